@@ -1,0 +1,71 @@
+//! What the training loop needs from a solver, whichever way it stores its tables.
+
+use crate::Result;
+
+/// How good a strategy profile is, in the game's payoff units.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// Each player's expected payoff under the profile.
+    pub value: Vec<f64>,
+    /// What each player gets by best responding to the others.
+    pub best_response: Vec<f64>,
+}
+
+impl Evaluation {
+    fn gains(&self) -> impl Iterator<Item = f64> {
+        self.best_response.iter().zip(&self.value).map(|(best, value)| (best - value).max(0.0))
+    }
+
+    /// The sum over the players of what each gains by best responding.
+    pub fn nash_conv(&self) -> f64 {
+        self.gains().sum()
+    }
+
+    /// The mean gain: NashConv over the number of players.
+    pub fn exploitability(&self) -> f64 {
+        self.nash_conv() / self.value.len() as f64
+    }
+
+    /// The largest gain of any one player.
+    pub fn epsilon(&self) -> f64 {
+        self.gains().fold(0.0, f64::max)
+    }
+}
+
+/// A solver that can be stepped, measured, saved and restored.
+///
+/// Its tables are saved as numbered chunks of little-endian numbers in logical order, without
+/// padding, so their bytes do not depend on the thread count or the instruction set.
+pub(crate) trait Engine {
+    /// Runs the next iteration for all players. An error leaves the tables unfit to save.
+    fn iterate(&mut self) -> Result<()>;
+
+    /// Iterations done, earlier runs included.
+    fn iterations(&self) -> u64;
+
+    /// Infoset-action pairs visited since this engine was built.
+    fn nodes_touched(&self) -> u64;
+
+    /// Scores the average strategy exactly, or gives `None` where that is out of reach.
+    fn evaluate(&mut self) -> Result<Option<Evaluation>>;
+
+    /// The number of chunks that a save would write now.
+    fn chunk_count(&self) -> usize;
+
+    /// Appends chunk `index` to `bytes`. A save asks for the chunks in order.
+    fn save_chunk(&mut self, index: usize, bytes: &mut Vec<u8>) -> Result<()>;
+
+    /// Restores chunk `index` of a new engine, refusing bytes of the wrong shape. A load gives the
+    /// chunks in order.
+    fn load_chunk(&mut self, index: usize, bytes: &[u8]) -> Result<()>;
+
+    /// Small state beside the tables, such as a generator's, kept in the checkpoint's header.
+    fn save_state(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
+    /// Restores the iteration count and what [`save_state`](Engine::save_state) gave. It is called
+    /// before the chunks are loaded.
+    fn load_state(&mut self, iterations: u64, state: &[u8]) -> Result<()>;
+}

@@ -1,0 +1,4 @@
+//! Limit poker: cards, hand ranking and the rules of a game.
+
+pub(crate) mod cards;
+pub(crate) mod rules;

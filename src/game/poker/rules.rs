@@ -1,0 +1,57 @@
+//! The definition of a limit poker game.
+
+use std::collections::BTreeMap;
+
+use super::cards::{Card, CardSet};
+
+/// A limit poker game: a whole one, or a subgame from a given board with given ranges.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Rules {
+    /// The chips that each player has put in before the first round. A subgame splits its pot.
+    pub blinds: Vec<f64>,
+    /// The chips that a thousand mbb make.
+    pub big_blind: f64,
+    pub rounds: Vec<Round>,
+    /// All the cards of the game, those of `board` included.
+    pub deck: CardSet,
+    pub private_cards: usize,
+    /// Public cards dealt before the game starts, as given.
+    pub board: Vec<Card>,
+    /// Each player's range; `None` holds every hand with weight 1. Hands are dealt in proportion to
+    /// the product of their weights, among those that share no card with each other or `board`.
+    pub ranges: Vec<Option<Range>>,
+    pub ranking: Ranking,
+}
+
+/// One betting round, and the public cards dealt just before it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Round {
+    pub board_cards: usize,
+    pub bet: f64,
+    /// The most bets and raises; blinds do not count.
+    pub cap: usize,
+    /// Who acts first, from 0.
+    pub opener: usize,
+}
+
+/// How hands compare at a showdown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ranking {
+    /// The best five or fewer cards; straights and flushes need five.
+    Standard,
+    /// Rhode Island's: straight flush, trips, straight, flush, pair, high card, of three cards.
+    ThreeCard,
+}
+
+/// The hands that a player may hold, each with a weight above 0 and at most 1.
+pub(crate) type Range = BTreeMap<CardSet, f64>;
+
+impl Rules {
+    pub(crate) fn players(&self) -> usize {
+        self.blinds.len()
+    }
+
+    pub(crate) fn weight(&self, player: usize, hand: CardSet) -> f64 {
+        self.ranges[player].as_ref().map_or(1.0, |range| range.get(&hand).copied().unwrap_or(0.0))
+    }
+}
