@@ -8,6 +8,8 @@ mod rational;
 
 pub mod game;
 
+pub mod format;
+
 mod engine;
 
 pub mod cfr;

@@ -1,6 +1,9 @@
 //! The [`Game`] trait and the games whose rules are written in code.
 
+pub(crate) mod extensive;
 pub(crate) mod poker;
+
+pub use extensive::Extensive;
 
 use crate::Rational;
 

@@ -1,0 +1,3 @@
+//! Readers and writers of game files.
+
+pub(crate) mod text;

@@ -1,0 +1,187 @@
+//! Text files as people save them, turned into one clean form, and errors that point into them.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::{Error, Result};
+
+/// The largest text file that is read.
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// Reads a text file and [`decode`]s it. A file that cannot be opened is bad input.
+pub(crate) fn read_text(path: &Path, encoding: Option<&str>) -> Result<String> {
+    let name = path.display().to_string();
+    let failure = |error: io::Error| match error.kind() {
+        io::ErrorKind::NotFound => Error::Invalid(format!("{name}: no such file; check the path")),
+        io::ErrorKind::IsADirectory => {
+            Error::Invalid(format!("{name} is a folder; name a file inside it"))
+        }
+        io::ErrorKind::PermissionDenied | io::ErrorKind::NotADirectory => {
+            Error::Invalid(format!("cannot read {name}: {error}"))
+        }
+        _ => Error::io(format!("read {name}"))(error),
+    };
+    let file = File::open(path).map_err(failure)?;
+    let size = file.metadata().map_err(failure)?.len();
+    check_size(&name, size)?;
+    // A pipe or a device has no size, so the read is bounded too.
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(failure)?;
+    decode(&name, &bytes, encoding)
+}
+
+/// Turns a file's bytes into text with `\n` line ends and no byte-order mark.
+///
+/// A mark decides the encoding, then the `encoding` label. With neither, the text is UTF-16 if its
+/// zero bytes say so, UTF-8 if it is valid as that, and else Latin-1 as Windows extends it.
+pub(crate) fn decode(name: &str, bytes: &[u8], encoding: Option<&str>) -> Result<String> {
+    check_size(name, bytes.len() as u64)?;
+    let asked = encoding.map(named_encoding).transpose()?;
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| match asked {
+        // The label `utf-16` gives no byte order.
+        Some(asked) if asked != UTF_16LE => (asked, 0),
+        _ => (utf16_order(bytes).or(asked).unwrap_or_else(|| utf8_or_latin1(bytes)), 0),
+    });
+    let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
+    let text = with_plain_line_ends(text);
+    if text.starts_with("PK\u{3}\u{4}") {
+        let remedy = "save it as CSV or plain text";
+        return Err(Error::Invalid(format!("{name} is a workbook or a zip archive; {remedy}")));
+    }
+    if let Some(offset) = text.find('\0') {
+        let message = "a zero byte, so this is not a text file; save it as UTF-8 text";
+        return Err(syntax_error(name, &text, offset, message));
+    }
+    if damaged {
+        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        let message = format!(
+            "this is not valid {}; save the file as UTF-8, or name its encoding with --encoding",
+            encoding.name()
+        );
+        return Err(syntax_error(name, &text, offset, message));
+    }
+    Ok(text)
+}
+
+/// An error at byte `offset` of `text`, the contents of `file`.
+pub(crate) fn syntax_error(
+    file: &str,
+    text: &str,
+    offset: usize,
+    message: impl Into<String>,
+) -> Error {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+    Error::Syntax {
+        file: file.to_owned(),
+        line: before.bytes().filter(|&byte| byte == b'\n').count() + 1,
+        column: before[line_start..].chars().count() + 1,
+        message: message.into(),
+    }
+}
+
+fn check_size(name: &str, bytes: u64) -> Result<()> {
+    if bytes <= MAX_FILE_BYTES {
+        return Ok(());
+    }
+    let limit = MAX_FILE_BYTES >> 20;
+    Err(Error::TooLarge(format!("{name} is over {limit} MiB, the limit for a text file")))
+}
+
+fn named_encoding(label: &str) -> Result<&'static Encoding> {
+    // Python and iconv spell some labels with other hyphens: latin-1, utf_8, cp-1251, utf16.
+    let plain = label.to_ascii_lowercase().replace('_', "-").replace("-sig", "");
+    let joined = plain.replace('-', "");
+    let hyphened = joined.replace("utf", "utf-").replace("windows", "windows-");
+    let found = [label, &plain, &joined, &hyphened]
+        .into_iter()
+        .find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+    found.ok_or_else(|| {
+        Error::Invalid(format!(
+            "unknown encoding `{label}`; use a label such as utf-8, utf-16le, latin1, \
+             windows-1251 or shift_jis"
+        ))
+    })
+}
+
+/// Text in these formats is mostly ASCII, so UTF-16 has zeros in every other byte.
+fn utf16_order(bytes: &[u8]) -> Option<&'static Encoding> {
+    let pairs = bytes[..bytes.len().min(4096)].as_chunks::<2>().0;
+    let zeros = |side: usize| pairs.iter().filter(|pair| pair[side] == 0).count();
+    let marks = |many: usize, few: usize| many * 8 > pairs.len() && few * 4 < many;
+    let (first, second) = (zeros(0), zeros(1));
+    marks(second, first).then_some(UTF_16LE).or(marks(first, second).then_some(UTF_16BE))
+}
+
+fn utf8_or_latin1(bytes: &[u8]) -> &'static Encoding {
+    if Encoding::utf8_valid_up_to(bytes) == bytes.len() { UTF_8 } else { WINDOWS_1252 }
+}
+
+/// Also drops repeated byte-order marks, and the end-of-file mark of DOS.
+fn with_plain_line_ends(text: Cow<'_, str>) -> String {
+    let body = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    if body.len() == text.len() && !body.contains('\r') {
+        return text.into_owned();
+    }
+    let mut plain = String::with_capacity(body.len());
+    for line in body.split_inclusive('\n') {
+        let Some(line) = line.strip_suffix('\n') else {
+            plain.push_str(&line.replace('\r', "\n"));
+            break;
+        };
+        plain.push_str(&line.trim_end_matches('\r').replace('\r', "\n"));
+        plain.push('\n');
+    }
+    plain
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CLEAN: &str = "café,b\n1,2\n";
+
+    fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        text.encode_utf16().flat_map(bytes).collect()
+    }
+
+    #[test]
+    fn every_common_way_to_save_gives_the_clean_text() {
+        let marked = format!("\u{feff}{CLEAN}");
+        let files = [
+            marked.clone().into_bytes(),
+            CLEAN.replace('\n', "\r\n").into_bytes(),
+            CLEAN.replace('\n', "\r\r\n").into_bytes(),
+            CLEAN.replace('\n', "\r").into_bytes(),
+            b"caf\xe9,b\n1,2\n\x1a".to_vec(),
+            utf16(CLEAN, u16::to_le_bytes),
+            utf16(CLEAN, u16::to_be_bytes),
+            utf16(&marked, u16::to_le_bytes),
+            utf16(&marked, u16::to_be_bytes),
+        ];
+        for bytes in files {
+            assert_eq!(decode("f", &bytes, None).unwrap(), CLEAN, "{bytes:?}");
+        }
+    }
+
+    #[test]
+    fn a_named_encoding_is_used_and_checked() {
+        for label in ["windows-1251", "CP1251", "cp-1251", "Windows1251"] {
+            assert_eq!(decode("f", b"\xc4\xe0", Some(label)).unwrap(), "Да");
+        }
+        let error = decode("f", b"a\nb\xe9", Some("utf8")).unwrap_err().to_string();
+        assert!(error.starts_with("f:2:2: this is not valid UTF-8"), "{error}");
+        assert!(decode("f", b"", Some("klingon")).unwrap_err().is_bad_input());
+    }
+
+    #[test]
+    fn missing_and_binary_files_are_bad_input() {
+        assert!(read_text(Path::new("no/such/file.csv"), None).unwrap_err().is_bad_input());
+        assert!(decode("f", b"PK\x03\x04abc", None).unwrap_err().to_string().contains("workbook"));
+        assert!(decode("f", &[0; 64], None).unwrap_err().to_string().contains("not a text file"));
+    }
+}

@@ -1,0 +1,253 @@
+//! Builds an [`Extensive`] from its nodes in depth-first order, within stated limits.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::{Extensive, Infoset, Menu, Node};
+use crate::{Error, Game, Rational, Result};
+
+/// The most nodes in a tree that is written out.
+pub(crate) const MAX_NODES: usize = 5_000_000;
+/// The most players in such a tree.
+pub(crate) const MAX_PLAYERS: usize = 1_000;
+/// The most memory for a tree's information sets, action names and distinct payoffs.
+const MAX_TABLE_BYTES: usize = 320 << 20;
+/// What the allocator and a hash table add to each stored item.
+const ITEM_OVERHEAD: usize = 24;
+
+/// A tree under construction. Each node added is the next in depth-first order.
+pub(crate) struct Builder {
+    game: Extensive,
+    /// For each unfinished node on the current path, its slots in `children` not yet filled.
+    open: Vec<Range<u32>>,
+    infosets: HashTable<u32>,
+    menus: HashTable<u32>,
+    outcomes: HashTable<u32>,
+    table_bytes: usize,
+}
+
+impl Builder {
+    pub(crate) fn new(title: String, comment: String, player_names: Vec<String>) -> Result<Self> {
+        if !(1..=MAX_PLAYERS).contains(&player_names.len()) {
+            let count = player_names.len();
+            return Err(Error::Invalid(format!(
+                "a game needs 1 to {MAX_PLAYERS} players, but this has {count}"
+            )));
+        }
+        let game = Extensive {
+            title,
+            comment,
+            player_names,
+            nodes: Vec::new(),
+            first_child: vec![0],
+            children: Vec::new(),
+            infosets: Vec::new(),
+            menus: Vec::new(),
+            outcomes: Vec::new(),
+        };
+        let (infosets, menus, outcomes) = Default::default();
+        Ok(Self { game, open: Vec::new(), infosets, menus, outcomes, table_bytes: 0 })
+    }
+
+    /// A builder for players who have no names.
+    pub(crate) fn numbered(title: String, players: usize) -> Result<Self> {
+        let names = (1..=players.min(MAX_PLAYERS + 1)).map(|number| format!("Player {number}"));
+        Self::new(title, String::new(), names.collect())
+    }
+
+    /// The tree so far.
+    pub(crate) fn game(&self) -> &Extensive {
+        &self.game
+    }
+
+    /// Whether every node has all its children.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.open.is_empty() && !self.game.nodes.is_empty()
+    }
+
+    pub(crate) fn finish(self) -> Extensive {
+        assert!(self.is_complete(), "a reader stops only at the end of the tree");
+        self.game
+    }
+
+    pub(crate) fn find_infoset(&self, player: usize, key: &str) -> Option<u32> {
+        let matches = |&index: &u32| {
+            let infoset = &self.game.infosets[index as usize];
+            infoset.player == player && &*infoset.key == key
+        };
+        self.infosets.find(FxBuildHasher.hash_one((player, key)), matches).copied()
+    }
+
+    /// Defines a set that [`find_infoset`](Self::find_infoset) does not know.
+    pub(crate) fn add_infoset(
+        &mut self,
+        player: usize,
+        key: &str,
+        label: &str,
+        actions: Vec<String>,
+    ) -> Result<u32> {
+        self.spend(size_of::<Infoset>() + key.len() + label.len())?;
+        let menu = self.add_menu(actions, Vec::new())?;
+        let infosets = &mut self.game.infosets;
+        let index = infosets.len() as u32;
+        infosets.push(Infoset { player, key: key.into(), label: label.into(), menu });
+        let hash = |&index: &u32| {
+            let infoset = &infosets[index as usize];
+            FxBuildHasher.hash_one((infoset.player, &*infoset.key))
+        };
+        self.infosets.insert_unique(hash(&index), index, hash);
+        Ok(index)
+    }
+
+    /// Stores a list of actions, with probabilities that sum to 1 if it is for chance.
+    pub(crate) fn add_menu(
+        &mut self,
+        names: Vec<String>,
+        probabilities: Vec<Rational>,
+    ) -> Result<u32> {
+        if names.is_empty() {
+            return Err(Error::Invalid("a node has no actions; give it at least one".to_owned()));
+        }
+        let menu = Menu { names: distinct_names(names), probabilities };
+        let hash = FxBuildHasher.hash_one(&menu);
+        if let Some(&index) = self.menus.find(hash, |&i| self.game.menus[i as usize] == menu) {
+            return Ok(index);
+        }
+        let names = menu.names.iter().map(|name| size_of::<String>() + ITEM_OVERHEAD + name.len());
+        self.spend(size_of::<Menu>() + names.sum::<usize>() + bytes_of(&menu.probabilities))?;
+        let menus = &mut self.game.menus;
+        let index = menus.len() as u32;
+        menus.push(menu);
+        self.menus.insert_unique(hash, index, |&i| FxBuildHasher.hash_one(&menus[i as usize]));
+        Ok(index)
+    }
+
+    /// Stores one payoff for each player.
+    pub(crate) fn add_outcome(&mut self, payoffs: &[Rational]) -> Result<u32> {
+        let players = self.game.players();
+        debug_assert_eq!(payoffs.len(), players);
+        let span = |index: u32| index as usize * players..(index as usize + 1) * players;
+        let hash = FxBuildHasher.hash_one(payoffs);
+        if let Some(&index) = self.outcomes.find(hash, |&i| self.game.outcomes[span(i)] == *payoffs)
+        {
+            return Ok(index);
+        }
+        self.spend(bytes_of(payoffs))?;
+        let outcomes = &mut self.game.outcomes;
+        let index = (outcomes.len() / players) as u32;
+        outcomes.extend_from_slice(payoffs);
+        self.outcomes.insert_unique(hash, index, |&i| FxBuildHasher.hash_one(&outcomes[span(i)]));
+        Ok(index)
+    }
+
+    /// The payoffs that [`add_outcome`](Self::add_outcome) stored.
+    pub(crate) fn outcome(&self, outcome: u32) -> &[Rational] {
+        let players = self.game.players();
+        &self.game.outcomes[outcome as usize * players..][..players]
+    }
+
+    pub(crate) fn push_leaf(&mut self, payoffs: &[Rational]) -> Result<()> {
+        let outcome = self.add_outcome(payoffs)?;
+        self.push(Node::Leaf { outcome })
+    }
+
+    pub(crate) fn push(&mut self, node: Node) -> Result<()> {
+        debug_assert!(!self.is_complete());
+        let game = &mut self.game;
+        let index = game.nodes.len();
+        game.nodes.push(node);
+        if let Some(slots) = self.open.last_mut() {
+            game.children[slots.start as usize] = index as u32;
+            slots.start += 1;
+            if slots.start == slots.end {
+                self.open.pop();
+            }
+        }
+        let (start, count) = (game.children.len(), game.names_at(index).len());
+        if start + count >= MAX_NODES {
+            return Err(too_many_nodes());
+        }
+        game.children.resize(start + count, 0);
+        game.first_child.push((start + count) as u32);
+        if count > 0 {
+            self.open.push(start as u32..(start + count) as u32);
+        }
+        Ok(())
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<()> {
+        self.table_bytes += bytes + ITEM_OVERHEAD;
+        if self.table_bytes <= MAX_TABLE_BYTES {
+            return Ok(());
+        }
+        Err(Error::TooLarge(format!(
+            "the tree's information sets and payoffs take more than {} MiB, the limit for a tree \
+             that is written out in full",
+            MAX_TABLE_BYTES >> 20
+        )))
+    }
+}
+
+pub(super) fn too_many_nodes() -> Error {
+    Error::TooLarge(format!(
+        "the tree has more than {MAX_NODES} nodes, the limit for a tree that is written out in full"
+    ))
+}
+
+fn bytes_of(numbers: &[Rational]) -> usize {
+    numbers.iter().map(|number| size_of::<Rational>() + number.bits() / 8).sum()
+}
+
+/// Names an empty action by its position, and numbers the repeats: `a`, `a (2)`.
+fn distinct_names(mut names: Vec<String>) -> Vec<String> {
+    let is_new = |at: usize| !names[at].trim().is_empty() && !names[..at].contains(&names[at]);
+    if names.len() <= 16 && (0..names.len()).all(is_new) {
+        return names;
+    }
+    let mut taken: FxHashSet<String> = names.iter().cloned().collect();
+    let mut uses: FxHashMap<String, usize> = FxHashMap::default();
+    for (position, name) in names.iter_mut().enumerate() {
+        let blank = name.trim().is_empty();
+        let stem = if blank { (position + 1).to_string() } else { name.clone() };
+        let count = uses.entry(stem.clone()).or_default();
+        if *count == 0 && (!blank || taken.insert(stem.clone())) {
+            *count = 1;
+            *name = stem;
+            continue;
+        }
+        loop {
+            *count = (*count).max(1) + 1;
+            *name = format!("{stem} ({count})");
+            if taken.insert(name.clone()) {
+                break;
+            }
+        }
+    }
+    names
+}
+
+/// Makes rounded probabilities, such as three times 0.333, sum to exactly 1, and refuses a list
+/// that misses by more than a thousandth.
+pub(crate) fn normalise(probabilities: &mut [Rational]) -> Result<()> {
+    if let Some(negative) = probabilities.iter().find(|probability| probability.is_negative()) {
+        return Err(Error::Invalid(format!("the probability {negative} is below 0")));
+    }
+    let mut sum = Rational::ZERO;
+    for probability in probabilities.iter() {
+        sum += probability;
+        sum.check_size()?;
+    }
+    if (&sum - Rational::ONE).abs() > Rational::new(1, 1000) {
+        return Err(Error::Invalid(format!(
+            "the probabilities sum to {}, not 1; fractions such as 1/3 are allowed",
+            sum.to_f64()
+        )));
+    }
+    if sum != Rational::ONE {
+        probabilities.iter_mut().for_each(|probability| *probability = &*probability / &sum);
+    }
+    Ok(())
+}

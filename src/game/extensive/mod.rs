@@ -1,0 +1,184 @@
+//! A game tree written out in full, with exact payoffs and probabilities.
+
+mod builder;
+mod facts;
+mod unfold;
+
+pub(crate) use builder::{Builder, MAX_NODES, MAX_PLAYERS, normalise};
+
+use super::{Action, Game, Turn};
+use crate::Rational;
+
+/// A whole game tree in flat arrays, with exact numbers: what the file readers give and the exact
+/// solvers take. It is a [`Game`] itself, so it can also be trained.
+///
+/// Nodes are numbered depth-first from the root, 0, so a parent comes before its children.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Extensive {
+    pub(crate) title: String,
+    pub(crate) comment: String,
+    pub(crate) player_names: Vec<String>,
+    pub(crate) nodes: Vec<Node>,
+    /// Node `n` has the children `children[first_child[n]..first_child[n + 1]]`.
+    first_child: Vec<u32>,
+    children: Vec<u32>,
+    /// In the order in which the tree first meets them.
+    pub(crate) infosets: Vec<Infoset>,
+    /// The distinct lists of actions.
+    menus: Vec<Menu>,
+    /// The distinct payoff vectors, one after another.
+    outcomes: Vec<Rational>,
+}
+
+/// What happens at a node. Each variant indexes a table of the tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Node {
+    Leaf { outcome: u32 },
+    Chance { menu: u32 },
+    Decision { infoset: u32 },
+}
+
+/// The nodes that a player cannot tell apart.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Infoset {
+    pub(crate) player: usize,
+    /// Unique among the player's sets.
+    pub(crate) key: Box<str>,
+    /// A file's name for the set, which may be empty or repeated.
+    pub(crate) label: Box<str>,
+    menu: u32,
+}
+
+/// The actions at a node, with their probabilities if chance picks.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Menu {
+    /// Distinct and not empty.
+    names: Vec<String>,
+    probabilities: Vec<Rational>,
+}
+
+impl Infoset {
+    /// What to call the set in text for people.
+    pub(crate) fn name(&self) -> String {
+        match (&*self.key, &*self.label) {
+            ("", "") => "start".to_owned(),
+            (key, "") => key.to_owned(),
+            (key, label) => format!("{key} ({label})"),
+        }
+    }
+}
+
+impl Extensive {
+    /// The game's title, which may be empty.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// The same game under another title.
+    #[must_use]
+    pub fn with_title(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    /// The children of `node`, one for each action.
+    pub(crate) fn children(&self, node: usize) -> &[u32] {
+        &self.children[self.first_child[node] as usize..self.first_child[node + 1] as usize]
+    }
+
+    /// The names of the actions at `node`; none at a leaf.
+    pub(crate) fn names_at(&self, node: usize) -> &[String] {
+        match self.nodes[node] {
+            Node::Leaf { .. } => &[],
+            Node::Chance { menu } => &self.menus[menu as usize].names,
+            Node::Decision { infoset } => self.infoset_actions(infoset as usize),
+        }
+    }
+
+    pub(crate) fn infoset_actions(&self, infoset: usize) -> &[String] {
+        &self.menus[self.infosets[infoset].menu as usize].names
+    }
+
+    /// The probabilities at a chance node; none at any other.
+    pub(crate) fn probabilities_at(&self, node: usize) -> &[Rational] {
+        match self.nodes[node] {
+            Node::Chance { menu } => &self.menus[menu as usize].probabilities,
+            _ => &[],
+        }
+    }
+
+    /// Each player's payoff at a leaf; none at any other node.
+    pub(crate) fn payoffs_at(&self, node: usize) -> &[Rational] {
+        match self.nodes[node] {
+            Node::Leaf { outcome } => {
+                &self.outcomes[outcome as usize * self.players()..][..self.players()]
+            }
+            _ => &[],
+        }
+    }
+
+    /// The indices of one player's information sets.
+    pub(crate) fn infosets_of(&self, player: usize) -> impl Iterator<Item = usize> {
+        (0..self.infosets.len()).filter(move |&infoset| self.infosets[infoset].player == player)
+    }
+}
+
+/// A state is a node's number, and an action is a position among its children.
+impl Game for Extensive {
+    type State = usize;
+
+    fn players(&self) -> usize {
+        self.player_names.len()
+    }
+
+    fn root(&self) -> usize {
+        0
+    }
+
+    fn turn(&self, &node: &usize) -> Turn {
+        match self.nodes[node] {
+            Node::Leaf { .. } => Turn::Terminal,
+            Node::Chance { .. } => Turn::Chance,
+            Node::Decision { infoset } => Turn::Player(self.infosets[infoset as usize].player),
+        }
+    }
+
+    fn actions(&self, &node: &usize, actions: &mut Vec<Action>) {
+        actions.extend(0..self.children(node).len());
+    }
+
+    fn next(&self, &node: &usize, action: Action) -> usize {
+        self.children(node)[action] as usize
+    }
+
+    fn infoset(&self, &node: &usize, key: &mut String) {
+        if let Node::Decision { infoset } = self.nodes[node] {
+            key.push_str(&self.infosets[infoset as usize].key);
+        }
+    }
+
+    fn payoffs(&self, &node: &usize, payoffs: &mut [f64]) {
+        round_into(self.payoffs_at(node), payoffs);
+    }
+
+    fn probabilities(&self, &node: &usize, probabilities: &mut [f64]) {
+        round_into(self.probabilities_at(node), probabilities);
+    }
+
+    fn action_name(&self, &node: &usize, action: Action) -> String {
+        self.names_at(node)[action].clone()
+    }
+
+    fn exact_payoffs(&self, &node: &usize) -> Option<Vec<Rational>> {
+        Some(self.payoffs_at(node).to_vec())
+    }
+
+    fn exact_probabilities(&self, &node: &usize) -> Option<Vec<Rational>> {
+        Some(self.probabilities_at(node).to_vec())
+    }
+}
+
+fn round_into(exact: &[Rational], rounded: &mut [f64]) {
+    for (rounded, exact) in rounded.iter_mut().zip(exact) {
+        *rounded = exact.to_f64();
+    }
+}
