@@ -6,6 +6,10 @@ mod error;
 
 mod rational;
 
+mod words;
+
+mod memory;
+
 pub mod game;
 
 pub mod format;
@@ -14,6 +18,12 @@ mod engine;
 
 pub mod cfr;
 
+mod catalog;
+
+#[doc(hidden)]
+pub mod cli;
+
+pub use catalog::Definition;
 pub use engine::Evaluation;
 pub use error::{Error, Result};
 pub use game::{Action, Game, Turn};

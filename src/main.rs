@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The `counterfold` command.
+
+fn main() -> std::process::ExitCode {
+    counterfold::cli::main()
+}

@@ -1,0 +1,141 @@
+//! A game as a user names it, with everything needed to build it again.
+
+use std::fmt;
+use std::path::Path;
+
+use super::params::Params;
+use super::{AnyGame, BuiltIn};
+use crate::format::text::read_text;
+use crate::{Error, Result};
+
+/// A built-in game or the contents of a game file, with its parameters.
+///
+/// It is self-contained: a checkpoint keeps it, so a run resumes after its game file has gone.
+///
+/// ```no_run
+/// let game = counterfold::Definition::new("kuhn")?.with_param("players", 3);
+/// assert_eq!(game.to_string(), "kuhn (players=3)");
+/// # Ok::<(), counterfold::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Definition {
+    pub(crate) origin: Origin,
+    /// Only those that were given; the game supplies the defaults.
+    pub(crate) params: Params,
+}
+
+/// Where a game's rules come from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    BuiltIn { name: String },
+    File { name: String, kind: FileKind, text: String },
+}
+
+/// The formats of game files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FileKind {
+    Efg,
+    Nfg,
+    Csv,
+    Moves,
+    Acpc,
+}
+
+impl FileKind {
+    const ALL: [Self; 5] = [Self::Efg, Self::Nfg, Self::Csv, Self::Moves, Self::Acpc];
+
+    pub(crate) fn extension(self) -> &'static str {
+        match self {
+            Self::Efg => "efg",
+            Self::Nfg => "nfg",
+            Self::Csv => "csv",
+            Self::Moves => "toml",
+            Self::Acpc => "game",
+        }
+    }
+
+    pub(crate) fn from_extension(extension: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.extension().eq_ignore_ascii_case(extension))
+    }
+}
+
+impl Definition {
+    /// The built-in game of this name, or the `.efg`, `.nfg`, `.csv`, `.toml` or ACPC `.game` file
+    /// at this path.
+    pub fn new(game: &str) -> Result<Self> {
+        Self::find(game, Vec::new(), None)
+    }
+
+    /// Sets a parameter. Its key and value are checked when the game is built.
+    #[must_use]
+    pub fn with_param(mut self, key: &str, value: impl ToString) -> Self {
+        self.params.insert(key.to_owned(), value.to_string());
+        self
+    }
+
+    pub(crate) fn find(
+        game: &str,
+        given: Vec<(String, String)>,
+        encoding: Option<&str>,
+    ) -> Result<Self> {
+        let mut params = Params::new();
+        for (key, value) in given {
+            if params.insert(key.clone(), value).is_some() {
+                return Err(Error::Invalid(format!("parameter {key} is given twice; keep one")));
+            }
+        }
+        Ok(Self { origin: Origin::find(game, encoding)?, params })
+    }
+
+    /// The built-in name, or the file's name as it was given.
+    pub(crate) fn name(&self) -> &str {
+        let (Origin::BuiltIn { name } | Origin::File { name, .. }) = &self.origin;
+        name
+    }
+
+    /// Checks the parameters and builds the game.
+    pub(crate) fn build(&self) -> Result<AnyGame> {
+        match &self.origin {
+            Origin::BuiltIn { name } => BuiltIn::named(name)?.build(&self.params),
+            Origin::File { name, kind, text } => kind.read(name, text, &self.params),
+        }
+    }
+}
+
+impl FileKind {
+    /// Builds the game that `text` defines. Messages call the file `name`.
+    pub(super) fn read(self, name: &str, _text: &str, _params: &Params) -> Result<AnyGame> {
+        Err(Error::Unsupported(format!("{name}: no reader for .{} files", self.extension())))
+    }
+}
+
+impl Origin {
+    fn find(game: &str, encoding: Option<&str>) -> Result<Self> {
+        let path = Path::new(game);
+        let extension = path.extension().and_then(|extension| extension.to_str());
+        if let Some(kind) = extension.and_then(FileKind::from_extension) {
+            let text = read_text(path, encoding)?;
+            return Ok(Self::File { name: game.to_owned(), kind, text });
+        }
+        match BuiltIn::named(game) {
+            Ok(built_in) => Ok(Self::BuiltIn { name: built_in.name.to_owned() }),
+            Err(_) if extension.is_some() || path.is_file() => Err(Error::Invalid(format!(
+                "{game} is not a built-in game, and a game file's name ends in one of .{}",
+                FileKind::ALL.map(FileKind::extension).join(", .")
+            ))),
+            Err(unknown) => Err(unknown),
+        }
+    }
+}
+
+impl fmt::Display for Definition {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())?;
+        if self.params.is_empty() {
+            return Ok(());
+        }
+        let settings: Vec<_> =
+            self.params.iter().map(|(key, value)| format!("{key}={value}")).collect();
+        write!(formatter, " ({})", settings.join(" "))
+    }
+}

@@ -1,0 +1,12 @@
+//! From a name or a file, with parameters, to a game.
+
+mod any_game;
+mod built_in;
+mod definition;
+mod params;
+
+pub(crate) use any_game::{AnyGame, with_game};
+pub(crate) use built_in::{BuiltIn, built_in};
+pub use definition::Definition;
+pub(crate) use definition::{FileKind, Origin};
+pub(crate) use params::Param;

@@ -1,0 +1,70 @@
+//! The command line: one file for each command, which only parses and prints.
+
+mod args;
+mod completions;
+mod games;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::Result;
+use output::{Output, note};
+
+const FAILED: u8 = 1;
+const BAD_INPUT: u8 = 2;
+
+/// Solve games of imperfect information: train, measure and solve exactly
+#[derive(Parser)]
+#[command(name = "counterfold", version)]
+#[command(after_help = "Example:\n  counterfold train leduc --target 0.001")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Print exactly one JSON document on standard output
+    #[arg(long, global = true, display_order = 900)]
+    json: bool,
+}
+
+// Each command's help is the doc comment and `after_help` of its `Args`.
+#[derive(Subcommand)]
+enum Command {
+    Games(games::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    fn run(self, output: &Output) -> Result<ExitCode> {
+        match self {
+            Self::Games(args) => args.run(output)?,
+            Self::Completions(args) => args.run(Cli::command(), output)?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Runs the command that the process was given, and gives its exit status.
+pub fn main() -> ExitCode {
+    let Cli { command, json } = Cli::parse();
+    command.run(&Output { json }).unwrap_or_else(|error| {
+        note(format_args!("error: {error}"));
+        ExitCode::from(if error.is_bad_input() { BAD_INPUT } else { FAILED })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_is_well_formed_and_has_an_example() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let example = format!("counterfold {}", command.get_name());
+            assert!(help.contains(&example), "no example of `{example}`");
+        }
+    }
+}

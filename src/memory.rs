@@ -1,0 +1,143 @@
+//! How much memory the process may take, and sizes as people write them.
+
+use std::fs::read_to_string;
+use std::path::Path;
+
+use crate::{Error, Result};
+
+const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+
+/// The bytes that this process can still take: the least of what the machine has available, what
+/// its container or job allows, and what `ulimit -v` and `ulimit -d` leave.
+pub(crate) fn available() -> u64 {
+    let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let container = control_group_room(Path::new("/sys/fs/cgroup"), &groups);
+    [machine_room(), container, ulimit_room()].into_iter().flatten().min().unwrap_or(u64::MAX)
+}
+
+/// The memory that a job may take: what was asked for, but never more than there is.
+pub(crate) fn limit(requested: Option<u64>) -> u64 {
+    available().min(requested.unwrap_or(u64::MAX))
+}
+
+fn machine_room() -> Option<u64> {
+    let mut system = sysinfo::System::new().ok()?;
+    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+    Some(system.available_memory()).filter(|&bytes| bytes > 0)
+}
+
+/// The least room in the process's Linux control group and those above it.
+///
+/// sysinfo counts the page cache as used, which would refuse a resume just after a large save.
+fn control_group_room(mount: &Path, groups: &str) -> Option<u64> {
+    let rooms = groups.lines().filter_map(|line| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
+        let (root, limit_file, usage_file, prefix) = if controllers.is_empty() {
+            (mount.to_owned(), "memory.max", "memory.current", "")
+        } else if controllers.split(',').any(|name| name == "memory") {
+            (mount.join("memory"), "memory.limit_in_bytes", "memory.usage_in_bytes", "total_")
+        } else {
+            return None;
+        };
+        let room = |group: &Path| {
+            let read = |name| read_to_string(root.join(group).join(name)).ok();
+            // Version 1 writes "no limit" as a number near 2^63.
+            let limit = number_after(&read(limit_file)?, "").filter(|&bytes| bytes < 1 << 62)?;
+            let usage = number_after(&read(usage_file)?, "")?;
+            let statistics = read("memory.stat").unwrap_or_default();
+            let cache = |key| number_after(&statistics, &format!("{prefix}{key} ")).unwrap_or(0);
+            let held = usage.saturating_sub(cache("active_file") + cache("inactive_file"));
+            Some(limit.saturating_sub(held))
+        };
+        Path::new(group.trim_start_matches('/')).ancestors().filter_map(room).min()
+    });
+    rooms.min()
+}
+
+fn ulimit_room() -> Option<u64> {
+    let limits = read_to_string("/proc/self/limits").ok()?;
+    let room = |(limit_key, usage_key)| {
+        let limit = number_after(&limits, limit_key)?;
+        let usage_kib = number_after(&read_to_string("/proc/self/status").ok()?, usage_key)?;
+        Some(limit.saturating_sub(usage_kib * 1024))
+    };
+    [("Max address space", "VmSize:"), ("Max data size", "VmData:")]
+        .into_iter()
+        .filter_map(room)
+        .min()
+}
+
+/// The first word after `key` on the line that starts with it, if that is a number.
+fn number_after(text: &str, key: &str) -> Option<u64> {
+    text.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?.parse().ok()
+}
+
+/// Reads a size such as `8G`, `512 MB` or `1.5GiB`. Every unit is a power of 1024.
+pub(crate) fn parse_size(text: &str) -> Result<u64> {
+    let lower = text.trim().to_ascii_lowercase();
+    let number = lower.trim_end_matches(char::is_alphabetic);
+    let power = match &lower[number.len()..] {
+        "" | "b" => Some(0),
+        unit => ["k", "m", "g", "t", "p"]
+            .iter()
+            .position(|letter| matches!(unit.strip_prefix(letter), Some("" | "b" | "i" | "ib")))
+            .map(|position| position + 1),
+    };
+    power
+        .zip(crate::words::parse_decimal(number))
+        .map(|(power, number)| number * (1u64 << (10 * power)) as f64)
+        .filter(|bytes| (1.0..u64::MAX as f64).contains(bytes))
+        .map(|bytes| bytes as u64)
+        .ok_or_else(|| Error::Invalid(format!("`{text}` is not a size; write it like 512M or 8G")))
+}
+
+/// Writes a size with three digits or so, as in `2.35 GiB`.
+pub(crate) fn format_size(bytes: impl Into<u128>) -> String {
+    let bytes = bytes.into();
+    let power = (bytes.max(1).ilog2() as usize / 10).min(UNITS.len() - 1);
+    let number = bytes as f64 / (1u128 << (10 * power)) as f64;
+    let decimals = if power == 0 { 0 } else { 2 - (number as u64).max(1).ilog10().min(2) as usize };
+    format!("{number:.decimals$} {}", UNITS[power])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_read_as_people_write_them() {
+        for text in ["1.5G", "1,5 GB", "1536m", " 1.5GiB ", "1536Mi", "1610612736"] {
+            assert_eq!(parse_size(text).unwrap(), 3 << 29, "{text}");
+        }
+        for text in ["", "G", "0", "-1G", "8X", "nan", "inf", "1e999999999", "99999P", "1,500M"] {
+            assert!(parse_size(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn sizes_are_written_with_three_digits() {
+        let written = [0u64, 1023, 1536, 20 << 20, 300 << 30].map(format_size);
+        assert_eq!(written, ["0 B", "1023 B", "1.50 KiB", "20.0 MiB", "300 GiB"]);
+    }
+
+    #[test]
+    fn the_tightest_control_group_counts_and_its_page_cache_does_not() {
+        let mount = tempfile::tempdir().unwrap();
+        let write = |name: &str, text: &str| {
+            let path = mount.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, text).unwrap();
+        };
+        write("job/step/memory.max", "max\n");
+        write("job/memory.max", "1000\n");
+        write("job/memory.current", "900\n");
+        write("job/memory.stat", "anon 300\ninactive_file 400\nactive_file 200\n");
+        assert_eq!(control_group_room(mount.path(), "0::/job/step\n"), Some(700));
+        assert_eq!(control_group_room(mount.path(), "0::/\n"), None);
+
+        // A container sees its own group at the root, whatever the host calls it.
+        write("memory/memory.limit_in_bytes", "500\n");
+        write("memory/memory.usage_in_bytes", "100\n");
+        assert_eq!(control_group_room(mount.path(), "5:cpu:/\n4:memory:/docker/a\n"), Some(400));
+    }
+}
