@@ -1,5 +1,6 @@
 //! The state of the betting in a limit game, by the ACPC dealer's rules.
 
+use std::cmp::Reverse;
 use std::fmt;
 
 use super::rules::Rules;
@@ -143,6 +144,14 @@ impl Betting {
             self.actor = self.first_live_from(next.opener);
         }
         self
+    }
+
+    /// All that decides who may do what from here on. It rises with every move.
+    pub(super) fn situation(&self, rules: &Rules) -> impl Ord + use<> {
+        let may_fill_round =
+            rules.players() * (rules.rounds[self.round()].cap + 2) > MAX_ROUND_ACTIONS;
+        let length = if may_fill_round { self.lengths[self.round()] } else { 0 };
+        (self.round, self.raises, Reverse(self.waiting), length, self.live, self.actor)
     }
 
     fn first_live_from(&self, player: usize) -> u8 {

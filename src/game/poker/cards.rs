@@ -49,6 +49,14 @@ impl CardSet {
         self.0 & other.0 != 0
     }
 
+    pub(crate) fn contains(self, card: Card) -> bool {
+        self.0 & card.bit() != 0
+    }
+
+    pub(crate) fn includes(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+
     /// The ranks held in `suit`, as 13 bits.
     pub(crate) fn ranks_in(self, suit: u8) -> u16 {
         (self.0 >> (16 * suit)) as u16

@@ -2,6 +2,9 @@
 
 pub(crate) mod betting;
 pub(crate) mod cards;
+pub(crate) mod count;
 mod evaluator;
+pub(crate) mod notation;
+pub(crate) mod play;
 pub(crate) mod rules;
 pub(crate) mod symmetry;

@@ -51,6 +51,26 @@ impl Rules {
         self.blinds.len()
     }
 
+    pub(crate) fn has_ranges(&self) -> bool {
+        self.ranges.iter().any(Option::is_some)
+    }
+
+    /// The cards of `board`.
+    pub(crate) fn given(&self) -> CardSet {
+        self.board.iter().copied().collect()
+    }
+
+    /// The deck without the given board.
+    pub(crate) fn undealt(&self) -> CardSet {
+        self.deck.without(self.given())
+    }
+
+    /// The hands of `player`'s range that the given board leaves, in rising order, with weights.
+    pub(crate) fn hands(&self, player: usize) -> Vec<(CardSet, f64)> {
+        let hands = self.undealt().subsets(self.private_cards).into_iter();
+        hands.map(|hand| (hand, self.weight(player, hand))).filter(|hand| hand.1 > 0.0).collect()
+    }
+
     pub(crate) fn weight(&self, player: usize, hand: CardSet) -> f64 {
         self.ranges[player].as_ref().map_or(1.0, |range| range.get(&hand).copied().unwrap_or(0.0))
     }

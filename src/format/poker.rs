@@ -1,0 +1,127 @@
+//! The built-in poker games, and hold'em subgames from their parameters.
+
+use super::acpc::{self, MAX_CHIPS};
+use super::range;
+use crate::game::poker::betting::MAX_ROUND_ACTIONS;
+use crate::game::poker::cards::{Card, CardSet};
+use crate::game::poker::count::can_deal;
+use crate::game::poker::notation::parse_cards;
+use crate::game::poker::rules::{Range, Round, Rules};
+use crate::words::parse_decimal;
+use crate::{Error, Result};
+
+pub(crate) const HOLDEM: &str = include_str!("../../games/holdem.game");
+pub(crate) const FLOP_HOLDEM: &str = include_str!("../../games/flop-holdem.game");
+pub(crate) const RHODE_ISLAND: &str = include_str!("../../games/rhode-island.game");
+
+/// The smallest bet, and the smallest pot but an empty one.
+const MIN_CHIPS: f64 = 1e-6;
+
+/// The parameters of `holdem`, as typed. With none, it is the whole game.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Spot<'a> {
+    /// Three to five cards. The subgame starts on their street.
+    pub board: Option<&'a str>,
+    /// Default 40, half of it from each player.
+    pub pot: Option<&'a str>,
+    /// Player 1's range. Default `all`.
+    pub oop: Option<&'a str>,
+    /// Player 2's range. Default `all`.
+    pub ip: Option<&'a str>,
+    /// The big blind and the flop's bet, doubled from the turn. Default 10.
+    pub bet: Option<&'a str>,
+    /// Default 4.
+    pub cap: Option<&'a str>,
+}
+
+impl Spot<'_> {
+    pub(crate) fn rules(&self) -> Result<Rules> {
+        let whole = acpc::parse(HOLDEM, "holdem")?;
+        if *self == Self::default() {
+            return Ok(whole);
+        }
+        let board = self.board()?;
+        let pot = chips("pot", self.pot.unwrap_or("40"))?;
+        let bet = chips("bet", self.bet.unwrap_or("10"))?;
+        let cap = self.cap()?;
+        let round = |cards: usize| Round {
+            board_cards: usize::from(cards > board.len()),
+            bet: if cards == 3 { bet } else { 2.0 * bet },
+            cap,
+            opener: 0,
+        };
+        let rules = Rules {
+            blinds: vec![pot / 2.0; 2],
+            big_blind: bet,
+            rounds: (board.len()..=5).map(round).collect(),
+            ranges: vec![read_range("oop", self.oop)?, read_range("ip", self.ip)?],
+            board,
+            ..whole
+        };
+        check_ranges(&rules)?;
+        Ok(rules)
+    }
+
+    fn board(&self) -> Result<Vec<Card>> {
+        let text = self.board.ok_or_else(|| {
+            Error::Invalid(
+                "pot, oop, ip, bet and cap describe a subgame; add a board, as in -p board=Td9d6h"
+                    .into(),
+            )
+        })?;
+        let board = parse_cards(text).map_err(|error| Error::Invalid(format!("board: {error}")))?;
+        match board.len() {
+            3..=5 => Ok(board),
+            cards => Err(Error::Invalid(format!(
+                "board takes 3 cards (a flop), 4 (a turn) or 5 (a river), but {text:?} has {cards}"
+            ))),
+        }
+    }
+
+    fn cap(&self) -> Result<usize> {
+        let text = self.cap.unwrap_or("4");
+        text.trim().parse().ok().filter(|&cap| cap < MAX_ROUND_ACTIONS).ok_or_else(|| {
+            let most = MAX_ROUND_ACTIONS - 1;
+            Error::Invalid(format!("cap is a whole number from 0 to {most}, not {text:?}"))
+        })
+    }
+}
+
+fn chips(name: &str, text: &str) -> Result<f64> {
+    let allowed = |&chips: &f64| {
+        (MIN_CHIPS..=MAX_CHIPS as f64).contains(&chips) || name == "pot" && chips == 0.0
+    };
+    parse_decimal(text).filter(allowed).ok_or_else(|| {
+        Error::Invalid(format!(
+            "{name} is a number of chips from {MIN_CHIPS} to {MAX_CHIPS}, with no thousands separator, not {text:?}"
+        ))
+    })
+}
+
+/// A range, or `None` where it holds every hand in full.
+fn read_range(name: &str, text: Option<&str>) -> Result<Option<Range>> {
+    let range = range::parse(text.unwrap_or("all"))
+        .map_err(|error| Error::Invalid(format!("{name}: {error}")))?;
+    let full = range.values().filter(|&&weight| weight == 1.0).count() == 1326;
+    Ok((!full).then_some(range))
+}
+
+fn check_ranges(rules: &Rules) -> Result<()> {
+    let board = rules.given();
+    let hands = [0, 1]
+        .map(|player| rules.hands(player).into_iter().map(|(hand, _)| hand).collect::<Vec<_>>());
+    if let Some((name, _)) = ["oop", "ip"].iter().zip(&hands).find(|(_, hands)| hands.is_empty()) {
+        return Err(Error::Invalid(format!(
+            "{name} holds no hand that is possible on {board}; widen the range"
+        )));
+    }
+    if !can_deal(&hands, CardSet::EMPTY) {
+        return Err(Error::Invalid(format!(
+            "oop and ip can never be dealt together on {board}: every pair of their hands shares a card; widen a range"
+        )));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests;
