@@ -1,5 +1,9 @@
 //! Numbers and names as people type and read them.
 
+use std::time::Duration;
+
+use crate::{Error, Result};
+
 /// Reads a finite number, with a decimal point or comma. A comma that might instead separate
 /// thousands, as in `1,500`, is refused.
 pub(crate) fn parse_decimal(text: &str) -> Option<f64> {
@@ -11,6 +15,49 @@ pub(crate) fn parse_decimal(text: &str) -> Option<f64> {
         return None;
     }
     text.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Reads a count such as `1000`, `1,000`, `1_000` or `1e3`.
+pub(crate) fn parse_count(text: &str) -> Result<u64> {
+    let read = || {
+        let lower = text.trim().to_ascii_lowercase();
+        let (digits, exponent) = lower.split_once('e').unwrap_or((&lower, "0"));
+        let count: u64 = digits.replace([',', '_'], "").parse().ok()?;
+        let well_grouped = !digits.contains(',') || digits == grouped(count);
+        count.checked_mul(10u64.checked_pow(exponent.parse().ok()?)?).filter(|_| well_grouped)
+    };
+    read().ok_or_else(|| {
+        Error::Invalid(format!("`{text}` is not a whole number; write it like 1000 or 1e6"))
+    })
+}
+
+/// Reads a duration such as `30s`, `10 min`, `1.5h` or `1h30m`. A bare number is in seconds.
+pub(crate) fn parse_duration(text: &str) -> Result<Duration> {
+    let read = || {
+        let lower = text.to_lowercase();
+        let mut rest = lower.trim();
+        let mut total = None;
+        while !rest.is_empty() {
+            let (number, tail) =
+                rest.split_at(rest.find(char::is_alphabetic).unwrap_or(rest.len()));
+            rest = tail.trim_start_matches(char::is_alphabetic);
+            let seconds = match &tail[..tail.len() - rest.len()] {
+                "ms" => 0.001,
+                "" if total.is_none() => 1.0,
+                "s" | "sec" | "secs" | "second" | "seconds" => 1.0,
+                "m" | "min" | "mins" | "minute" | "minutes" => 60.0,
+                "h" | "hr" | "hrs" | "hour" | "hours" => 3600.0,
+                "d" | "day" | "days" => 86_400.0,
+                _ => return None,
+            };
+            let part = Duration::try_from_secs_f64(parse_decimal(number)? * seconds).ok()?;
+            total = Some(part.checked_add(total.unwrap_or_default())?);
+        }
+        total
+    };
+    read().ok_or_else(|| {
+        Error::Invalid(format!("`{text}` is not a duration; write it like 30s, 10m or 1h30m"))
+    })
 }
 
 /// Writes a count with commas between thousands.
@@ -62,6 +109,22 @@ mod tests {
     fn an_ambiguous_comma_is_refused() {
         let read = ["0,001", "1,5", "−2", "1,500", "inf"].map(parse_decimal);
         assert_eq!(read, [Some(0.001), Some(1.5), Some(-2.0), None, None]);
+    }
+
+    #[test]
+    fn counts_and_durations_are_read_as_people_write_them() {
+        for text in ["20000", "20,000", "20_000", "2e4"] {
+            assert_eq!(parse_count(text).unwrap(), 20_000, "{text}");
+        }
+        for text in ["", "-1", "1.5", "1,5", "1e99", "1e999999999"] {
+            assert!(parse_count(text).is_err(), "{text}");
+        }
+        for text in ["5400", "90m", "1.5h", "1,5 H", "1h30m", "1 hour 30 min", "5400000ms"] {
+            assert_eq!(parse_duration(text).unwrap().as_secs(), 5400, "{text}");
+        }
+        for text in ["", "m", "-1s", "1h30", "3 weeks", "inf", "1e99s"] {
+            assert!(parse_duration(text).is_err(), "{text}");
+        }
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! The games that have names.
 
-use super::AnyGame;
 use super::params::{Param, Params, check_keys, whole_number};
+use super::{AnyGame, poker};
 use crate::words::unknown;
 use crate::{Error, Result};
 
@@ -17,11 +17,9 @@ pub(crate) struct BuiltIn {
     pub(super) make: fn(&BuiltIn, &Params) -> Result<AnyGame>,
 }
 
-static CODED: &[BuiltIn] = &[];
-
 /// Every built-in game, in the order of the list.
 pub(crate) fn built_in() -> impl Iterator<Item = &'static BuiltIn> {
-    [CODED].into_iter().flatten()
+    [poker::GAMES].into_iter().flatten()
 }
 
 impl BuiltIn {

@@ -3,9 +3,11 @@
 use std::fmt;
 use std::path::Path;
 
-use super::params::Params;
+use super::params::{Params, check_keys};
 use super::{AnyGame, BuiltIn};
+use crate::format::acpc;
 use crate::format::text::read_text;
+use crate::game::poker::play::Poker;
 use crate::{Error, Result};
 
 /// A built-in game or the contents of a game file, with its parameters.
@@ -104,8 +106,15 @@ impl Definition {
 
 impl FileKind {
     /// Builds the game that `text` defines. Messages call the file `name`.
-    pub(super) fn read(self, name: &str, _text: &str, _params: &Params) -> Result<AnyGame> {
-        Err(Error::Unsupported(format!("{name}: no reader for .{} files", self.extension())))
+    pub(super) fn read(self, name: &str, text: &str, params: &Params) -> Result<AnyGame> {
+        check_keys(name, params, &[])?;
+        match self {
+            Self::Acpc => Ok(AnyGame::Poker(Poker::new(acpc::parse(text, name)?))),
+            _ => Err(Error::Unsupported(format!(
+                "{name}: no reader for .{} files",
+                self.extension()
+            ))),
+        }
     }
 }
 

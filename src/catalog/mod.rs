@@ -4,6 +4,7 @@ mod any_game;
 mod built_in;
 mod definition;
 mod params;
+mod poker;
 
 pub(crate) use any_game::{AnyGame, with_game};
 pub(crate) use built_in::{BuiltIn, built_in};

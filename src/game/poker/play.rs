@@ -43,6 +43,10 @@ impl Poker {
         game
     }
 
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
     fn pile_size(&self, pile: usize) -> Option<usize> {
         match pile.checked_sub(self.players()) {
             None => Some(self.rules.private_cards),
