@@ -1,6 +1,22 @@
 //! The built-in regret rules, defined once for every engine.
 
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Error, Result};
+
+/// The largest DCFR `gamma`. Past it, the average is little more than the last strategy.
+const MAX_GAMMA: f64 = 32.0;
+
 /// A way to turn regrets into strategies.
+///
+/// ```
+/// use counterfold::cfr::Algorithm;
+///
+/// assert_eq!("pcfr+".parse::<Algorithm>()?, Algorithm::PredictiveCfrPlus);
+/// assert_eq!(Algorithm::default().to_string(), "cfr+");
+/// # Ok::<(), counterfold::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Algorithm {
@@ -28,13 +44,17 @@ pub struct DcfrExponents {
     pub alpha: f64,
     /// Negative regrets are multiplied by `t^beta / (t^beta + 1)`. Default 0.
     pub beta: f64,
-    /// Iteration `t` has weight `t^gamma` in the average. Default 2.
+    /// Iteration `t` has weight `t^gamma` in the average. From 0 to 32; default 2.
     pub gamma: f64,
+}
+
+impl DcfrExponents {
+    const RECOMMENDED: Self = Self { alpha: 1.5, beta: 0.0, gamma: 2.0 };
 }
 
 impl Default for DcfrExponents {
     fn default() -> Self {
-        Self { alpha: 1.5, beta: 0.0, gamma: 2.0 }
+        Self::RECOMMENDED
     }
 }
 
@@ -61,6 +81,48 @@ pub(crate) struct Discounts {
 }
 
 impl Algorithm {
+    /// Every built-in algorithm, DCFR with its default exponents.
+    pub const ALL: &[Self] = &[
+        Self::CfrPlus,
+        Self::Cfr,
+        Self::Linear,
+        Self::Dcfr(DcfrExponents::RECOMMENDED),
+        Self::DcfrPlus,
+        Self::PredictiveCfrPlus,
+        Self::Mccfr,
+    ];
+
+    /// The name on the command line, which `parse` reads. It leaves out DCFR's exponents.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::CfrPlus => "cfr+",
+            Self::Cfr => "cfr",
+            Self::Linear => "linear",
+            Self::Dcfr(_) => "dcfr",
+            Self::DcfrPlus => "dcfr+",
+            Self::PredictiveCfrPlus => "pcfr+",
+            Self::Mccfr => "mccfr",
+        }
+    }
+
+    /// Refuses DCFR exponents that are not finite, and a `gamma` outside 0 to 32.
+    pub fn validate(self) -> Result<()> {
+        let Self::Dcfr(DcfrExponents { alpha, beta, gamma }) = self else { return Ok(()) };
+        for (name, exponent) in [("alpha", alpha), ("beta", beta)] {
+            if !exponent.is_finite() {
+                return Err(Error::Invalid(format!(
+                    "DCFR's {name} is {exponent}; give a finite number (1000 acts as infinity)"
+                )));
+            }
+        }
+        if !(0.0..=MAX_GAMMA).contains(&gamma) {
+            return Err(Error::Invalid(format!(
+                "DCFR's gamma is {gamma}; give a number from 0 to {MAX_GAMMA}"
+            )));
+        }
+        Ok(())
+    }
+
     /// The discounts of iteration `t`, counted from 1.
     pub(crate) fn discounts(self, t: u64) -> Discounts {
         let t = t as f64;
@@ -83,5 +145,58 @@ impl Algorithm {
     /// Whether play follows `max(R + r, 0)`, which takes a third table.
     pub(crate) fn is_predictive(self) -> bool {
         self == Self::PredictiveCfrPlus
+    }
+}
+
+impl Updates {
+    /// The name on the command line, which `parse` reads.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Alternating => "alternating",
+            Self::Simultaneous => "simultaneous",
+        }
+    }
+}
+
+/// Finds the choice called `text`, in either case.
+fn choose<T: Copy + fmt::Display>(what: &str, text: &str, choices: &[T]) -> Result<T> {
+    let wanted = text.trim().to_lowercase();
+    let names: Vec<String> = choices.iter().map(T::to_string).collect();
+    if let Some(index) = names.iter().position(|name| *name == wanted) {
+        return Ok(choices[index]);
+    }
+    let nearest = names.iter().min_by_key(|name| strsim::damerau_levenshtein(name, &wanted));
+    Err(Error::Invalid(format!(
+        "unknown {what} `{text}`; the nearest is `{}`, and the choices are {}",
+        nearest.map_or("", String::as_str),
+        names.join(", ")
+    )))
+}
+
+impl FromStr for Algorithm {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        choose("algorithm", text, Self::ALL)
+    }
+}
+
+impl FromStr for Updates {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        choose("kind of update", text, &[Self::Alternating, Self::Simultaneous])
+    }
+}
+
+impl fmt::Display for Algorithm {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+impl fmt::Display for Updates {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(self.name())
     }
 }

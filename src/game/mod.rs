@@ -1,11 +1,25 @@
 //! The [`Game`] trait and the games whose rules are written in code.
 
 pub(crate) mod extensive;
+mod goofspiel;
+mod kuhn;
+mod leduc;
+mod liars_dice;
 pub(crate) mod poker;
+mod tic_tac_toe;
 
 pub use extensive::Extensive;
 
-use crate::Rational;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+pub use goofspiel::{Goofspiel, GoofspielState};
+pub use kuhn::{Kuhn, KuhnState};
+pub use leduc::{Leduc, LeducState};
+pub use liars_dice::{LiarsDice, LiarsDiceState};
+pub use tic_tac_toe::{TicTacToe, TicTacToeState};
+
+use crate::{Error, Rational, Result};
 
 /// A move or a chance outcome. The game chooses the numbers; they need not be consecutive.
 pub type Action = usize;
@@ -72,4 +86,86 @@ pub trait Game: Sync {
     fn exact_probabilities(&self, _state: &Self::State) -> Option<Vec<Rational>> {
         None
     }
+}
+
+/// Lets a solver borrow or share a game in place of owning it.
+macro_rules! forward_game {
+    ($pointer:ty) => {
+        impl<G: Game + ?Sized> Game for $pointer
+        where
+            Self: Sync,
+        {
+            type State = G::State;
+
+            fn players(&self) -> usize {
+                G::players(self)
+            }
+            fn root(&self) -> G::State {
+                G::root(self)
+            }
+            fn turn(&self, state: &G::State) -> Turn {
+                G::turn(self, state)
+            }
+            fn actions(&self, state: &G::State, actions: &mut Vec<Action>) {
+                G::actions(self, state, actions);
+            }
+            fn next(&self, state: &G::State, action: Action) -> G::State {
+                G::next(self, state, action)
+            }
+            fn infoset(&self, state: &G::State, key: &mut String) {
+                G::infoset(self, state, key);
+            }
+            fn payoffs(&self, state: &G::State, payoffs: &mut [f64]) {
+                G::payoffs(self, state, payoffs);
+            }
+            fn probabilities(&self, state: &G::State, probabilities: &mut [f64]) {
+                G::probabilities(self, state, probabilities);
+            }
+            fn action_name(&self, state: &G::State, action: Action) -> String {
+                G::action_name(self, state, action)
+            }
+            fn exact_payoffs(&self, state: &G::State) -> Option<Vec<Rational>> {
+                G::exact_payoffs(self, state)
+            }
+            fn exact_probabilities(&self, state: &G::State) -> Option<Vec<Rational>> {
+                G::exact_probabilities(self, state)
+            }
+        }
+    };
+}
+
+forward_game!(&G);
+forward_game!(Arc<G>);
+
+/// Checks a coded game's parameter.
+fn parameter(game: &str, name: &str, value: usize, allowed: RangeInclusive<u8>) -> Result<u8> {
+    u8::try_from(value).ok().filter(|value| allowed.contains(value)).ok_or_else(|| {
+        let (least, most) = allowed.into_inner();
+        Error::Invalid(format!("{game} takes {name} from {least} to {most}, not {value}"))
+    })
+}
+
+/// Appends a number below 100. Keys are written at every state, and `write!` is far slower.
+#[inline]
+fn push_number(text: &mut String, number: u8) {
+    if number >= 10 {
+        text.push(char::from(b'0' + number / 10 % 10));
+    }
+    text.push(char::from(b'0' + number % 10));
+}
+
+/// The positions of the set bits, lowest first.
+#[inline]
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    (0..bits.count_ones()).map(move |_| {
+        let lowest = bits.trailing_zeros();
+        bits &= bits - 1;
+        lowest as usize
+    })
+}
+
+/// The payoffs of a two-player zero-sum game, from the first player's.
+#[inline]
+fn zero_sum(first: i32, payoffs: &mut [f64]) {
+    payoffs.copy_from_slice(&[f64::from(first), f64::from(-first)]);
 }
