@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::words::unknown;
 use crate::{Error, Result};
 
 /// The largest DCFR `gamma`. Past it, the average is little more than the last strategy.
@@ -159,25 +160,22 @@ impl Updates {
 }
 
 /// Finds the choice called `text`, in either case.
-fn choose<T: Copy + fmt::Display>(what: &str, text: &str, choices: &[T]) -> Result<T> {
-    let wanted = text.trim().to_lowercase();
-    let names: Vec<String> = choices.iter().map(T::to_string).collect();
-    if let Some(index) = names.iter().position(|name| *name == wanted) {
-        return Ok(choices[index]);
-    }
-    let nearest = names.iter().min_by_key(|name| strsim::damerau_levenshtein(name, &wanted));
-    Err(Error::Invalid(format!(
-        "unknown {what} `{text}`; the nearest is `{}`, and the choices are {}",
-        nearest.map_or("", String::as_str),
-        names.join(", ")
-    )))
+fn choose<T: Copy>(
+    kind: &str,
+    text: &str,
+    choices: &[T],
+    name: fn(T) -> &'static str,
+) -> Result<T> {
+    let names: Vec<&str> = choices.iter().map(|&choice| name(choice)).collect();
+    let index = names.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
+    index.map(|index| choices[index]).ok_or_else(|| Error::Invalid(unknown(kind, text, &names)))
 }
 
 impl FromStr for Algorithm {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        choose("algorithm", text, Self::ALL)
+        choose("algorithm", text, Self::ALL, Self::name)
     }
 }
 
@@ -185,7 +183,7 @@ impl FromStr for Updates {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        choose("kind of update", text, &[Self::Alternating, Self::Simultaneous])
+        choose("kind of update", text, &[Self::Alternating, Self::Simultaneous], Self::name)
     }
 }
 
