@@ -16,6 +16,8 @@ pub mod format;
 
 mod engine;
 
+pub mod tree;
+
 pub mod cfr;
 
 mod catalog;

@@ -1,6 +1,13 @@
 //! Regret rules and the solvers for any [`Game`](crate::Game).
 
+mod custom;
+mod kernels;
+mod mccfr;
 mod rule;
+mod solver;
 
+pub use custom::{Decision, RegretRule};
+pub use mccfr::Mccfr;
 pub(crate) use rule::Discounts;
 pub use rule::{Algorithm, DcfrExponents, Updates};
+pub use solver::Solver;

@@ -1,0 +1,78 @@
+//! The arithmetic of an iteration, for eight information sets at once.
+
+use fearless_simd::{Select, Simd, SimdBase, SimdFloat, f64x8};
+
+use super::Discounts;
+use crate::tree::{Fall, Falling, Rise, Rising, Row, share_of};
+
+/// A smaller regret counts as zero. Discounts would take it among the denormals, which are slow.
+const LEAST_REGRET: f64 = 1e-290;
+
+/// The value of a tile's information sets under `strategy`.
+#[inline(always)]
+pub(super) fn expected<S: Simd>(simd: S, strategy: &[Row], values: &[Row]) -> f64x8<S> {
+    let mut sum = strategy[0].load(simd) * values[0].load(simd);
+    for (probability, value) in strategy[1..].iter().zip(&values[1..]) {
+        sum += probability.load(simd) * value.load(simd);
+    }
+    sum
+}
+
+/// A built-in rule. It updates the regrets and the strategy.
+pub(super) struct RegretMatching {
+    pub discounts: Discounts,
+    pub predictive: bool,
+}
+
+impl Rise<2> for RegretMatching {
+    #[inline(always)]
+    fn tile<S: Simd>(&self, simd: S, tile: Rising<2>, _tally: &mut f64x8<S>) -> f64x8<S> {
+        let [regrets, strategy] = tile.tables;
+        let zero = f64x8::splat(simd, 0.0);
+        let positive = f64x8::splat(simd, self.discounts.positive);
+        let negative = f64x8::splat(simd, self.discounts.negative);
+        let value = expected(simd, strategy, tile.values);
+        let mut total = zero;
+        for ((regret, weight), action) in regrets.iter_mut().zip(&mut *strategy).zip(tile.values) {
+            let instant = action.load(simd) - value;
+            let sum = regret.load(simd) + instant;
+            let kept = sum * sum.simd_gt(zero).select(positive, negative);
+            let kept = kept.abs().simd_gt(LEAST_REGRET).select(kept, zero);
+            regret.store(kept);
+            let played = if self.predictive { kept + instant } else { kept };
+            let played = played.simd_gt(zero).select(played, zero);
+            weight.store(played);
+            total += played;
+        }
+        let uniform = 1.0 / strategy.len() as f64;
+        for weight in strategy {
+            weight.store(share_of(weight.load(simd), total, uniform));
+        }
+        value
+    }
+}
+
+/// Adds the reach just played to the sums, and replaces it by that of the new strategy.
+pub(super) struct Averaging<'a> {
+    pub strategy: &'a [Row],
+    /// The factor on the old sums.
+    pub keep: f64,
+    /// The factor on the reach just played.
+    pub weight: f64,
+}
+
+impl Fall<1> for Averaging<'_> {
+    #[inline(always)]
+    fn tile<S: Simd>(&self, simd: S, tile: Falling<1>, above: f64x8<S>) {
+        // A forced move needs no average.
+        if let [reach] = tile.reach {
+            return reach.store(above);
+        }
+        let [sums] = tile.tables;
+        let strategy = &self.strategy[tile.rows];
+        for ((reach, sum), probability) in tile.reach.iter_mut().zip(sums).zip(strategy) {
+            sum.store(sum.load(simd) * self.keep + reach.load(simd) * self.weight);
+            reach.store(above * probability.load(simd));
+        }
+    }
+}

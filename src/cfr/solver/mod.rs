@@ -1,0 +1,297 @@
+//! The general engine: full passes over a compiled tree.
+
+mod saving;
+
+use std::fmt;
+use std::sync::Arc;
+
+use fearless_simd::Level;
+
+use super::custom::{LaneByLane, RegretRule};
+use super::kernels::{Averaging, RegretMatching};
+use super::{Algorithm, Discounts, Updates};
+use crate::tree::{InfosetId, Locks, Profile, Row, Tree, TreeLocks, normalise, slots, slots_mut};
+use crate::{Error, Evaluation, Result};
+
+/// Runs CFR and its variants on a [`Tree`].
+///
+/// A large game uses the threads of the current rayon pool. The results never depend on how many
+/// there are.
+///
+/// ```
+/// use counterfold::cfr::{Algorithm, Solver};
+/// use counterfold::{game::Kuhn, tree::Tree};
+///
+/// let tree = Tree::compile(&Kuhn::default(), 1 << 30)?;
+/// let mut solver = Solver::new(tree, Algorithm::CfrPlus)?;
+/// solver.run(1000);
+/// let evaluation = solver.evaluation();
+/// assert!(evaluation.exploitability() < 1e-4);
+/// assert!((evaluation.value[0] + 1.0 / 18.0).abs() < 1e-4);
+/// # Ok::<(), counterfold::Error>(())
+/// ```
+pub struct Solver {
+    tree: Arc<Tree>,
+    rule: Rule,
+    updates: Updates,
+    players: Vec<Tables>,
+    /// Holds the reach of the current strategies between iterations.
+    inputs: Vec<Row>,
+    /// The inputs for scoring the average, allocated when first needed.
+    scoring_inputs: Vec<Row>,
+    locks: TreeLocks,
+    level: Level,
+    iterations: u64,
+    /// The iterations done before this solver was restored.
+    inherited: u64,
+}
+
+enum Rule {
+    BuiltIn(Algorithm),
+    Custom(Box<dyn RegretRule>),
+}
+
+/// What one iteration does to the tables, worked out once for all players.
+#[derive(Clone, Copy)]
+struct Schedule {
+    discounts: Discounts,
+    /// The factors on the old sums and on the strategy just played.
+    keep: f64,
+    weight: f64,
+}
+
+/// One player's tables, in the tree's layout.
+struct Tables {
+    regrets: Vec<Row>,
+    strategy: Vec<Row>,
+    /// The weighted sum of the player's reach of each sequence.
+    sums: Vec<Row>,
+    /// Empty unless the rule is a user's.
+    memory: Vec<Row>,
+    /// The locked slots of `strategy`.
+    locked: Vec<(u32, f64)>,
+}
+
+impl Solver {
+    /// A solver at iteration 0, with alternating updates. Pass an `Arc<Tree>` to share the tree.
+    pub fn new(tree: impl Into<Arc<Tree>>, algorithm: Algorithm) -> Result<Self> {
+        algorithm.validate()?;
+        if algorithm == Algorithm::Mccfr {
+            return Err(Error::Invalid("MCCFR samples the game itself; use `Mccfr`".into()));
+        }
+        Ok(Self::start(tree.into(), Rule::BuiltIn(algorithm)))
+    }
+
+    /// A solver that follows a rule of your own.
+    pub fn with_rule(tree: impl Into<Arc<Tree>>, rule: impl RegretRule + 'static) -> Self {
+        Self::start(tree.into(), Rule::Custom(Box::new(rule)))
+    }
+
+    fn start(tree: Arc<Tree>, rule: Rule) -> Self {
+        let tables = |rows: usize| Tables {
+            regrets: vec![Row::ZERO; rows],
+            strategy: vec![Row::ZERO; rows],
+            sums: vec![Row::ZERO; rows],
+            memory: vec![Row::ZERO; if matches!(rule, Rule::Custom(_)) { rows } else { 0 }],
+            locked: Vec::new(),
+        };
+        let mut solver = Self {
+            players: tree.sides().iter().map(|side| tables(side.layout.rows)).collect(),
+            inputs: vec![Row::ZERO; tree.input_rows()],
+            scoring_inputs: Vec::new(),
+            tree,
+            rule,
+            updates: Updates::default(),
+            locks: TreeLocks::new(),
+            level: Level::new(),
+            iterations: 0,
+            inherited: 0,
+        };
+        solver.match_regrets();
+        solver.refresh_reach();
+        solver
+    }
+
+    /// Chooses between alternating and simultaneous updates.
+    #[must_use]
+    pub fn with_updates(mut self, updates: Updates) -> Self {
+        self.updates = updates;
+        self
+    }
+
+    /// Fixes the strategy at some information sets. Give a resumed run the same locks.
+    pub(crate) fn with_locks(mut self, locks: &Locks) -> Result<Self> {
+        self.locks = locks.resolve(&self.tree)?;
+        self.players.iter_mut().for_each(|tables| tables.locked.clear());
+        for (&infoset, probabilities) in &self.locks {
+            let locked = slots_of(&self.tree, infoset).iter().copied().zip(probabilities.clone());
+            self.players[infoset.player()].locked.extend(locked);
+        }
+        self.refresh_reach();
+        Ok(self)
+    }
+
+    /// The game being solved.
+    pub fn tree(&self) -> &Arc<Tree> {
+        &self.tree
+    }
+
+    /// The number of iterations done.
+    pub fn iterations(&self) -> u64 {
+        self.iterations
+    }
+
+    /// Runs one iteration, which updates every player.
+    pub fn step(&mut self) {
+        self.iterations += 1;
+        let schedule = self.schedule();
+        let players = 0..self.players.len();
+        for player in players.clone() {
+            self.update_strategy(player, schedule.discounts);
+            if self.updates == Updates::Alternating {
+                self.play_strategy(player, schedule.keep, schedule.weight);
+            }
+        }
+        if self.updates == Updates::Simultaneous {
+            players.for_each(|player| self.play_strategy(player, schedule.keep, schedule.weight));
+        }
+    }
+
+    /// Runs `iterations` more iterations.
+    pub fn run(&mut self, iterations: u64) {
+        (0..iterations).for_each(|_| self.step());
+    }
+
+    fn schedule(&self) -> Schedule {
+        let t = self.iterations;
+        match &self.rule {
+            Rule::BuiltIn(algorithm) => {
+                // Shrinking the old sums stands for growing weights, which could overflow.
+                let discounts = algorithm.discounts(t);
+                let keep = libm::pow((t - 1) as f64 / t as f64, discounts.average_power);
+                Schedule { discounts, keep, weight: 1.0 }
+            }
+            Rule::Custom(rule) => {
+                let discounts = Algorithm::Cfr.discounts(t);
+                Schedule { discounts, keep: 1.0, weight: rule.average_weight(t) }
+            }
+        }
+    }
+
+    /// Updates a player's regrets and strategy. The others do not meet it until it is played.
+    fn update_strategy(&mut self, player: usize, discounts: Discounts) {
+        let side = &self.tree.sides()[player];
+        let Tables { regrets, strategy, memory, .. } = &mut self.players[player];
+        match &self.rule {
+            Rule::BuiltIn(algorithm) => {
+                let kernel = RegretMatching { discounts, predictive: algorithm.is_predictive() };
+                side.rise(self.level, &mut self.inputs, [regrets, strategy], &kernel);
+            }
+            Rule::Custom(rule) => {
+                let kernel = LaneByLane { rule: rule.as_ref(), iteration: self.iterations };
+                side.rise(self.level, &mut self.inputs, [regrets, strategy, memory], &kernel);
+            }
+        }
+    }
+
+    /// Averages in the strategy that a player has played so far, and puts its new one in play.
+    fn play_strategy(&mut self, player: usize, keep: f64, weight: f64) {
+        let Tables { strategy, sums, locked, .. } = &mut self.players[player];
+        for &(slot, probability) in locked.iter() {
+            slots_mut(strategy)[slot as usize] = probability;
+        }
+        let kernel = Averaging { strategy, keep, weight };
+        self.tree.sides()[player].fall(self.level, &mut self.inputs, [sums], &kernel);
+    }
+
+    /// Puts every player's strategy in play, leaving the average alone.
+    fn refresh_reach(&mut self) {
+        (0..self.players.len()).for_each(|player| self.play_strategy(player, 1.0, 0.0));
+    }
+
+    /// Sets every strategy from the regrets alone.
+    fn match_regrets(&mut self) {
+        let mut weights = Vec::new();
+        for (player, tables) in self.players.iter_mut().enumerate() {
+            for infoset in self.tree.infosets(player) {
+                let own = slots_of(&self.tree, infoset);
+                weights.clear();
+                weights.extend(own.iter().map(|&slot| slots(&tables.regrets)[slot as usize]));
+                normalise(&mut weights);
+                for (&slot, &probability) in own.iter().zip(&weights) {
+                    slots_mut(&mut tables.strategy)[slot as usize] = probability;
+                }
+            }
+        }
+    }
+
+    fn read(&self, infoset: InfosetId, table: fn(&Tables) -> &[Row]) -> Vec<f64> {
+        let table = slots(table(&self.players[infoset.player()]));
+        slots_of(&self.tree, infoset).iter().map(|&slot| table[slot as usize]).collect()
+    }
+
+    /// The cumulative regret of each action, after the rule's discounts.
+    pub fn regrets(&self, infoset: InfosetId) -> Vec<f64> {
+        self.read(infoset, |tables| &tables.regrets)
+    }
+
+    /// The probabilities that the next iteration will play.
+    pub fn current_strategy(&self, infoset: InfosetId) -> Vec<f64> {
+        self.read(infoset, |tables| &tables.strategy)
+    }
+
+    /// The weighted average of the strategies played, which is what converges. It is uniform where
+    /// the player's own moves have never led.
+    pub fn average_strategy(&self, infoset: InfosetId) -> Vec<f64> {
+        self.locks.get(&infoset).cloned().unwrap_or_else(|| {
+            let mut sums = self.read(infoset, |tables| &tables.sums);
+            normalise(&mut sums);
+            sums
+        })
+    }
+
+    pub(crate) fn average_profile(&self) -> Profile {
+        Profile::from_fn(&self.tree, |infoset, probabilities| {
+            probabilities.copy_from_slice(&self.average_strategy(infoset));
+        })
+    }
+
+    /// Scores the average strategies by exact best responses.
+    pub fn evaluation(&mut self) -> Evaluation {
+        if self.locks.is_empty() {
+            self.score(|tables| &tables.sums)
+        } else {
+            self.tree.analyse(&self.average_profile(), &self.locks).evaluation()
+        }
+    }
+
+    /// Scores the current strategies by exact best responses.
+    pub fn current_evaluation(&mut self) -> Evaluation {
+        if self.locks.is_empty() {
+            return self.score(|tables| &tables.strategy);
+        }
+        let profile = Profile::from_fn(&self.tree, |infoset, probabilities| {
+            probabilities.copy_from_slice(&self.current_strategy(infoset));
+        });
+        self.tree.analyse(&profile, &self.locks).evaluation()
+    }
+
+    fn score(&mut self, table: fn(&Tables) -> &[Row]) -> Evaluation {
+        self.scoring_inputs.resize(self.inputs.len(), Row::ZERO);
+        let weights: Vec<&[Row]> = self.players.iter().map(table).collect();
+        self.tree.score(self.level, &weights, &mut self.scoring_inputs)
+    }
+}
+
+fn slots_of(tree: &Tree, infoset: InfosetId) -> &[u32] {
+    &tree.sides()[infoset.player()].layout.slots[tree.sequences(infoset)]
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Solver")
+            .field("iterations", &self.iterations)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,194 @@
+//! One player's information sets, numbered as they are first met.
+
+use std::hash::{BuildHasher, Hasher};
+use std::ops::Range;
+
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHasher};
+
+use super::budget::{bytes, make_room};
+use super::node::{Fault, Node};
+use crate::{Action, Error, Game};
+
+/// The sequence of a player who has not yet moved.
+pub(crate) const EMPTY_SEQUENCE: u32 = 0;
+
+/// A player's information sets and sequences.
+///
+/// A *sequence* is an information set with one of its actions. They are numbered from 1, set by
+/// set, so a set always comes after the sequence that leads to it.
+pub(crate) struct Infosets {
+    by_key: HashTable<u32>,
+    keys: Vec<u8>,
+    sets: Vec<Infoset>,
+    sequences: usize,
+    menus: Menus,
+}
+
+pub(crate) struct Infoset {
+    key: Range<usize>,
+    menu: u32,
+    /// The sequence of the first action.
+    pub first: u32,
+    pub actions: u32,
+    /// The player's last sequence before this set, on the first path to it.
+    pub parent: u32,
+}
+
+impl Infoset {
+    #[inline]
+    pub(crate) fn sequences(&self) -> Range<usize> {
+        self.first as usize..self.first as usize + self.actions as usize
+    }
+}
+
+/// The actions on offer, with their names.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Menu {
+    pub actions: Vec<Action>,
+    pub names: Vec<String>,
+}
+
+/// Most information sets offer one of a few menus, so each is stored once.
+#[derive(Default)]
+struct Menus {
+    by_content: HashTable<u32>,
+    list: Vec<Menu>,
+    heap_bytes: usize,
+    /// Reused while a game's menu is read.
+    draft: Menu,
+}
+
+impl Menus {
+    fn intern(&mut self, menu: &Menu) -> u32 {
+        /// What an allocator takes for a short string or list.
+        const ALLOCATION_BYTES: usize = 32;
+        let Self { by_content, list, .. } = self;
+        let hash = FxBuildHasher.hash_one(menu);
+        if let Some(&index) = by_content.find(hash, |&index| list[index as usize] == *menu) {
+            return index;
+        }
+        let index = list.len() as u32;
+        list.push(menu.clone());
+        by_content
+            .insert_unique(hash, index, |&index| FxBuildHasher.hash_one(&list[index as usize]));
+        let text: usize = menu.names.iter().map(|name| name.len().max(ALLOCATION_BYTES)).sum();
+        self.heap_bytes += bytes(&menu.actions) + bytes(&menu.names) + text + ALLOCATION_BYTES;
+        index
+    }
+}
+
+#[inline]
+fn hash_key(key: &[u8]) -> u64 {
+    let mut hasher = FxHasher::default();
+    hasher.write(key);
+    hasher.finish()
+}
+
+impl Infosets {
+    pub(crate) fn new() -> Self {
+        let (by_key, keys, sets, menus) = Default::default();
+        Self { by_key, keys, sets, sequences: 1, menus }
+    }
+
+    #[inline]
+    pub(crate) fn sets(&self) -> &[Infoset] {
+        &self.sets
+    }
+
+    /// The number of sequences, the empty one included.
+    #[inline]
+    pub(crate) fn sequences(&self) -> usize {
+        self.sequences
+    }
+
+    pub(crate) fn key(&self, set: &Infoset) -> &str {
+        str::from_utf8(&self.keys[set.key.clone()]).expect("a key is stored whole")
+    }
+
+    #[inline]
+    pub(crate) fn menu(&self, set: &Infoset) -> &Menu {
+        &self.menus.list[set.menu as usize]
+    }
+
+    #[inline]
+    pub(crate) fn find(&self, key: &str) -> Option<usize> {
+        let key = key.as_bytes();
+        let matches = |&index: &u32| self.keys[self.sets[index as usize].key.clone()] == *key;
+        self.by_key.find(hash_key(key), matches).map(|&index| index as usize)
+    }
+
+    /// The information set of the state in `node`, which is added if it is new.
+    #[inline]
+    pub(crate) fn visit<G: Game>(
+        &mut self,
+        game: &G,
+        state: &G::State,
+        node: &Node,
+        parent: u32,
+    ) -> Result<&Infoset, Fault> {
+        let Some(index) = self.find(&node.key) else {
+            let mut menu = std::mem::take(&mut self.menus.draft);
+            menu.actions.clone_from(&node.actions);
+            menu.names.clear();
+            menu.names.extend(node.actions.iter().map(|&action| game.action_name(state, action)));
+            self.add(&node.key, parent, &menu);
+            self.menus.draft = menu;
+            return Ok(&self.sets[self.sets.len() - 1]);
+        };
+        let set = &self.sets[index];
+        let known = &self.menu(set).actions;
+        if !known.iter().eq(&node.actions) {
+            return Err(Fault::new(format_args!(
+                "information set `{}` offers the actions {known:?} in one state and {:?} in \
+                 another; states with one key must offer the same actions in the same order",
+                node.key, node.actions
+            )));
+        }
+        Ok(set)
+    }
+
+    /// Adds an information set whose key is new.
+    pub(crate) fn add(&mut self, key: &str, parent: u32, menu: &Menu) {
+        let Self { by_key, keys, sets, .. } = self;
+        make_room(keys, key.len());
+        keys.extend_from_slice(key.as_bytes());
+        make_room(sets, 1);
+        sets.push(Infoset {
+            key: keys.len() - key.len()..keys.len(),
+            menu: self.menus.intern(menu),
+            first: self.sequences as u32,
+            actions: menu.actions.len() as u32,
+            parent,
+        });
+        self.sequences += menu.actions.len();
+        let rehash = |&index: &u32| hash_key(&keys[sets[index as usize].key.clone()]);
+        by_key.insert_unique(hash_key(key.as_bytes()), sets.len() as u32 - 1, rehash);
+    }
+
+    /// Forgets all but the first `count` information sets.
+    pub(crate) fn truncate(&mut self, count: usize) {
+        if let Some(first_dropped) = self.sets.get(count) {
+            self.keys.truncate(first_dropped.key.start);
+            self.sequences = first_dropped.first as usize;
+            self.sets.truncate(count);
+            self.by_key.retain(|index| (*index as usize) < count);
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let tables = self.by_key.allocation_size() + self.menus.by_content.allocation_size();
+        let menus = bytes(&self.menus.list) + self.menus.heap_bytes;
+        tables + menus + bytes(&self.keys) + bytes(&self.sets)
+    }
+}
+
+/// The refusal of a game in which `player` reaches the set `key` by two different sequences.
+#[cold]
+pub(crate) fn imperfect_recall(player: usize, key: &str) -> Error {
+    Error::Unsupported(format!(
+        "the game has imperfect recall: at information set `{key}`, player {} has forgotten \
+         something it knew or did. CFR needs perfect recall; use `solve` for this game",
+        player + 1
+    ))
+}

@@ -1,0 +1,67 @@
+//! Exact best responses, straight from a solver's tables.
+
+use fearless_simd::{Level, Select, Simd, SimdBase, f64x8};
+
+use super::Tree;
+use super::row::Row;
+use super::sweep::{Fall, Falling, Rise, Rising};
+use crate::Evaluation;
+
+impl Tree {
+    /// Scores the profile that plays in proportion to each player's `weights`, and uniformly where
+    /// they are all zero. `inputs` is working space.
+    pub(crate) fn score(&self, level: Level, weights: &[&[Row]], inputs: &mut [Row]) -> Evaluation {
+        for (side, weights) in self.sides.iter().zip(weights) {
+            side.fall(level, inputs, [], &Proportional(weights));
+        }
+        let passes = self.sides.iter().map(|side| side.rise(level, inputs, [], &BestResponse));
+        let (value, best_response) = passes.map(|(best, gain)| (best - gain, best)).unzip();
+        Evaluation { value, best_response }
+    }
+}
+
+/// Each lane of `part / total`, or `uniform` where the total is zero.
+#[inline(always)]
+pub(crate) fn share_of<S: Simd>(part: f64x8<S>, total: f64x8<S>, uniform: f64) -> f64x8<S> {
+    total.simd_gt(0.0).select(part / total, f64x8::splat(total.simd, uniform))
+}
+
+struct Proportional<'a>(&'a [Row]);
+
+impl Fall<0> for Proportional<'_> {
+    #[inline(always)]
+    fn tile<S: Simd>(&self, simd: S, tile: Falling<0>, above: f64x8<S>) {
+        if let [reach] = tile.reach {
+            return reach.store(above);
+        }
+        let weights = &self.0[tile.rows];
+        let mut total = f64x8::splat(simd, 0.0);
+        for weight in weights {
+            total += weight.load(simd);
+        }
+        let uniform = 1.0 / weights.len() as f64;
+        for (reach, weight) in tile.reach.iter_mut().zip(weights) {
+            reach.store(above * share_of(weight.load(simd), total, uniform));
+        }
+    }
+}
+
+/// Takes the best action everywhere. What a best response gains is the sum, over the player's
+/// sequences, of its own reach times how far that action falls short of the best. So tallying that
+/// gives the profile's value too, with no second pass.
+struct BestResponse;
+
+impl Rise<0> for BestResponse {
+    #[inline(always)]
+    fn tile<S: Simd>(&self, simd: S, tile: Rising<0>, gain: &mut f64x8<S>) -> f64x8<S> {
+        let mut best = tile.values[0].load(simd);
+        for value in &tile.values[1..] {
+            let value = value.load(simd);
+            best = value.simd_gt(best).select(value, best);
+        }
+        for (reach, value) in tile.reach.iter().zip(tile.values) {
+            *gain += reach.load(simd) * (best - value.load(simd));
+        }
+        best
+    }
+}

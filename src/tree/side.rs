@@ -1,0 +1,137 @@
+//! The sequence form as each player's passes read it.
+//!
+//! The passes share one table of *inputs*. It holds each player's reach in turn, laid out like that
+//! player's other tables. The rest is working space for one player at a time: the joint reach of
+//! each column, unless there are just two players, and then one row of values for each tile.
+
+use super::budget::{Budget, bytes, check_count};
+use super::columns::Columns;
+use super::layout::Layout;
+use super::row::LANES;
+use super::terms::{Entry, Terms};
+use super::walk::SequenceForm;
+use crate::Result;
+
+pub(crate) struct Side {
+    pub layout: Layout,
+    pub(super) terms: Terms,
+    pub(super) regions: Regions,
+    /// For each joint column, the inputs whose product it is: one for each player.
+    pub(super) factors: Vec<u32>,
+    pub(super) players: usize,
+}
+
+/// The first rows of one player's parts of the inputs.
+#[derive(Clone, Copy)]
+pub(super) struct Regions {
+    pub reach: usize,
+    pub joint: usize,
+    pub values: usize,
+}
+
+impl Side {
+    pub(super) fn build_all(form: &SequenceForm, budget: &Budget) -> Result<Vec<Self>> {
+        let mut held = form.bytes();
+        let (mut layouts, mut drafts) = (Vec::new(), Vec::new());
+        for (player, infosets) in form.infosets.iter().enumerate() {
+            let columns = Columns::new(form, player, budget, held)?;
+            budget.check(held + columns.bytes() + Layout::working_bytes(infosets, &columns))?;
+            let (layout, lanes) = Layout::new(form, player, &columns)?;
+            held += layout.bytes() + columns.bytes() + bytes(&lanes);
+            layouts.push(layout);
+            drafts.push((columns, lanes));
+        }
+        let all = Layouts::new(form, layouts);
+        let mut parts = Vec::new();
+        for (player, (columns, lanes)) in drafts.into_iter().enumerate() {
+            let regions = all.regions(player, &columns);
+            let terms = all.terms(player, &columns, &lanes, budget, held)?;
+            held -= columns.bytes() + bytes(&lanes);
+            let factors = all.factors(columns);
+            held += terms.bytes() + bytes(&factors);
+            parts.push((terms, regions, factors));
+        }
+        let players = parts.len();
+        let side =
+            |(layout, (terms, regions, factors))| Self { layout, terms, regions, factors, players };
+        Ok(all.layouts.into_iter().zip(parts).map(side).collect())
+    }
+
+    /// The rows of inputs that this player's passes need.
+    pub(super) fn input_rows(&self) -> usize {
+        self.regions.values + self.layout.tiles()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.layout.bytes() + self.terms.bytes() + bytes(&self.factors)
+    }
+}
+
+/// Every player's layout, which any one player's terms refer to.
+struct Layouts<'a> {
+    form: &'a SequenceForm,
+    layouts: Vec<Layout>,
+    /// The first row of each player's reach, and the end of the last.
+    starts: Vec<usize>,
+}
+
+impl<'a> Layouts<'a> {
+    fn new(form: &'a SequenceForm, layouts: Vec<Layout>) -> Self {
+        let mut starts = vec![0];
+        for (player, layout) in layouts.iter().enumerate() {
+            starts.push(starts[player] + layout.rows);
+        }
+        Self { form, layouts, starts }
+    }
+
+    fn regions(&self, player: usize, columns: &Columns) -> Regions {
+        let joint = self.starts[self.layouts.len()];
+        let joint_rows = match columns {
+            Columns::Opponent { .. } => 0,
+            Columns::Joint { count, .. } => count.div_ceil(LANES),
+        };
+        Regions { reach: self.starts[player], joint, values: joint + joint_rows }
+    }
+
+    #[inline]
+    fn reach_input(&self, player: usize, sequence: usize) -> u32 {
+        (self.starts[player] * LANES) as u32 + self.layouts[player].slots[sequence]
+    }
+
+    fn factors(&self, columns: Columns) -> Vec<u32> {
+        let Columns::Joint { mut combinations, .. } = columns else { return Vec::new() };
+        for (sequence, player) in combinations.iter_mut().zip((0..self.layouts.len()).cycle()) {
+            *sequence = self.reach_input(player, *sequence as usize);
+        }
+        combinations
+    }
+
+    fn terms(
+        &self,
+        player: usize,
+        columns: &Columns,
+        lanes: &[u32],
+        budget: &Budget,
+        held: usize,
+    ) -> Result<Terms> {
+        let (layout, regions) = (&self.layouts[player], self.regions(player, columns));
+        let (terminals, sets) = (&self.form.terminals, self.form.infosets[player].sets());
+        let inputs = (regions.values + layout.tiles()) * LANES;
+        check_count(inputs, "table entries")?;
+        let entry = |index: usize| {
+            if let Some(set) = sets.get(index) {
+                let input = (regions.values * LANES) as u32 + lanes[index];
+                return Entry { slot: layout.slots[set.parent as usize], input, weight: 1.0 };
+            }
+            let terminal = terminals.get(index - sets.len());
+            let column = columns.of(index - sets.len(), terminal);
+            let input = match columns {
+                Columns::Opponent { opponent, .. } => self.reach_input(*opponent, column),
+                Columns::Joint { .. } => (regions.joint * LANES + column) as u32,
+            };
+            let slot = layout.slots[terminal.sequences[player] as usize];
+            Entry { slot, input, weight: terminal.chance * terminal.payoffs[player] }
+        };
+        Terms::new((layout.rows, inputs, sets.len() + terminals.len()), entry, budget, held)
+    }
+}

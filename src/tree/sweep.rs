@@ -1,0 +1,293 @@
+//! The two passes over a player's tiles: values rise to the root, and reach falls from it.
+//!
+//! The tiles of one level do not depend on each other, so threads share a large level. Where it is
+//! cut depends on the game alone, and every instruction set works on the same eight lanes with no
+//! fused operation, so the results are the same bits everywhere.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, Simd, SimdBase, dispatch, f64x8};
+
+use super::layout::Block;
+use super::row::{LANES, Row, slots, slots_mut};
+use super::side::Side;
+
+/// Work is shared only in pieces of about this many terms, which outlast waking a thread.
+const GRAIN: usize = 50_000;
+/// A row's own arithmetic costs about as much as this many terms.
+const ROW_COST: usize = 6;
+
+/// A tile with two actions or more, on the way up.
+pub(crate) struct Rising<'a, const N: usize> {
+    /// The lanes in use.
+    pub infosets: usize,
+    /// The counterfactual value of each action.
+    pub values: &'a [Row],
+    /// The player's own reach of each action.
+    pub reach: &'a [Row],
+    pub tables: [&'a mut [Row]; N],
+}
+
+/// What a pass up does at each tile, changing `N` tables.
+pub(crate) trait Rise<const N: usize>: Sync {
+    /// Gives the values of the tile's information sets. The pass returns the sum of all that is
+    /// added to `tally`.
+    fn tile<S: Simd>(&self, simd: S, tile: Rising<N>, tally: &mut f64x8<S>) -> f64x8<S>;
+}
+
+/// A tile on the way down.
+pub(crate) struct Falling<'a, const N: usize> {
+    /// Its rows in the player's tables.
+    pub rows: Range<usize>,
+    /// The player's own reach of each action.
+    pub reach: &'a mut [Row],
+    pub tables: [&'a mut [Row]; N],
+}
+
+/// What a pass down does at each tile, changing `N` tables.
+pub(crate) trait Fall<const N: usize>: Sync {
+    /// Sets the tile's reach, given that of the sequences that lead to it.
+    fn tile<S: Simd>(&self, simd: S, tile: Falling<N>, above: f64x8<S>);
+}
+
+impl Side {
+    /// Passes up against the others' reach in `inputs`. Gives the root's value and the tally.
+    pub(crate) fn rise<const N: usize>(
+        &self,
+        level: Level,
+        inputs: &mut [Row],
+        mut tables: [&mut [Row]; N],
+        kernel: &impl Rise<N>,
+    ) -> (f64, f64) {
+        self.multiply_reach(inputs);
+        let mut tally = 0.0;
+        for blocks in &self.layout.levels {
+            let blocks = &self.layout.blocks[blocks.clone()];
+            let (known, values) = inputs.split_at_mut(self.regions.values + blocks[0].tiles.start);
+            let tables = rows_of(&mut tables, rows(blocks));
+            let pass = Up { side: self, inputs: known, kernel };
+            tally += share(level, Part { blocks, tables, values, reach: &mut [] }, &pass);
+        }
+        (inputs[self.input_rows() - 1].0[0], tally)
+    }
+
+    /// Passes down, setting the player's reach in `inputs`.
+    pub(crate) fn fall<const N: usize>(
+        &self,
+        level: Level,
+        inputs: &mut [Row],
+        mut tables: [&mut [Row]; N],
+        kernel: &impl Fall<N>,
+    ) {
+        let reach = &mut inputs[self.regions.reach..][..self.layout.rows];
+        reach[self.layout.rows - 1] = Row([1.0; LANES]);
+        for blocks in self.layout.levels.iter().rev().skip(1) {
+            let blocks = &self.layout.blocks[blocks.clone()];
+            let rows = rows(blocks);
+            let (deeper, above) = reach.split_at_mut(rows.end);
+            let pass = Down { side: self, above: slots(above), offset: rows.end * LANES, kernel };
+            let (reach, tables) = (&mut deeper[rows.clone()], rows_of(&mut tables, rows));
+            share(level, Part { blocks, tables, values: &mut [], reach }, &pass);
+        }
+    }
+
+    /// Sets the joint reach of each column.
+    fn multiply_reach(&self, inputs: &mut [Row]) {
+        let (reach, joint) = slots_mut(inputs).split_at_mut(self.regions.joint * LANES);
+        multiply(reach, &self.factors, self.players, joint);
+    }
+}
+
+fn multiply(reach: &[f64], factors: &[u32], players: usize, products: &mut [f64]) {
+    if factors.len() > 2 * GRAIN {
+        let half = factors.len() / players / 2;
+        let (factors, products) = (factors.split_at(half * players), products.split_at_mut(half));
+        rayon::join(
+            || multiply(reach, factors.0, players, products.0),
+            || multiply(reach, factors.1, players, products.1),
+        );
+    } else {
+        for (product, factors) in products.iter_mut().zip(factors.chunks_exact(players)) {
+            *product = factors.iter().map(|&input| reach[input as usize]).product();
+        }
+    }
+}
+
+fn rows(blocks: &[Block]) -> Range<usize> {
+    blocks[0].rows.start..blocks[blocks.len() - 1].rows.end
+}
+
+#[inline(always)]
+fn rows_of<'a, const N: usize>(
+    tables: &'a mut [&mut [Row]; N],
+    rows: Range<usize>,
+) -> [&'a mut [Row]; N] {
+    let mut part: [&mut [Row]; N] = std::array::from_fn(|_| Default::default());
+    for (part, table) in part.iter_mut().zip(tables) {
+        *part = &mut table[rows.clone()];
+    }
+    part
+}
+
+/// Some blocks of one level, with their rows of the tables.
+struct Part<'a, const N: usize> {
+    blocks: &'a [Block],
+    tables: [&'a mut [Row]; N],
+    /// On the way up, a row for each tile.
+    values: &'a mut [Row],
+    /// On the way down, the player's reach.
+    reach: &'a mut [Row],
+}
+
+impl<'a, const N: usize> Part<'a, N> {
+    /// Splits off the first `count` blocks.
+    #[inline(always)]
+    fn take(&mut self, count: usize) -> Self {
+        let (blocks, rest) = self.blocks.split_at(count);
+        let tiles = blocks[count - 1].tiles.end - blocks[0].tiles.start;
+        self.blocks = rest;
+        let mut tables: [&mut [Row]; N] = std::array::from_fn(|_| Default::default());
+        for (taken, table) in tables.iter_mut().zip(&mut self.tables) {
+            *taken = table.split_off_mut(..rows(blocks).len()).unwrap_or_default();
+        }
+        let values = self.values.split_off_mut(..tiles).unwrap_or_default();
+        let reach = self.reach.split_off_mut(..rows(blocks).len()).unwrap_or_default();
+        Self { blocks, tables, values, reach }
+    }
+}
+
+trait Pass<const N: usize>: Sync {
+    fn cost(&self, rows: Range<usize>) -> usize;
+
+    /// Does a part of one block.
+    fn block<S: Simd>(&self, simd: S, part: Part<N>, tally: &mut f64x8<S>);
+}
+
+/// Does a part, on several threads if it is large, and gives its tally.
+fn share<const N: usize>(level: Level, mut part: Part<N>, pass: &impl Pass<N>) -> f64 {
+    if part.blocks.len() > 1 && pass.cost(rows(part.blocks)) > 2 * GRAIN {
+        let first = part.take(part.blocks.len() / 2);
+        let tallies = rayon::join(|| share(level, first, pass), || share(level, part, pass));
+        return tallies.0 + tallies.1;
+    }
+    dispatch!(level, simd => run(simd, part, pass))
+}
+
+#[inline(always)]
+fn run<S: Simd, const N: usize>(simd: S, mut part: Part<N>, pass: &impl Pass<N>) -> f64 {
+    let mut tally = f64x8::splat(simd, 0.0);
+    while !part.blocks.is_empty() {
+        pass.block(simd, part.take(1), &mut tally);
+    }
+    tally.iter().sum()
+}
+
+struct Up<'a, K> {
+    side: &'a Side,
+    inputs: &'a [Row],
+    kernel: &'a K,
+}
+
+impl<const N: usize, K: Rise<N>> Pass<N> for Up<'_, K> {
+    fn cost(&self, rows: Range<usize>) -> usize {
+        self.side.terms.count(&rows) + ROW_COST * rows.len()
+    }
+
+    /// With the commonest action counts fixed, the loops unroll and the values stay in registers.
+    #[inline(always)]
+    fn block<S: Simd>(&self, simd: S, part: Part<N>, tally: &mut f64x8<S>) {
+        const ON_STACK: usize = 16;
+        match part.blocks[0].actions {
+            1 => {
+                for (value, row) in part.values.iter_mut().zip(part.blocks[0].rows.clone()) {
+                    value.store(self.side.terms.sum(simd, row, slots(self.inputs)));
+                }
+            }
+            2 => self.tiles(simd, part, &mut [Row::ZERO; 2], tally),
+            3 => self.tiles(simd, part, &mut [Row::ZERO; 3], tally),
+            actions => {
+                let mut on_stack = [Row::ZERO; ON_STACK];
+                let mut on_heap = vec![Row::ZERO; if actions > ON_STACK { actions } else { 0 }];
+                let values = on_stack.get_mut(..actions).unwrap_or(&mut on_heap);
+                self.tiles(simd, part, values, tally);
+            }
+        }
+    }
+}
+
+impl<K> Up<'_, K> {
+    #[inline(always)]
+    fn tiles<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        mut part: Part<N>,
+        values: &mut [Row],
+        tally: &mut f64x8<S>,
+    ) where
+        K: Rise<N>,
+    {
+        let (block, actions) = (&part.blocks[0], values.len());
+        let reach = &self.inputs[self.side.regions.reach..][block.rows.clone()];
+        for (index, value) in part.values.iter_mut().enumerate() {
+            let rows = index * actions..(index + 1) * actions;
+            for (action, value) in values.iter_mut().enumerate() {
+                let row = block.rows.start + rows.start + action;
+                value.store(self.side.terms.sum(simd, row, slots(self.inputs)));
+            }
+            let tile = Rising {
+                infosets: (block.infosets - index * LANES).min(LANES),
+                values,
+                reach: &reach[rows.clone()],
+                tables: rows_of(&mut part.tables, rows),
+            };
+            value.store(self.kernel.tile(simd, tile, tally));
+        }
+    }
+}
+
+struct Down<'a, K> {
+    side: &'a Side,
+    /// The reach of the levels above, which starts at slot `offset`.
+    above: &'a [f64],
+    offset: usize,
+    kernel: &'a K,
+}
+
+impl<const N: usize, K: Fall<N>> Pass<N> for Down<'_, K> {
+    fn cost(&self, rows: Range<usize>) -> usize {
+        ROW_COST * rows.len()
+    }
+
+    #[inline(always)]
+    fn block<S: Simd>(&self, simd: S, part: Part<N>, _tally: &mut f64x8<S>) {
+        match part.blocks[0].actions {
+            1 => self.tiles(simd, part, 1),
+            2 => self.tiles(simd, part, 2),
+            3 => self.tiles(simd, part, 3),
+            actions => self.tiles(simd, part, actions),
+        }
+    }
+}
+
+impl<K> Down<'_, K> {
+    #[inline(always)]
+    fn tiles<S: Simd, const N: usize>(&self, simd: S, mut part: Part<N>, actions: usize)
+    where
+        K: Fall<N>,
+    {
+        let block = &part.blocks[0];
+        for (index, parents) in self.side.layout.parents[block.tiles.clone()].iter().enumerate() {
+            let mut above = Row::ZERO;
+            for (reach, &parent) in above.0.iter_mut().zip(parents) {
+                *reach = self.above[parent as usize - self.offset];
+            }
+            let rows = index * actions..(index + 1) * actions;
+            let tile = Falling {
+                rows: block.rows.start + rows.start..block.rows.start + rows.end,
+                reach: &mut part.reach[rows.clone()],
+                tables: rows_of(&mut part.tables, rows),
+            };
+            self.kernel.tile(simd, tile, above.load(simd));
+        }
+    }
+}
