@@ -10,6 +10,8 @@ mod words;
 
 mod memory;
 
+mod simd;
+
 pub mod game;
 
 pub mod format;
@@ -20,6 +22,8 @@ pub mod tree;
 
 pub mod cfr;
 
+mod poker;
+
 mod catalog;
 
 #[doc(hidden)]
@@ -29,4 +33,5 @@ pub use catalog::Definition;
 pub use engine::Evaluation;
 pub use error::{Error, Result};
 pub use game::{Action, Game, Turn};
+pub use poker::Precision;
 pub use rational::Rational;

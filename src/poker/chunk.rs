@@ -1,0 +1,118 @@
+//! A job's tables as they are saved.
+//!
+//! A chunk holds player 1's tables and then player 2's. Each table lists its blocks in the order of
+//! a span (see [`Board`]), and a block is `[entry][class]` with classes in rising order of their
+//! least hands. So the bytes depend on neither the lanes nor the order of hands in memory.
+
+use super::board::Board;
+use super::kernel::{Format, LANES};
+use super::layout::Layout;
+use super::options::Options;
+use super::tables::Slice;
+use crate::{Error, Result};
+
+#[cfg(target_endian = "big")]
+compile_error!("tables are saved as they lie in memory, which must be little-endian");
+
+/// Some lines of a board, which one chunk holds.
+#[derive(Clone, Copy)]
+pub(super) struct Chunk<'a> {
+    pub layout: &'a Layout,
+    pub board: &'a Board,
+    pub lines: usize,
+}
+
+impl Chunk<'_> {
+    /// The cells that it takes in each player's tables.
+    pub(super) fn cells(&self) -> [usize; 2] {
+        self.board.span.map(|span| span * self.lines)
+    }
+
+    /// The bytes of one of `player`'s tables.
+    pub(super) fn table_bytes(&self, options: &Options, player: usize) -> usize {
+        self.board.entries[player] * self.lines * options.entry_bytes()
+    }
+
+    pub(super) fn save(&self, slice: &Slice, saved: &mut Vec<u8>) {
+        let options = slice.options;
+        for (player, tables) in slice.bytes.iter().enumerate() {
+            for table in &tables[..options.tables()] {
+                let start = saved.len();
+                saved.resize(start + self.table_bytes(&options, player), 0);
+                match options.entry_bytes() {
+                    4 => self.pack::<4>(player, table, &mut saved[start..]),
+                    _ => self.pack::<2>(player, table, &mut saved[start..]),
+                }
+            }
+        }
+    }
+
+    pub(super) fn load(&self, slice: &mut Slice, mut saved: &[u8]) -> Result<()> {
+        let options = slice.options;
+        self.check(&options, saved)?;
+        for (player, tables) in slice.bytes.iter_mut().enumerate() {
+            for table in &mut tables[..options.tables()] {
+                let part;
+                (part, saved) = saved.split_at(self.table_bytes(&options, player));
+                match options.entry_bytes() {
+                    4 => self.unpack::<4>(player, part, table),
+                    _ => self.unpack::<2>(player, part, table),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses bytes that no run could have saved for this chunk.
+    pub(super) fn check(&self, options: &Options, saved: &[u8]) -> Result<()> {
+        let expected =
+            options.tables() * (self.table_bytes(options, 0) + self.table_bytes(options, 1));
+        if saved.len() != expected {
+            let found = saved.len();
+            return Err(Error::Invalid(format!(
+                "a table has {found} bytes where the game needs {expected}"
+            )));
+        }
+        let is_sane = |sane, number: &[u8; 4]| sane & (f32::from_le_bytes(*number).abs() < 1e30);
+        if options.format(0) == Format::Float && !saved.as_chunks().0.iter().fold(true, is_sane) {
+            return Err(Error::Invalid("a table holds a number that is out of range".into()));
+        }
+        Ok(())
+    }
+
+    fn pack<const N: usize>(&self, player: usize, table: &[u8], saved: &mut [u8]) {
+        let (table, mut saved) =
+            (table.as_chunks::<N>().0, saved.as_chunks_mut::<N>().0.iter_mut());
+        self.for_each_row(player, &mut 0, &mut |start, offsets| {
+            for (offset, number) in offsets.iter().zip(&mut saved) {
+                *number = table[start + offset];
+            }
+        });
+    }
+
+    fn unpack<const N: usize>(&self, player: usize, saved: &[u8], table: &mut [u8]) {
+        let (table, mut saved) = (table.as_chunks_mut::<N>().0, saved.as_chunks::<N>().0.iter());
+        self.for_each_row(player, &mut 0, &mut |start, offsets| {
+            for (offset, number) in offsets.iter().zip(&mut saved) {
+                table[start + offset] = *number;
+            }
+        });
+    }
+
+    /// For each entry of each block in saved order, gives where its numbers lie in the table: a
+    /// start, and an offset for each class. `cell` counts the cells passed.
+    fn for_each_row(&self, player: usize, cell: &mut usize, row: &mut dyn FnMut(usize, &[usize])) {
+        let stage = &self.layout.stages[self.board.stage];
+        let (entries, hands) = (stage.plans[player].entries, self.board.hands(player));
+        let offset = |class: usize| class / LANES * entries * LANES + class % LANES;
+        let offsets: Vec<usize> =
+            hands.logical_order().into_iter().map(usize::from).map(offset).collect();
+        for _ in 0..self.lines {
+            (0..entries).for_each(|entry| row((*cell + entry) * LANES, &offsets));
+            *cell += hands.tiles() * entries;
+            for board in &self.board.next {
+                Chunk { board, lines: stage.raises.len(), ..*self }.for_each_row(player, cell, row);
+            }
+        }
+    }
+}

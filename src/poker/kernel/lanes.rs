@@ -1,0 +1,187 @@
+//! Tiles of 16 numbers, and moving data between their lanes.
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::{Level, f32x16, prelude::*};
+
+pub(in crate::poker) const LANES: usize = 16;
+
+/// One number for each of 16 hands: a cache line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(in crate::poker) struct Tile(pub [f32; LANES]);
+
+pub(super) type Vector<S> = f32x16<S>;
+
+impl Tile {
+    pub(in crate::poker) const ZERO: Self = Self([0.0; LANES]);
+
+    #[inline(always)]
+    pub(super) fn get<S: Simd>(&self, simd: S) -> Vector<S> {
+        Vector::load_array_ref(simd, &self.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn set<S: Simd>(&mut self, value: Vector<S>) {
+        value.store_array(&mut self.0);
+    }
+}
+
+pub(in crate::poker) fn flat(tiles: &[Tile]) -> &[f32] {
+    bytemuck::cast_slice(tiles)
+}
+
+pub(in crate::poker) fn flat_mut(tiles: &mut [Tile]) -> &mut [f32] {
+    bytemuck::cast_slice_mut(tiles)
+}
+
+/// Runs `$body` compiled for `$level`. Unlike `dispatch!` it makes no SSE4.2 copy, which would
+/// only lengthen the build.
+macro_rules! with_simd {
+    ($level:expr, $simd:ident => $body:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        {
+            $crate::poker::kernel::lanes::with_simd!(@try $level, $simd => $body; as_avx512 as_avx2 as_sse2)
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        {
+            fearless_simd::dispatch!($level, $simd => $body)
+        }
+    }};
+    (@try $level:expr, $simd:ident => $body:expr; $($token:ident)*) => {
+        $(if let Some($simd) = $level.$token() {
+            $simd.vectorize(#[inline(always)] || $body)
+        } else)* {
+            unreachable!("every x86-64 processor has SSE2")
+        }
+    };
+}
+pub(super) use with_simd;
+
+/// Rounds to a multiple of about 1e-19, since decaying numbers would else become slow denormals.
+#[inline(always)]
+pub(super) fn flush<S: Simd>(value: Vector<S>) -> Vector<S> {
+    const OFFSET: f32 = 1.0 / (1u64 << 40) as f32;
+    (value + OFFSET) - OFFSET
+}
+
+/// Asks for the cache line at `cells[index]`, which may lie past the end.
+#[inline(always)]
+pub(super) fn prefetch<T>(cells: &[T], index: usize) {
+    let address = cells.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 processor has it.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    let _ = address;
+}
+
+/// Writes the transpose of the 16 rows that `row` gives.
+#[inline(always)]
+pub(super) fn transpose<'a, S: Simd>(
+    simd: S,
+    row: impl Fn(usize) -> &'a [f32; LANES],
+    columns: &mut [Tile; LANES],
+) {
+    #[cfg(target_arch = "x86_64")]
+    if let Level::Avx2(avx2) = simd.level() {
+        // Interleaving across the halves of a register is slow on AVX2.
+        for (top, left) in [(0, 0), (0, 8), (8, 0), (8, 8)] {
+            for quarter in [left, left + 4] {
+                let part = |i: usize| &row(top + i).as_chunks::<4>().0[quarter / 4];
+                let rows = [part(0), part(1), part(2), part(3), part(4), part(5), part(6), part(7)];
+                for (i, column) in transpose_8_by_4(avx2, rows).into_iter().enumerate() {
+                    column.store_slice(&mut columns[quarter + i].0[top..top + 8]);
+                }
+            }
+        }
+        return;
+    }
+    let mut vectors = [Vector::splat(simd, 0.0); LANES];
+    for (i, vector) in vectors.iter_mut().enumerate() {
+        *vector = Vector::load_array_ref(simd, row(i));
+    }
+    // Four perfect shuffles of 16 rows make a transpose.
+    for (column, vector) in columns.iter_mut().zip(shuffle(shuffle(shuffle(shuffle(vectors))))) {
+        column.set(vector);
+    }
+}
+
+#[inline(always)]
+fn shuffle<S: Simd>(rows: [Vector<S>; LANES]) -> [Vector<S>; LANES] {
+    let mut mixed = rows;
+    for i in 0..LANES / 2 {
+        (mixed[2 * i], mixed[2 * i + 1]) = rows[i].interleave(rows[i + LANES / 2]);
+    }
+    mixed
+}
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn transpose_8_by_4(
+        avx2: Avx2,
+        rows: [&[f32; 4]; 8],
+    ) -> [fearless_simd::f32x8<fearless_simd::Avx2>; 4] {
+        use std::arch::x86_64::*;
+        let half = |i: usize| __m128::from(fearless_simd::f32x4::load_array_ref(avx2, rows[i]));
+        let pair = |i: usize| _mm256_set_m128(half(i + 4), half(i));
+        let (a, b, c, d) = (pair(0), pair(1), pair(2), pair(3));
+        let (ab_low, ab_high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+        let (cd_low, cd_high) = (_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
+        [
+            _mm256_shuffle_ps::<0x44>(ab_low, cd_low).simd_into(avx2),
+            _mm256_shuffle_ps::<0xee>(ab_low, cd_low).simd_into(avx2),
+            _mm256_shuffle_ps::<0x44>(ab_high, cd_high).simd_into(avx2),
+            _mm256_shuffle_ps::<0xee>(ab_high, cd_high).simd_into(avx2),
+        ]
+    }
+);
+
+/// Turns rows of `width` numbers, one for each hand, into tiles laid out `[tile][column]`.
+/// `rows` must cover whole tiles, and 16 numbers more.
+pub(in crate::poker) fn to_tiles(level: Level, rows: &[f32], width: usize, tiles: &mut [Tile]) {
+    with_simd!(level, simd => {
+        let mut columns = [Tile::ZERO; LANES];
+        for (index, tile) in tiles.chunks_exact_mut(width).enumerate() {
+            for (left, part) in tile.chunks_mut(LANES).enumerate() {
+                let rows = &rows[(index * width + left) * LANES..];
+                transpose(simd, |hand| &rows[hand * width..].as_chunks().0[0], &mut columns);
+                part.copy_from_slice(&columns[..part.len()]);
+            }
+        }
+    })
+}
+
+/// Sets `to[i] = from[places[i]]`.
+pub(in crate::poker) fn gather(from: &[Tile], places: &[u16], to: &mut [Tile]) {
+    let from = flat(from);
+    for (tile, places) in to.iter_mut().zip(places.as_chunks::<LANES>().0) {
+        for (lane, &place) in tile.0.iter_mut().zip(places) {
+            *lane = from[usize::from(place)];
+        }
+    }
+}
+
+/// Adds `weight * sizes[i] * values[i]` to `sums[places[i]]`.
+///
+/// Each term is first rounded to a multiple of 2^-47. While the sums stay below 64 every addition
+/// is then exact, so the order in which boards, threads or machines add makes no difference.
+pub(in crate::poker) fn scatter(
+    values: &[Tile],
+    sizes: &[Tile],
+    weight: f32,
+    places: &[u16],
+    sums: &mut [f64],
+) {
+    const OFFSET: f32 = 1.0 / (1u32 << 23) as f32;
+    for ((values, sizes), places) in values.iter().zip(sizes).zip(places.as_chunks::<LANES>().0) {
+        let terms: [f64; LANES] = std::array::from_fn(|i| {
+            f64::from((weight * sizes.0[i] * values.0[i] + OFFSET) - OFFSET)
+        });
+        for (term, &place) in terms.iter().zip(places) {
+            sums[usize::from(place)] += term;
+        }
+    }
+}

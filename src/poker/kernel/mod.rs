@@ -1,0 +1,21 @@
+//! The arithmetic of the vector engine. Nothing here knows the rules of poker.
+//!
+//! Every kernel works on 16 lanes, whatever the instruction set, and uses only correctly rounded
+//! operations with no fused multiply-add, so all paths give the same bits.
+
+mod cell;
+mod lanes;
+mod regret;
+mod round;
+mod sweep;
+#[cfg(test)]
+mod tests;
+
+pub(super) use cell::{Column, Format};
+pub(super) use lanes::{LANES, Tile, flat, flat_mut, gather, scatter, to_tiles};
+pub(crate) use regret::Goal;
+pub(super) use regret::{Choice, Step};
+pub(super) use round::{
+    Learner, Line, MASS_ROWS, Outflow, Payouts, Sink, Staging, Term, score, spread, update,
+};
+pub(super) use sweep::{Item, NO_TAG, Sweep, Swept};

@@ -1,0 +1,128 @@
+//! Weighted comparisons of two ranked lists in linear time, for 16 *channels* at once.
+//!
+//! Each item has up to two tags, and items that share a tag never meet. For each *taker* the sweep
+//! finds the weight of the *givers* that it can meet (its mass), and the weight ranked below it
+//! minus that ranked above (its edge). Lanes run across channels, so that the totals by tag need no
+//! gather.
+
+use fearless_simd::{Level, prelude::*};
+
+use super::lanes::{LANES, Tile, Vector, transpose, with_simd};
+use super::regret::add;
+
+/// The second tag of an item that has only one.
+pub(in crate::poker) const NO_TAG: u8 = 0;
+
+/// A class of items that a symmetry exchanges. Its tags are classes too.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::poker) struct Item {
+    /// Below 64.
+    pub tags: [u8; 2],
+    /// The giver with both the same tags, which the totals by tag remove twice; where there is
+    /// none, the index just past the givers' last tile.
+    pub twin: u16,
+    /// The items in the class.
+    pub size: f32,
+    /// For each tag, the class's size over that of the tag's class.
+    pub shares: [f32; 2],
+}
+
+/// Two lists, each from its lowest rank up and padded to whole tiles.
+#[derive(Clone, Copy)]
+pub(in crate::poker) struct Sweep<'a> {
+    pub givers: &'a [Item],
+    pub takers: &'a [Item],
+    /// Where each run of equal rank ends in both lists.
+    pub tiers: &'a [[u16; 2]],
+    /// Which of a tier's two ends is the takers'.
+    pub taker: usize,
+    /// The tags in use are those below this.
+    pub tags: usize,
+}
+
+/// The input and the result of sweeping 16 channels.
+#[derive(Clone)]
+pub(in crate::poker) struct Swept {
+    /// Each giver's weight in each channel, and then a row of zeros.
+    pub(super) weights: Vec<Tile>,
+    /// For each taker, the weight below it plus the weight not above it.
+    below: Vec<Tile>,
+    by_tag: [Tile; 64],
+    total: Tile,
+}
+
+impl Swept {
+    pub(in crate::poker) fn new(tiles: usize) -> Self {
+        let rows = vec![Tile::ZERO; tiles * LANES + 1];
+        Self { weights: rows.clone(), below: rows, by_tag: [Tile::ZERO; 64], total: Tile::ZERO }
+    }
+
+    /// Gives one tile of takers their edge and mass, as a row for each channel.
+    #[inline(always)]
+    pub(super) fn finish<S: Simd>(
+        &self,
+        simd: S,
+        takers: &[Item],
+        tile: usize,
+        spare: &mut [[Tile; LANES]; 2],
+        [edges, masses]: [&mut [Tile; LANES]; 2],
+    ) {
+        let total = self.total.get(simd);
+        let (takers, below) =
+            (&takers[tile * LANES..][..LANES], &self.below[tile * LANES..][..LANES]);
+        for lane in 0..LANES {
+            let apart = apart(simd, total, &self.by_tag, &takers[lane]);
+            spare[0][lane].set(below[lane].get(simd) - apart);
+            spare[1][lane].set(apart + self.weights[usize::from(takers[lane].twin)].get(simd));
+        }
+        transpose(simd, |lane| &spare[0][lane].0, edges);
+        transpose(simd, |lane| &spare[1][lane].0, masses);
+    }
+}
+
+/// The part of `total` that has neither of the item's tags, less its twin's weight.
+#[inline(always)]
+fn apart<S: Simd>(simd: S, total: Vector<S>, by_tag: &[Tile; 64], item: &Item) -> Vector<S> {
+    let [first, second] = item.tags.map(|tag| usize::from(tag % 64));
+    total - (by_tag[first].get(simd) + by_tag[second].get(simd))
+}
+
+impl Sweep<'_> {
+    pub(in crate::poker) fn run(&self, level: Level, swept: &mut Swept) {
+        swept.weights[self.givers.len()] = Tile::ZERO;
+        swept.by_tag[..self.tags].fill(Tile::ZERO);
+        with_simd!(level, simd => self.climb(simd, swept))
+    }
+
+    #[inline(always)]
+    fn climb<S: Simd>(&self, simd: S, swept: &mut Swept) {
+        let Swept { weights, below, by_tag, .. } = swept;
+        let zero = Vector::splat(simd, 0.0);
+        let (mut total, mut lost) = (zero, zero);
+        let (mut given, mut taken) = (0, 0);
+        for tier in self.tiers {
+            let givers = given..usize::from(tier[1 - self.taker]);
+            let takers = taken..usize::from(tier[self.taker]);
+            (given, taken) = (givers.end, takers.end);
+            let (below, takers) = (&mut below[takers.clone()], &self.takers[takers]);
+            for (below, taker) in below.iter_mut().zip(takers) {
+                below.set(apart(simd, total, by_tag, taker));
+            }
+            // Summing by tier and carrying the rounding error keeps long totals accurate.
+            let mut sum = lost;
+            for (weight, giver) in weights[givers.clone()].iter().zip(&self.givers[givers]) {
+                let weight = weight.get(simd);
+                sum += weight * giver.size;
+                for (tag, share) in giver.tags.into_iter().zip(giver.shares) {
+                    add(simd, &mut by_tag[usize::from(tag % 64)], weight * share);
+                }
+            }
+            let grown = total + sum;
+            (total, lost) = (grown, sum - (grown - total));
+            for (below, taker) in below.iter_mut().zip(takers) {
+                add(simd, below, apart(simd, total, by_tag, taker));
+            }
+        }
+        swept.total.set(total);
+    }
+}

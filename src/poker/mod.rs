@@ -1,0 +1,42 @@
+//! The vector engine for heads-up limit poker: it walks the public tree with a number for each hand.
+
+mod access;
+mod betting_table;
+mod board;
+mod chunk;
+mod estimate;
+mod findings;
+mod hands;
+mod kernel;
+mod layout;
+mod lines;
+mod options;
+mod pass;
+mod plan;
+mod policy;
+mod saved;
+mod solver;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod trunk;
+mod walk;
+
+pub(crate) use betting_table::{BettingTable, Decision, RoundTable};
+pub(crate) use estimate::{Estimate, estimate};
+pub(crate) use findings::Findings;
+pub(crate) use kernel::Goal;
+pub(crate) use layout::Start;
+pub(crate) use options::Options;
+pub use options::Precision;
+pub(crate) use policy::{Locks, Place, Policy, Simple};
+pub(crate) use saved::Saved;
+pub(crate) use solver::Solver;
+pub(crate) use walk::{Question, Walk, evaluate, evaluation};
+
+use crate::game::poker::rules::Rules;
+
+/// Whether the vector engine can play the game.
+pub(crate) fn supports(rules: &Rules) -> bool {
+    rules.players() == 2 && rules.private_cards <= 2
+}

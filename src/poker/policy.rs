@@ -1,0 +1,85 @@
+//! Poker strategies that are asked for their probabilities, wherever they keep them.
+
+use super::betting_table::{Decision, RoundTable};
+use crate::Result;
+use crate::game::poker::betting::{MAX_ROUNDS, Move};
+use crate::game::poker::cards::CardSet;
+use crate::game::poker::symmetry::SuitGroup;
+
+/// One betting round, on one line and one board.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place<'a> {
+    pub round: usize,
+    /// See [`BettingTable`](super::BettingTable).
+    pub line: usize,
+    /// The cards dealt for each round so far, without those given by the rules.
+    pub deals: [CardSet; MAX_ROUNDS],
+    /// All the public cards.
+    pub board: CardSet,
+    pub table: &'a RoundTable,
+}
+
+/// A strategy for both players of a heads-up game.
+pub(crate) trait Policy: Sync {
+    /// Renamings of the suits that the strategy is known not to notice.
+    fn symmetry(&self) -> SuitGroup;
+
+    /// Writes a row for each of `hands`, in real suits: the probability of each of
+    /// `place.table.entries(player)` actions, which sum to 1 within each decision.
+    fn rows(&self, place: &Place, player: usize, hands: &[CardSet], rows: &mut [f32])
+    -> Result<()>;
+}
+
+/// A strategy that is fixed only in part. Its rows are negative at every decision left free.
+pub(crate) trait Locks: Policy {
+    /// Whether `player` has anything fixed here. If not, no rows are asked for.
+    fn touches(&self, place: &Place, player: usize) -> bool;
+}
+
+/// A strategy that ignores the cards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Simple {
+    Uniform,
+    /// Checks where it cannot fold.
+    AlwaysFold,
+    AlwaysCall,
+    /// Calls at the cap.
+    AlwaysRaise,
+}
+
+impl Simple {
+    fn fill(self, decision: &Decision, probabilities: &mut [f32]) {
+        let moves = decision.moves;
+        let chosen = match self {
+            Self::Uniform => return probabilities.fill(1.0 / moves.len() as f32),
+            Self::AlwaysFold => moves[0],
+            Self::AlwaysCall => Move::Call,
+            Self::AlwaysRaise => moves[moves.len() - 1],
+        };
+        for (probability, &option) in probabilities.iter_mut().zip(moves) {
+            *probability = f32::from(option == chosen);
+        }
+    }
+}
+
+impl Policy for Simple {
+    fn symmetry(&self) -> SuitGroup {
+        SuitGroup::ALL
+    }
+
+    fn rows(&self, place: &Place, player: usize, _: &[CardSet], rows: &mut [f32]) -> Result<()> {
+        if rows.is_empty() {
+            return Ok(());
+        }
+        for decision in &place.table.decisions[player] {
+            self.fill(decision, &mut rows[decision.entries()]);
+        }
+        let mut filled = place.table.entries(player);
+        while filled < rows.len() {
+            let more = filled.min(rows.len() - filled);
+            rows.copy_within(..more, filled);
+            filled += more;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,97 @@
+//! The memory of the regret and average tables.
+
+use memmap2::MmapMut;
+use rayon::prelude::*;
+
+use super::access::Access;
+use super::kernel::{Column, Learner, Step};
+use super::options::{AVERAGE, Options};
+use crate::{Error, Result, memory};
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// Each player's tables, one after another in one mapping, all zero at first.
+pub(super) struct Tables {
+    memory: MmapMut,
+    options: Options,
+    cells: [usize; 2],
+}
+
+/// The same run of cells in each of a player's tables, for both players.
+pub(super) struct Slice<'a> {
+    pub options: Options,
+    /// By player and table. Tables that the algorithm lacks are empty.
+    pub bytes: [[&'a mut [u8]; 3]; 2],
+}
+
+impl Tables {
+    pub(super) fn new(options: Options, cells: [usize; 2]) -> Result<Self> {
+        let bytes = (cells[0] + cells[1]) * options.tables() * options.cell_bytes();
+        let mut memory = MmapMut::map_anon(bytes.max(1)).map_err(|cause| {
+            let size = memory::format_size(bytes as u128);
+            Error::TooLarge(format!(
+                "the system refused {size} for the tables ({cause}); free some memory, or try \
+                 --precision i16"
+            ))
+        })?;
+        if bytes >= 2 * HUGE_PAGE {
+            // Only advice: without huge pages the tables work as well, a little more slowly.
+            #[cfg(target_os = "linux")]
+            let _ = memory.advise(memmap2::Advice::HugePage);
+            // Taking the pages now makes a shortage show before any training is at stake.
+            memory.par_chunks_mut(HUGE_PAGE).for_each(|pages| {
+                pages.iter_mut().step_by(4096).for_each(|byte| *byte = std::hint::black_box(0));
+            });
+        }
+        Ok(Self { memory, options, cells })
+    }
+
+    pub(super) fn whole(&mut self) -> Slice<'_> {
+        let (options, mut rest) = (self.options, &mut self.memory[..]);
+        let bytes = self.cells.map(|cells| {
+            std::array::from_fn(|table| {
+                let length =
+                    if table < options.tables() { cells * options.cell_bytes() } else { 0 };
+                take_front(&mut rest, length)
+            })
+        });
+        Slice { options, bytes }
+    }
+}
+
+fn take_front<'a>(bytes: &mut &'a mut [u8], length: usize) -> &'a mut [u8] {
+    let (front, rest) = std::mem::take(bytes).split_at_mut(length);
+    *bytes = rest;
+    front
+}
+
+impl<'a> Slice<'a> {
+    /// Splits off each player's first `cells`.
+    pub(super) fn take(&mut self, cells: [usize; 2]) -> Self {
+        let options = self.options;
+        let bytes = std::array::from_fn(|player| {
+            self.bytes[player].each_mut().map(|table| {
+                take_front(table, table.len().min(cells[player] * options.cell_bytes()))
+            })
+        });
+        Self { options, bytes }
+    }
+
+    /// For a pass of `player` that learns by `step`, or with no step for one that scores.
+    pub(super) fn access(self, player: usize, step: Option<Step>) -> Access<'a> {
+        let options = self.options;
+        let column = |tables: [&'a mut [u8]; 3], table: usize| Column {
+            format: options.format(table),
+            bytes: tables.map(|bytes| &*bytes)[table],
+        };
+        let Some(step) = step else {
+            return Access::Read(self.bytes.map(|tables| column(tables, AVERAGE)));
+        };
+        let mut sides = self.bytes;
+        sides.swap(0, player);
+        let [[regrets, average, forecast], theirs] = sides;
+        let forecast = options.algorithm.is_predictive().then_some(forecast);
+        let mine = Learner { format: options.format(options.played()), regrets, average, forecast };
+        Access::Learn { step, theirs: column(theirs, options.played()), mine }
+    }
+}

@@ -1,0 +1,31 @@
+//! The choice of instruction set.
+
+use std::sync::OnceLock;
+
+use fearless_simd::Level;
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::Simd;
+
+/// The best level that the processor has, unless `COUNTERFOLD_SIMD` names a lower one.
+pub(crate) fn level() -> Level {
+    static CHOSEN: OnceLock<Level> = OnceLock::new();
+    *CHOSEN.get_or_init(|| {
+        let asked = std::env::var("COUNTERFOLD_SIMD").unwrap_or_default();
+        let named = levels().into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&asked));
+        named.map_or_else(Level::new, |(_, level)| level)
+    })
+}
+
+/// Every level that this processor can run, by name.
+pub(crate) fn levels() -> Vec<(&'static str, Level)> {
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let levels = [
+        ("avx512", best.as_avx512().map(Simd::level)),
+        ("avx2", best.as_avx2().map(Simd::level)),
+        ("portable", best.as_sse2().map(Simd::level)),
+    ];
+    #[cfg(not(target_arch = "x86_64"))]
+    let levels = [("native", Some(best))];
+    levels.into_iter().filter_map(|(name, level)| Some((name, level?))).collect()
+}
