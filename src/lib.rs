@@ -8,6 +8,8 @@ mod rational;
 
 mod words;
 
+mod platform;
+
 mod memory;
 
 mod simd;
@@ -24,7 +26,15 @@ pub mod cfr;
 
 mod poker;
 
+mod settings;
+
 mod catalog;
+
+mod checkpoint;
+
+pub mod train;
+
+mod strategy;
 
 #[doc(hidden)]
 pub mod cli;

@@ -1,12 +1,17 @@
 //! Whichever game a definition turns out to be.
 
 use crate::Game;
-use crate::game::Extensive;
 use crate::game::poker::play::Poker;
 use crate::game::poker::rules::Rules;
+use crate::game::{Extensive, Goofspiel, Kuhn, Leduc, LiarsDice, TicTacToe};
 
 /// One variant for each type that implements [`Game`].
 pub(crate) enum AnyGame {
+    Kuhn(Kuhn),
+    Leduc(Leduc),
+    LiarsDice(LiarsDice),
+    Goofspiel(Goofspiel),
+    TicTacToe(TicTacToe),
     Extensive(Extensive),
     Poker(Poker),
 }
@@ -18,9 +23,54 @@ pub(crate) enum AnyGame {
 macro_rules! with_game {
     ($any:expr, $game:ident => $body:expr) => {
         match $any {
+            $crate::catalog::AnyGame::Kuhn($game) => $body,
+            $crate::catalog::AnyGame::Leduc($game) => $body,
+            $crate::catalog::AnyGame::LiarsDice($game) => $body,
+            $crate::catalog::AnyGame::Goofspiel($game) => $body,
+            $crate::catalog::AnyGame::TicTacToe($game) => $body,
             $crate::catalog::AnyGame::Extensive($game) => $body,
             $crate::catalog::AnyGame::Poker($game) => $body,
         }
     };
 }
 pub(crate) use with_game;
+
+/// The amounts by which poker players measure a result, in chips.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Stakes {
+    /// The ante, where there are no blinds.
+    pub big_blind: f64,
+    /// The pot before the first move.
+    pub pot: f64,
+}
+
+impl Stakes {
+    pub(crate) fn of(rules: &Rules) -> Option<Self> {
+        let stakes = Self { big_blind: rules.big_blind, pot: rules.blinds.iter().sum() };
+        (stakes.big_blind > 0.0).then_some(stakes)
+    }
+}
+
+impl AnyGame {
+    pub(crate) fn players(&self) -> usize {
+        with_game!(self, game => game.players())
+    }
+
+    /// The rules, for a game that an ACPC definition describes.
+    pub(crate) fn poker_rules(&self) -> Option<&Rules> {
+        match self {
+            Self::Poker(game) => Some(game.rules()),
+            _ => None,
+        }
+    }
+
+    /// `None` unless the game is a kind of poker.
+    pub(crate) fn stakes(&self) -> Option<Stakes> {
+        match self {
+            Self::Kuhn(_) | Self::Leduc(_) => {
+                Some(Stakes { big_blind: 1.0, pot: self.players() as f64 })
+            }
+            _ => self.poker_rules().and_then(Stakes::of),
+        }
+    }
+}

@@ -14,7 +14,7 @@ use crate::{Error, Result};
 ///
 /// It is self-contained: a checkpoint keeps it, so a run resumes after its game file has gone.
 ///
-/// ```no_run
+/// ```
 /// let game = counterfold::Definition::new("kuhn")?.with_param("players", 3);
 /// assert_eq!(game.to_string(), "kuhn (players=3)");
 /// # Ok::<(), counterfold::Error>(())
@@ -93,6 +93,23 @@ impl Definition {
     pub(crate) fn name(&self) -> &str {
         let (Origin::BuiltIn { name } | Origin::File { name, .. }) = &self.origin;
         name
+    }
+
+    /// Whether `other` has the same rules, whatever its file is called and whichever defaults it
+    /// spells out.
+    pub(crate) fn is_same_game(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+
+    fn identity(&self) -> (&str, Params) {
+        match &self.origin {
+            Origin::File { text, .. } => (text, self.params.clone()),
+            Origin::BuiltIn { name } => {
+                let known = BuiltIn::named(name).map_or(&[][..], |game| game.params);
+                let defaults = known.iter().filter_map(|p| Some((p.key.into(), p.default?.into())));
+                (name, defaults.chain(self.params.clone()).collect())
+            }
+        }
     }
 
     /// Checks the parameters and builds the game.

@@ -2,11 +2,12 @@
 
 mod any_game;
 mod built_in;
+mod coded;
 mod definition;
 mod params;
 mod poker;
 
-pub(crate) use any_game::{AnyGame, with_game};
+pub(crate) use any_game::{AnyGame, Stakes, with_game};
 pub(crate) use built_in::{BuiltIn, built_in};
 pub use definition::Definition;
 pub(crate) use definition::{FileKind, Origin};

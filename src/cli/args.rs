@@ -1,8 +1,12 @@
 //! Options that several commands share.
 
+use std::path::Path;
+
 use clap::Args;
 
-use crate::catalog::Definition;
+use crate::catalog::{BuiltIn, Definition};
+use crate::checkpoint::Checkpoint;
+use crate::train::Limits;
 use crate::{Error, Result, memory};
 
 /// The most threads that `--threads` takes.
@@ -23,7 +27,20 @@ pub(super) struct GameOptions {
 impl GameOptions {
     /// Finds the built-in game or reads the file that `game` names.
     pub(super) fn define(&self, game: &str) -> Result<Definition> {
+        if BuiltIn::named(game).is_err() && Checkpoint::is_at(Path::new(game)) {
+            return Err(Error::Invalid(format!(
+                "{game} names a checkpoint, not a game; `counterfold resume {game}` goes on from it"
+            )));
+        }
         Definition::find(game, self.params.clone(), self.encoding.as_deref())
+    }
+
+    /// The same, for a `--game` that may be left out.
+    pub(super) fn define_if_named(&self, game: Option<&str>) -> Result<Option<Definition>> {
+        if game.is_none() && !self.params.is_empty() {
+            return Err(Error::Invalid("-p sets a parameter of --game; name the game too".into()));
+        }
+        game.map(|game| self.define(game)).transpose()
     }
 }
 
@@ -49,6 +66,11 @@ pub(super) struct Resources {
 impl Resources {
     /// Applies `--threads`, once, and gives the bytes of memory that the command may take.
     pub(super) fn claim(&self) -> Result<u64> {
+        Ok(self.limits()?.memory_bytes())
+    }
+
+    /// Applies `--threads`, once, and gives the other limits.
+    pub(super) fn limits(&self) -> Result<Limits> {
         // Left alone, rayon starts its threads on first use, which small games never reach.
         if let Some(threads) = self.threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
@@ -56,6 +78,6 @@ impl Resources {
                 Error::Failed(format!("cannot start {threads} threads: {error}; lower --threads"))
             })?;
         }
-        Ok(memory::limit(self.memory))
+        Ok(Limits { memory: self.memory })
     }
 }

@@ -2,18 +2,28 @@
 
 mod args;
 mod completions;
+mod exploitability;
 mod games;
+mod info;
+mod monitor;
 mod output;
+mod resume;
+mod score;
+mod session;
+mod signals;
+mod trace;
+mod train;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::Result;
+use crate::{Result, platform};
 use output::{Output, note};
 
 const FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
+const INTERRUPTED: u8 = 130;
 
 /// Solve games of imperfect information: train, measure and solve exactly
 #[derive(Parser)]
@@ -32,6 +42,10 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Games(games::Args),
+    Info(info::Args),
+    Train(train::Args),
+    Resume(resume::Args),
+    Exploitability(exploitability::Args),
     Completions(completions::Args),
 }
 
@@ -39,6 +53,10 @@ impl Command {
     fn run(self, output: &Output) -> Result<ExitCode> {
         match self {
             Self::Games(args) => args.run(output)?,
+            Self::Info(args) => args.run(output)?,
+            Self::Train(args) => return args.run(output),
+            Self::Resume(args) => return args.run(output),
+            Self::Exploitability(args) => args.run(output)?,
             Self::Completions(args) => args.run(Cli::command(), output)?,
         }
         Ok(ExitCode::SUCCESS)
@@ -47,6 +65,7 @@ impl Command {
 
 /// Runs the command that the process was given, and gives its exit status.
 pub fn main() -> ExitCode {
+    platform::survive_file_size_limit();
     let Cli { command, json } = Cli::parse();
     command.run(&Output { json }).unwrap_or_else(|error| {
         note(format_args!("error: {error}"));

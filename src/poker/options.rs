@@ -1,7 +1,11 @@
 //! The settings of the vector engine, and the tables that they call for.
 
+use std::str::FromStr;
+
 use super::kernel::{Format, LANES, Step};
 use crate::cfr::Algorithm;
+use crate::words::unknown;
+use crate::{Error, Result};
 
 /// How the poker engine stores its tables.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -12,6 +16,28 @@ pub enum Precision {
     F32,
     /// 16-bit codes, with about three significant digits: half the memory.
     I16,
+}
+
+impl Precision {
+    const ALL: [Self; 2] = [Self::F32, Self::I16];
+
+    /// The name on the command line, which `parse` reads.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::F32 => "f32",
+            Self::I16 => "i16",
+        }
+    }
+}
+
+impl FromStr for Precision {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let found =
+            Self::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(text.trim()));
+        found.ok_or_else(|| Error::Invalid(unknown("precision", text, &Self::ALL.map(Self::name))))
+    }
 }
 
 /// What fixes the mathematics of a run on the vector engine.

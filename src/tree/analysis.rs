@@ -103,6 +103,11 @@ impl Analysis<'_> {
         (allowed > 0.0).then(|| player.value[own].iter().map(|value| value / allowed).collect())
     }
 
+    /// Each action's payoff at `infoset`, weighted by the reach of chance and the other players.
+    pub(crate) fn counterfactual_values(&self, infoset: InfosetId) -> &[f64] {
+        &self.players[infoset.player()].value[self.tree.sequences(infoset)]
+    }
+
     /// What the player's choice at `infoset` gives up against a best response's, in expected payoff
     /// for the whole game. A player's losses sum to what it gains by best responding.
     pub(crate) fn loss(&self, infoset: InfosetId) -> f64 {

@@ -1,0 +1,125 @@
+//! `info`: the size of a game or a checkpoint.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::args::{GameOptions, Resources};
+use super::output::{Output, columns};
+use crate::cfr::Algorithm;
+use crate::checkpoint::Checkpoint;
+use crate::memory::format_size;
+use crate::poker::Precision;
+use crate::train::{Limits, Settings, Size};
+use crate::words::grouped;
+use crate::{Error, Result};
+
+/// Show the class and size of a game or a checkpoint, and the memory to train it
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  counterfold info flop-holdem\n  \
+    counterfold info checkpoints/leduc.cfr")]
+pub(super) struct Args {
+    /// A built-in name (see `games`), a game file, or a checkpoint
+    #[arg(value_name = "GAME|CHECKPOINT")]
+    subject: String,
+
+    #[command(flatten)]
+    game_options: GameOptions,
+
+    /// The algorithm whose memory to estimate [default: cfr+]
+    #[arg(long, value_name = "NAME")]
+    algorithm: Option<Algorithm>,
+
+    /// The precision whose memory to estimate: f32 or i16 [default: f32]
+    #[arg(long, value_name = "KIND")]
+    precision: Option<Precision>,
+
+    #[command(flatten)]
+    resources: Resources,
+}
+
+#[derive(Serialize)]
+struct Document {
+    game: String,
+    #[serde(flatten)]
+    size: Size,
+    #[serde(flatten)]
+    run: Option<SavedRun>,
+}
+
+#[derive(Serialize)]
+struct SavedRun {
+    iterations: u64,
+    algorithm: &'static str,
+    digest: String,
+}
+
+impl Args {
+    pub(super) fn run(self, output: &Output) -> Result<()> {
+        let limits = self.resources.limits()?;
+        let is_checkpoint = Checkpoint::is_at(Path::new(&self.subject));
+        let document = if is_checkpoint { self.checkpoint(&limits) } else { self.game(&limits) }?;
+        output.result(&document, || document.text())
+    }
+
+    fn game(&self, limits: &Limits) -> Result<Document> {
+        let game = self.game_options.define(&self.subject)?;
+        let mut settings = Settings::new(self.algorithm.unwrap_or_default());
+        settings.precision = self.precision.unwrap_or_default();
+        let size = Size::of_game(&game, &settings, limits)?;
+        Ok(Document { game: game.to_string(), size, run: None })
+    }
+
+    fn checkpoint(&self, limits: &Limits) -> Result<Document> {
+        let has_settings = self.algorithm.is_some() || self.precision.is_some();
+        if has_settings || !self.game_options.params.is_empty() {
+            return Err(Error::Invalid(
+                "a checkpoint holds its game and method; leave out -p, --algorithm and --precision"
+                    .into(),
+            ));
+        }
+        let checkpoint = Checkpoint::open(Path::new(&self.subject))?;
+        checkpoint.verify()?;
+        let run = SavedRun {
+            iterations: checkpoint.iterations(),
+            algorithm: checkpoint.header.settings.algorithm.name(),
+            digest: checkpoint.digest().to_string(),
+        };
+        Ok(Document {
+            game: checkpoint.definition()?.to_string(),
+            size: Size::of_checkpoint(&checkpoint, limits)?,
+            run: Some(run),
+        })
+    }
+}
+
+impl Document {
+    fn text(&self) -> String {
+        let (size, run) = (&self.size, self.run.as_ref());
+        let answer = |flag: bool| if flag { "yes" } else { "no" }.to_owned();
+        let by_player = |counts: &Vec<u128>| {
+            let parts: Vec<_> = counts.iter().copied().map(grouped).collect();
+            let total = counts.iter().copied().fold(0, u128::saturating_add);
+            format!("{} ({})", grouped(total), parts.join(" + "))
+        };
+        let rows = [
+            ("Game", Some(self.game.clone())),
+            ("Players", Some(size.players.to_string())),
+            ("Constant sum", size.constant_sum.map(answer)),
+            ("Perfect recall", size.perfect_recall.map(answer)),
+            ("Perfect information", size.perfect_information.map(answer)),
+            ("Information sets", size.infosets.as_ref().map(by_player)),
+            ("After suit symmetry", size.canonical_infosets.as_ref().map(by_player)),
+            ("Engine", Some(size.engine.to_owned())),
+            ("Table entries", size.entries.map(grouped)),
+            ("Memory to train", size.memory_bytes.map(format_size)),
+            (
+                "Iterations",
+                run.map(|run| format!("{} of {}", grouped(run.iterations), run.algorithm)),
+            ),
+            ("Digest", run.map(|run| run.digest.clone())),
+        ];
+        let known = rows.into_iter().filter_map(|(label, fact)| Some([label.to_owned(), fact?]));
+        columns(&known.collect::<Vec<_>>())
+    }
+}

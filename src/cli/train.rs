@@ -1,0 +1,140 @@
+//! `train`: runs CFR on a game and saves the result.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use super::args::GameOptions;
+use super::output::Output;
+use super::session::{RunOptions, WATCHING};
+use super::trace;
+use crate::catalog::{Definition, Origin};
+use crate::cfr::{Algorithm, Updates};
+use crate::poker::Precision;
+use crate::train::{Destination, Run, Settings, Tracer};
+use crate::{Error, Result};
+
+/// Where checkpoints go by default. It is the only folder that is made on demand.
+const FOLDER: &str = "checkpoints";
+
+/// Train a strategy with CFR, and save it as a checkpoint
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  counterfold train leduc --target 0.001\n  \
+    counterfold train flop-holdem --algorithm dcfr --target 1mbb --out flop.cfr")]
+pub(super) struct Args {
+    /// A built-in name (see `games`), or an .efg, .nfg, .csv, .toml or ACPC .game file
+    game: String,
+
+    #[command(flatten)]
+    game_options: GameOptions,
+
+    #[command(flatten)]
+    method: Method,
+
+    #[command(flatten)]
+    options: RunOptions,
+
+    /// Show each iteration's strategy, values and regrets in a tiny game [default: 10 iterations]
+    #[arg(long, conflicts_with = "time", help_heading = WATCHING)]
+    trace: bool,
+}
+
+/// The options that decide the result, which a checkpoint keeps.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Method")]
+struct Method {
+    /// cfr+, cfr, linear, dcfr, dcfr+, pcfr+ or mccfr
+    #[arg(long, value_name = "NAME", default_value_t)]
+    algorithm: Algorithm,
+
+    /// DCFR's exponent for positive regrets [default: 1.5]
+    #[arg(long, alias = "dcfr-alpha", value_name = "X", allow_negative_numbers = true)]
+    alpha: Option<f64>,
+
+    /// DCFR's exponent for negative regrets [default: 0]
+    #[arg(long, alias = "dcfr-beta", value_name = "X", allow_negative_numbers = true)]
+    beta: Option<f64>,
+
+    /// DCFR's exponent for the weights of the average [default: 2]
+    #[arg(long, alias = "dcfr-gamma", value_name = "X", allow_negative_numbers = true)]
+    gamma: Option<f64>,
+
+    /// Whether the players' updates are alternating or simultaneous
+    #[arg(long, value_name = "KIND", default_value_t)]
+    updates: Updates,
+
+    /// The seed for mccfr's sampling
+    #[arg(long, value_name = "S", default_value_t = Settings::default().seed)]
+    seed: u64,
+
+    /// The numbers in the poker engine's tables: f32, or i16 in half the memory
+    #[arg(long, value_name = "KIND", default_value = "f32")]
+    precision: Precision,
+}
+
+impl Method {
+    fn settings(&self) -> Result<Settings> {
+        let mut algorithm = self.algorithm;
+        if let Algorithm::Dcfr(powers) = &mut algorithm {
+            powers.alpha = self.alpha.unwrap_or(powers.alpha);
+            powers.beta = self.beta.unwrap_or(powers.beta);
+            powers.gamma = self.gamma.unwrap_or(powers.gamma);
+        } else if self.alpha.or(self.beta).or(self.gamma).is_some() {
+            return Err(Error::Invalid(
+                "--alpha, --beta and --gamma are DCFR's exponents; add --algorithm dcfr".into(),
+            ));
+        }
+        Ok(Settings {
+            algorithm,
+            updates: self.updates,
+            seed: self.seed,
+            precision: self.precision,
+        })
+    }
+}
+
+impl Args {
+    pub(super) fn run(mut self, output: &Output) -> Result<ExitCode> {
+        let settings = self.method.settings()?;
+        let game = self.game_options.define(&self.game)?;
+        let limits = self.options.prepare(Path::new(&self.game))?;
+        let tracer = self.trace.then(|| Tracer::new(&game, &settings, &limits)).transpose()?;
+        if self.trace {
+            self.options.iterations = Some(Tracer::iterations_for(&self.options.plan())?);
+        }
+
+        if self.options.out.as_deref().and_then(Path::parent).is_some_and(is_default_folder) {
+            make_default_folder()?;
+        }
+        let mut destination = self.options.chosen_destination()?;
+        let mut run = Run::new(&game, &settings, &limits)?;
+        if destination.is_none() && !self.options.no_save {
+            run.check(&self.options.plan(), None)?;
+            destination = Some(Destination::fresh(make_default_folder()?, &file_stem(&game))?);
+        }
+
+        let mut report = self.options.train(&mut run, destination)?;
+        if let Some(tracer) = tracer {
+            trace::add(&tracer.replay(report.outcome.iterations), &mut report);
+        }
+        report.print(output)
+    }
+}
+
+fn is_default_folder(folder: &Path) -> bool {
+    folder.strip_prefix(".").unwrap_or(folder) == Path::new(FOLDER)
+}
+
+fn make_default_folder() -> Result<&'static Path> {
+    std::fs::create_dir_all(FOLDER).map(|()| Path::new(FOLDER)).map_err(|error| {
+        Error::Invalid(format!("cannot make the folder {FOLDER}: {error}; give --out or --no-save"))
+    })
+}
+
+fn file_stem(game: &Definition) -> String {
+    match &game.origin {
+        Origin::BuiltIn { name } => name.replace('/', "-"),
+        Origin::File { name, .. } => {
+            Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The only calls that differ between operating systems.
+
+pub(crate) use imp::*;
+
+#[cfg(unix)]
+mod imp {
+    use std::fs::File;
+    use std::io::{self, ErrorKind};
+    use std::os::unix::fs::MetadataExt;
+    use std::path::Path;
+
+    /// Makes a rename in `folder` last through a loss of power, where the file system can.
+    pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
+        use ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+        match File::open(folder).and_then(|folder| folder.sync_all()) {
+            Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
+                Ok(())
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Whether the open `file` has lost its name.
+    pub(crate) fn is_removed(file: &File) -> io::Result<bool> {
+        Ok(file.metadata()?.nlink() == 0)
+    }
+
+    /// Tidies away a lock file that the caller still holds. One left behind does no harm.
+    pub(crate) fn remove_held_lock(path: &Path) {
+        let _ = std::fs::remove_file(path);
+    }
+
+    /// Turns a write past `ulimit -f` into an error, where it would end the process.
+    pub(crate) fn survive_file_size_limit() {
+        ignore(libc::SIGXFSZ);
+    }
+
+    /// Calls `handler`, on a thread of its own, at each Ctrl-C, SIGTERM or hang-up.
+    pub(crate) fn catch_stop_signals(handler: impl FnMut() + Send + 'static) -> io::Result<()> {
+        let under_nohup = ignore(libc::SIGHUP);
+        ctrlc::set_handler(handler).map_err(io::Error::other)?;
+        if under_nohup {
+            ignore(libc::SIGHUP);
+        }
+        Ok(())
+    }
+
+    /// Ignores `signal` from now on, and says whether it was ignored already.
+    fn ignore(signal: libc::c_int) -> bool {
+        // SAFETY: ignoring a signal installs no code that could run in a handler.
+        unsafe { libc::signal(signal, libc::SIG_IGN) == libc::SIG_IGN }
+    }
+}
+
+#[cfg(not(unix))]
+mod imp {
+    use std::fs::File;
+    use std::io;
+    use std::path::Path;
+
+    pub(crate) fn sync_folder(_folder: &Path) -> io::Result<()> {
+        Ok(())
+    }
+
+    pub(crate) fn is_removed(_file: &File) -> io::Result<bool> {
+        Ok(false)
+    }
+
+    /// Lock files stay, since a removed one could not be told from its successor.
+    pub(crate) fn remove_held_lock(_path: &Path) {}
+
+    pub(crate) fn survive_file_size_limit() {}
+
+    pub(crate) fn catch_stop_signals(handler: impl FnMut() + Send + 'static) -> io::Result<()> {
+        ctrlc::set_handler(handler).map_err(io::Error::other)
+    }
+}

@@ -1,0 +1,37 @@
+//! Training on any engine: stop rules, progress and checkpoints.
+//!
+//! ```
+//! use counterfold::Definition;
+//! use counterfold::train::{Destination, Limits, Plan, Run, Settings, Target};
+//! # let folder = tempfile::tempdir().expect("a temporary folder");
+//! # let path = folder.path().join("leduc.cfr");
+//!
+//! let mut run = Run::new(&Definition::new("leduc")?, &Settings::default(), &Limits::default())?;
+//! run.train(&Plan::iterations(100), Some(&Destination::create(&path)?), &mut ())?;
+//!
+//! let mut run = Run::resume(&path, &Limits::default())?;
+//! let outcome = run.train(&Plan::until(Target::Payoff(0.001)), None, &mut ())?;
+//! assert!(outcome.evaluation.is_some_and(|score| score.exploitability() <= 0.001));
+//! # Ok::<(), counterfold::Error>(())
+//! ```
+
+mod log;
+mod observer;
+mod plan;
+mod run;
+mod schedule;
+mod size;
+mod solver;
+mod stretch;
+mod trace;
+
+pub(crate) use log::ConvergenceLog;
+pub use observer::{Activity, Observer, Outcome, Progress, Stopped};
+pub use plan::{Plan, Target};
+pub use run::{Limits, Run};
+pub(crate) use size::Size;
+pub(crate) use solver::Facts;
+pub(crate) use trace::{Step, Tracer};
+
+pub use crate::checkpoint::{Destination, Digest, Point};
+pub use crate::settings::Settings;

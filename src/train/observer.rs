@@ -1,0 +1,88 @@
+//! What a run tells its caller, as it goes and at the end.
+
+use std::time::Duration;
+
+use crate::checkpoint::{Digest, Point};
+use crate::{Error, Evaluation};
+
+/// Watches a run, and may interrupt it. `()` is the observer that does nothing.
+pub trait Observer {
+    /// Called when the activity changes, and about every millisecond between iterations.
+    fn progress(&mut self, _progress: &Progress) {}
+
+    /// Called with each measurement of exploitability.
+    fn measured(&mut self, _point: &Point) {}
+
+    /// Called when a save on the way fails. Training goes on, and the next save tries again.
+    fn save_failed(&mut self, _error: &Error) {}
+
+    /// Asked between iterations. Once this is true the run saves and stops.
+    fn interrupted(&self) -> bool {
+        false
+    }
+}
+
+impl Observer for () {}
+
+/// Where a run stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// What it is about to do.
+    pub activity: Activity,
+    /// Iterations done, earlier runs included.
+    pub iterations: u64,
+    /// The rate of this run's iterations alone.
+    pub iterations_per_second: f64,
+    /// The latest measurement, in payoff units.
+    pub exploitability: Option<f64>,
+    /// The time since training began.
+    pub elapsed: Duration,
+    /// An estimate of the time until the first rule is met.
+    pub time_left: Option<Duration>,
+}
+
+/// What a run spends its time on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Activity {
+    /// Running iterations.
+    Iterating,
+    /// Computing best responses.
+    Measuring,
+    /// Writing a checkpoint.
+    Saving,
+}
+
+/// Why a run stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stopped {
+    /// It reached the target exploitability.
+    Target,
+    /// It reached the number of iterations.
+    Iterations,
+    /// Its time ran out.
+    Time,
+    /// The observer asked it to.
+    Interrupted,
+}
+
+/// How a stretch of training ended.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Why it stopped.
+    pub stopped: Stopped,
+    /// Iterations done, earlier runs included.
+    pub iterations: u64,
+    /// The time spent in this stretch's iterations.
+    pub train_time: Duration,
+    /// The time spent in its best responses.
+    pub evaluate_time: Duration,
+    /// The score of the final average strategy. It is `None` for a game too large for a best
+    /// response, and when a large game is interrupted.
+    pub evaluation: Option<Evaluation>,
+    /// A hash of the final tables.
+    pub digest: Digest,
+}

@@ -1,0 +1,157 @@
+//! Chooses the engine for a game and builds it.
+
+use crate::catalog::{AnyGame, Stakes, with_game};
+use crate::cfr::{self, Algorithm, Mccfr, Updates};
+use crate::checkpoint::EngineKind;
+use crate::engine::Engine;
+use crate::game::poker::rules::Rules;
+use crate::memory::format_size;
+use crate::poker::{self, Precision};
+use crate::settings::Settings;
+use crate::tree::{Census, Tree};
+use crate::{Error, Game, Result};
+
+/// A best response costs a full-width engine no more than this many iterations.
+const FULL_WIDTH_COST: f64 = 2.0;
+
+/// What a reader needs to know about a game to make sense of its figures.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Facts {
+    pub players: usize,
+    /// Unknown for a game that is only sampled.
+    pub constant_sum: Option<bool>,
+    pub stakes: Option<Stakes>,
+}
+
+impl Facts {
+    pub(crate) fn of_census(census: &Census, stakes: Option<Stakes>) -> Self {
+        Self { players: census.players, constant_sum: Some(census.constant_sum), stakes }
+    }
+
+    pub(crate) fn of_poker(rules: &Rules) -> Self {
+        Self { players: rules.players(), constant_sum: Some(true), stakes: Stakes::of(rules) }
+    }
+}
+
+/// An engine, with what the training loop must know about it.
+pub(super) struct Solver<'game> {
+    pub engine: Box<dyn Engine + Send + 'game>,
+    pub kind: EngineKind,
+    pub facts: Facts,
+    /// The price of a best response in iterations, or `None` where there can be none.
+    pub measurement_cost: Option<f64>,
+    /// The infoset-action pairs that a checkpoint holds at least.
+    pub entries: u128,
+}
+
+/// The engine for a game with these poker `rules`, if it has any.
+pub(super) fn choose(rules: Option<&Rules>, settings: &Settings) -> Result<EngineKind> {
+    settings.algorithm.validate()?;
+    let alternates = settings.updates == Updates::Alternating;
+    let kind = match settings.algorithm {
+        Algorithm::Mccfr if alternates => EngineKind::Sampling,
+        Algorithm::Mccfr => {
+            return Err(Error::Invalid(
+                "mccfr updates the players in turn; leave out --updates, or choose another \
+                 algorithm"
+                    .into(),
+            ));
+        }
+        _ if alternates && rules.is_some_and(poker::supports) => EngineKind::Poker,
+        _ => EngineKind::General,
+    };
+    if kind != EngineKind::Poker && settings.precision != Precision::default() {
+        return Err(Error::Invalid(format!(
+            "only the poker engine has a choice of precision, and this run uses the {} engine; \
+             leave out --precision",
+            kind.name()
+        )));
+    }
+    Ok(kind)
+}
+
+impl<'game> Solver<'game> {
+    /// Builds an engine of this `kind` within `memory` bytes.
+    pub(super) fn of_any(
+        game: AnyGame,
+        kind: EngineKind,
+        settings: &Settings,
+        memory: u64,
+    ) -> Result<Self> {
+        if let Some(rules) = game.poker_rules().filter(|_| kind == EngineKind::Poker) {
+            return Self::poker(rules, settings, memory);
+        }
+        let stakes = game.stakes();
+        let mut solver = with_game!(game, game => Self::of_game(game, settings, memory))?;
+        solver.facts.stakes = stakes;
+        Ok(solver)
+    }
+
+    /// Builds the general or the sampling engine, whichever the algorithm needs.
+    pub(super) fn of_game(
+        game: impl Game + Send + 'game,
+        settings: &Settings,
+        memory: u64,
+    ) -> Result<Self> {
+        if settings.algorithm != Algorithm::Mccfr {
+            return Self::general(Tree::compile(&game, memory)?, settings);
+        }
+        let players = game.players();
+        let engine = Mccfr::new(game, settings.seed, memory)?;
+        let census = engine.tree().map(Tree::census);
+        let constant_sum = census.map(|census| census.constant_sum);
+        Ok(Self {
+            kind: EngineKind::Sampling,
+            facts: Facts { players, constant_sum, stakes: None },
+            measurement_cost: census.map(sampling_cost),
+            entries: 0,
+            engine: Box::new(engine),
+        })
+    }
+
+    fn general(tree: Tree, settings: &Settings) -> Result<Self> {
+        Ok(Self {
+            kind: EngineKind::General,
+            facts: Facts::of_census(tree.census(), None),
+            measurement_cost: Some(FULL_WIDTH_COST),
+            entries: tree.census().entries.into(),
+            engine: Box::new(
+                cfr::Solver::new(tree, settings.algorithm)?.with_updates(settings.updates),
+            ),
+        })
+    }
+
+    fn poker(rules: &Rules, settings: &Settings, memory: u64) -> Result<Self> {
+        let options = settings.poker_options();
+        let estimate = poker::estimate(rules, &options, None);
+        if estimate.memory_bytes > memory.into() {
+            let halved = estimate.memory_bytes / 2 <= memory.into();
+            let remedy = match settings.precision {
+                Precision::F32 if halved => "`--precision i16` takes half of that",
+                _ => {
+                    "choose a smaller game, such as a subgame with `-p board=...` or narrower ranges"
+                }
+            };
+            return Err(Error::TooLarge(format!(
+                "the game needs {} of memory and the limit is {} (`--memory`, or what is \
+                 available); {remedy}",
+                format_size(estimate.memory_bytes),
+                format_size(memory)
+            )));
+        }
+        Ok(Self {
+            engine: Box::new(poker::Solver::new(rules, &options, None)?),
+            kind: EngineKind::Poker,
+            facts: Facts::of_poker(rules),
+            measurement_cost: Some(FULL_WIDTH_COST),
+            entries: estimate.entries,
+        })
+    }
+}
+
+/// The sampled iterations that take as long as one best response, on the high side. The weights are
+/// measured: a best response looks up each information set and passes over the terminals.
+fn sampling_cost(census: &Census) -> f64 {
+    let infosets: u64 = census.infosets.iter().sum();
+    FULL_WIDTH_COST + infosets as f64 / 8.0 + census.terminals as f64 / 64.0
+}

@@ -1,0 +1,219 @@
+//! Signals, kills, limits and closed pipes, with real processes.
+
+use std::os::unix::fs::PermissionsExt;
+use std::process::{Child, Command, Output, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde_json::Value;
+
+use crate::common::Sandbox;
+
+/// A process that is killed if its test ends first.
+struct Running(Child);
+
+impl Running {
+    fn start(mut command: Command) -> Self {
+        Self(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap())
+    }
+
+    fn signal(&self, signal: libc::c_int) {
+        // SAFETY: `kill` touches no memory, and a child's id is not reused before it is waited for.
+        assert_eq!(unsafe { libc::kill(self.0.id() as libc::pid_t, signal) }, 0);
+    }
+
+    fn finish(mut self) -> (Option<i32>, Value) {
+        let document = serde_json::from_reader(self.0.stdout.take().unwrap()).unwrap();
+        (self.0.wait().unwrap().code(), document)
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+fn wait_until(condition: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < Duration::from_secs(60), "the run never got there");
+        sleep(Duration::from_millis(1));
+    }
+}
+
+/// The command, started by a shell after `preparation`.
+fn prepared(sandbox: &Sandbox, preparation: &str, line: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.current_dir(sandbox.path("")).arg("-c").arg(format!("{preparation}; exec \"$0\" {line}"));
+    shell.arg(env!("CARGO_BIN_EXE_counterfold"));
+    shell
+}
+
+#[track_caller]
+fn assert_ended(output: &Output, status: i32, phrase: &str) {
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(status), "{message}");
+    assert!(message.contains(phrase), "{message}");
+}
+
+fn file_names(sandbox: &Sandbox) -> Vec<String> {
+    let entries = sandbox.path("").read_dir().unwrap();
+    entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+}
+
+/// Asserts that the Leduc run in `run.cfr` is whole, and equal to one that never stopped.
+fn assert_unbroken(sandbox: &Sandbox) {
+    let saved = sandbox.json("info run.cfr");
+    let line = format!("train leduc --no-save --iterations {}", saved["iterations"]);
+    assert_eq!(sandbox.json(&line)["digest"], saved["digest"]);
+}
+
+#[test]
+fn a_signal_saves_however_often_it_is_sent() {
+    for signal in [libc::SIGINT, libc::SIGTERM] {
+        let sandbox = Sandbox::default();
+        let run =
+            Running::start(sandbox.command("train leduc --time 1h --out run.cfr --log log --json"));
+        wait_until(|| sandbox.path("log").exists() && sandbox.read("log").len() > 100);
+        for _ in 0..20 {
+            run.signal(signal);
+            sleep(Duration::from_micros(200));
+        }
+        let (status, result) = run.finish();
+        assert_eq!((status, result["stopped"].as_str()), (Some(130), Some("interrupted")));
+        assert_eq!(sandbox.json("info run.cfr")["iterations"], result["iterations"]);
+        assert_unbroken(&sandbox);
+        assert_eq!(file_names(&sandbox).len(), 2);
+    }
+}
+
+#[test]
+fn a_run_under_nohup_outlives_its_terminal() {
+    let sandbox = Sandbox::default();
+    let line = "train leduc --time 300ms --no-save --log log --json";
+    let run = Running::start(prepared(&sandbox, "trap '' HUP", line));
+    wait_until(|| sandbox.path("log").exists());
+    run.signal(libc::SIGHUP);
+    let (status, result) = run.finish();
+    assert_eq!((status, result["stopped"].as_str()), (Some(0), Some("time")));
+}
+
+fn survives_kills(kills: usize) {
+    let sandbox = Sandbox::default();
+    let mut random = ChaCha8Rng::seed_from_u64(kills as u64);
+    let iterations = || sandbox.json("info run.cfr")["iterations"].as_u64().unwrap();
+    sandbox.json("train leduc --iterations 1 --out run.cfr");
+    for _ in 0..kills {
+        let before = iterations();
+        // With no time between saves, most kills land inside one.
+        let run = Running::start(sandbox.command("resume run.cfr --time 1h --checkpoint-every 0s"));
+        if random.random_bool(0.8) {
+            wait_until(|| iterations() > before);
+        }
+        sleep(Duration::from_micros(random.random_range(0..10_000)));
+        drop(run);
+        assert!(iterations() >= before);
+    }
+    assert!(iterations() > 1);
+    assert_unbroken(&sandbox);
+    sandbox.json(&format!("resume run.cfr --iterations {}", iterations() + 1));
+    assert_eq!(file_names(&sandbox), ["run.cfr"]);
+}
+
+#[test]
+fn a_few_kills_at_random_moments_lose_nothing_saved() {
+    survives_kills(10);
+}
+
+#[test]
+#[ignore = "slow"]
+fn two_hundred_kills_at_random_moments_lose_nothing_saved() {
+    survives_kills(200);
+}
+
+#[test]
+fn two_runs_cannot_write_one_file_by_any_name() {
+    let sandbox = Sandbox::default();
+    let _first = Running::start(
+        sandbox.command("train kuhn --time 1h --out run.cfr --checkpoint-every 20ms"),
+    );
+    wait_until(|| sandbox.path("run.cfr").exists());
+    std::os::unix::fs::symlink("run.cfr", sandbox.path("link.cfr")).unwrap();
+    for line in ["resume run.cfr", "resume link.cfr", "train leduc --out ./run.cfr --force"] {
+        sandbox.refuses(line, &["another run"]);
+    }
+    sandbox.json("resume run.cfr --iterations 1 --out copy.cfr");
+}
+
+#[test]
+fn a_save_keeps_links_and_permissions() {
+    let sandbox = Sandbox::default();
+    sandbox.json("train kuhn --iterations 5 --out run.cfr");
+    sandbox.write("ordinary", "");
+    let mode = |name| sandbox.path(name).metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!(mode("run.cfr"), mode("ordinary"));
+    std::fs::set_permissions(sandbox.path("run.cfr"), PermissionsExt::from_mode(0o640)).unwrap();
+    std::os::unix::fs::symlink("run.cfr", sandbox.path("link.cfr")).unwrap();
+    sandbox.json("resume link.cfr --iterations 9");
+    assert_eq!(sandbox.json("info run.cfr")["iterations"], 9);
+    assert_eq!(mode("run.cfr"), 0o640);
+}
+
+#[test]
+fn a_write_that_runs_out_of_room_keeps_the_previous_checkpoint() {
+    let sandbox = Sandbox::default();
+    sandbox.json("train leduc --iterations 5 --out run.cfr");
+    let previous = sandbox.read("run.cfr");
+    let line = "resume run.cfr --iterations 9 --checkpoint-every 0s";
+    let output = prepared(&sandbox, "ulimit -f 8", line).output().unwrap();
+    assert_ended(&output, 1, "warning: cannot write run.cfr");
+    assert_ended(&output, 1, "error: cannot write run.cfr");
+    assert_eq!(sandbox.read("run.cfr"), previous);
+    assert_eq!(file_names(&sandbox), ["run.cfr"]);
+}
+
+#[test]
+fn a_log_that_runs_out_of_room_does_not_cost_the_run() {
+    let sandbox = Sandbox::default();
+    // 32 KiB, or 64 in some shells: room for the checkpoint but not the log.
+    let line = "train kuhn --iterations 3000 --eval-every 1 --log log.csv --out run.cfr";
+    let output = prepared(&sandbox, "ulimit -f 64", line).output().unwrap();
+    assert_ended(&output, 1, "cannot write log.csv");
+    assert_eq!(sandbox.json("info run.cfr")["iterations"], 3000);
+}
+
+#[test]
+fn closed_pipes_cost_nothing() {
+    let sandbox = Sandbox::default();
+    let train = "train kuhn -p players=3 --iterations 9 --out run.cfr --json";
+    for line in [train, "info run.cfr", "exploitability run.cfr", "games", "completions zsh"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = sandbox.command(line);
+        let status = command.stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
+        assert_eq!(status.code(), Some(0), "{line}");
+    }
+    assert_eq!(sandbox.json("info run.cfr")["iterations"], 9);
+}
+
+#[test]
+fn output_that_cannot_be_written_is_a_failure() {
+    let sandbox = Sandbox::default();
+    let output = prepared(&sandbox, "ulimit -f 0", "games > list").output().unwrap();
+    assert_ended(&output, 1, "cannot write the output");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_limit_on_address_space_counts_as_memory() {
+    let sandbox = Sandbox::default();
+    for game in ["goofspiel -p cards=13", "flop-holdem"] {
+        let line = format!("train {game} --no-save --threads 1");
+        let output = prepared(&sandbox, "ulimit -v 150000", &line).output().unwrap();
+        assert_ended(&output, 2, "MiB");
+    }
+}

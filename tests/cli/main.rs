@@ -1,0 +1,13 @@
+//! The command line and checkpoints, tested through real processes.
+
+#[path = "../common/mod.rs"]
+pub mod common;
+
+mod checkpoints;
+mod damage;
+#[cfg(unix)]
+mod faults;
+mod library;
+mod naming;
+mod scoring;
+mod training;
