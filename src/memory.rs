@@ -5,6 +5,9 @@ use std::path::Path;
 
 use crate::{Error, Result};
 
+/// What Rust reserves for each thread.
+const STACK_BYTES: u64 = 2 << 20;
+
 const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 
 /// The bytes that this process can still take: the least of what the machine has available, what
@@ -12,7 +15,9 @@ const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 pub(crate) fn available() -> u64 {
     let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
     let container = control_group_room(Path::new("/sys/fs/cgroup"), &groups);
-    [machine_room(), container, ulimit_room()].into_iter().flatten().min().unwrap_or(u64::MAX)
+    let room = [machine_room(), container, ulimit_room()].into_iter().flatten().min();
+    // Estimates leave out the allocator's waste and the kernel's page tables.
+    room.map_or(u64::MAX, |room| room - room / 32)
 }
 
 /// The memory that a job may take: what was asked for, but never more than there is.
@@ -59,7 +64,9 @@ fn ulimit_room() -> Option<u64> {
     let room = |(limit_key, usage_key)| {
         let limit = number_after(&limits, limit_key)?;
         let usage_kib = number_after(&read_to_string("/proc/self/status").ok()?, usage_key)?;
-        Some(limit.saturating_sub(usage_kib * 1024))
+        let stacks =
+            std::thread::available_parallelism().map_or(1, usize::from) as u64 * STACK_BYTES;
+        Some(limit.saturating_sub(usage_kib * 1024 + stacks.min(limit / 4)))
     };
     [("Max address space", "VmSize:"), ("Max data size", "VmData:")]
         .into_iter()

@@ -30,9 +30,21 @@ mod imp {
         let _ = std::fs::remove_file(path);
     }
 
-    /// Turns a write past `ulimit -f` into an error, where it would end the process.
-    pub(crate) fn survive_file_size_limit() {
+    /// Readies the process for `ulimit`. A write past `-f` becomes an error, where it would end the
+    /// process, and under `-v` threads share a heap, where glibc would reserve 64 MiB for each.
+    pub(crate) fn prepare_for_limits() {
         ignore(libc::SIGXFSZ);
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        {
+            let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
+            // SAFETY: `getrlimit` writes only to `limit`, and `mallopt` takes plain numbers.
+            unsafe {
+                libc::getrlimit(libc::RLIMIT_AS, &raw mut limit);
+                if limit.rlim_cur != libc::RLIM_INFINITY {
+                    libc::mallopt(libc::M_ARENA_MAX, 1);
+                }
+            }
+        }
     }
 
     /// Calls `handler`, on a thread of its own, at each Ctrl-C, SIGTERM or hang-up.
@@ -69,7 +81,7 @@ mod imp {
     /// Lock files stay, since a removed one could not be told from its successor.
     pub(crate) fn remove_held_lock(_path: &Path) {}
 
-    pub(crate) fn survive_file_size_limit() {}
+    pub(crate) fn prepare_for_limits() {}
 
     pub(crate) fn catch_stop_signals(handler: impl FnMut() + Send + 'static) -> io::Result<()> {
         ctrlc::set_handler(handler).map_err(io::Error::other)

@@ -65,7 +65,7 @@ impl Command {
 
 /// Runs the command that the process was given, and gives its exit status.
 pub fn main() -> ExitCode {
-    platform::survive_file_size_limit();
+    platform::prepare_for_limits();
     let Cli { command, json } = Cli::parse();
     command.run(&Output { json }).unwrap_or_else(|error| {
         note(format_args!("error: {error}"));

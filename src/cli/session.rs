@@ -120,6 +120,9 @@ impl RunOptions {
 
         let mut monitor = Monitor::new(Units(run.facts().stakes), log);
         signals::training_begins();
+        // A run stopped before it began has nothing worth the file that it was to replace.
+        let keeps_old = self.force && signals::stop_requested();
+        let destination = destination.filter(|chosen| !(keeps_old && chosen.path().exists()));
         let outcome = run.train(&plan, destination.as_ref(), &mut monitor);
         let log_outcome = monitor.finish();
         let outcome = outcome?;

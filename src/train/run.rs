@@ -172,7 +172,7 @@ impl<'game> Run<'game> {
     }
 
     pub(crate) fn is_measurable(&self) -> bool {
-        self.solver.measurement_cost.is_some()
+        self.solver.is_measurable()
     }
 }
 

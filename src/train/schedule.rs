@@ -33,9 +33,18 @@ impl Schedule {
             // Convergence is uneven, so look a little early and close in.
             step = step.min(0.7 * (arrival - done)).max(done / 100.0);
         }
-        let affordable = WORK_PER_MEASUREMENT * cost * (self.measured + 1) as f64;
-        let next = (done + step.max(2.0 * cost)).max(self.start as f64 + affordable);
+        let next = (done + step.max(2.0 * cost)).max(self.earliest(cost));
         (next.ceil() as u64).max(now.saturating_add(1))
+    }
+
+    /// Whether a measurement planned for `now` is still worth making at this `cost`, which may have
+    /// drifted since.
+    pub(super) fn can_afford(&self, now: u64, cost: f64) -> bool {
+        now as f64 >= self.earliest(0.8 * cost)
+    }
+
+    fn earliest(&self, cost: f64) -> f64 {
+        self.start as f64 + WORK_PER_MEASUREMENT * cost * (self.measured + 1) as f64
     }
 }
 

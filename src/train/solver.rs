@@ -11,8 +11,11 @@ use crate::settings::Settings;
 use crate::tree::{Census, Tree};
 use crate::{Error, Game, Result};
 
-/// A best response costs a full-width engine no more than this many iterations.
+/// A best response costs an engine that visits the whole tree no more than this many iterations.
 const FULL_WIDTH_COST: f64 = 2.0;
+
+/// Scoring a sampled strategy took as long as visiting 1 to 6 nodes for each entry of the game.
+const SAMPLED_NODES_AN_ENTRY: f64 = 4.0;
 
 /// What a reader needs to know about a game to make sense of its figures.
 #[derive(Clone, Copy, Debug)]
@@ -38,8 +41,9 @@ pub(super) struct Solver<'game> {
     pub engine: Box<dyn Engine + Send + 'game>,
     pub kind: EngineKind,
     pub facts: Facts,
-    /// The price of a best response in iterations, or `None` where there can be none.
-    pub measurement_cost: Option<f64>,
+    /// What a best response costs beyond [`FULL_WIDTH_COST`], in nodes visited. `None` where there
+    /// can be no best response.
+    measurement_nodes: Option<f64>,
     /// The infoset-action pairs that a checkpoint holds at least.
     pub entries: u128,
 }
@@ -103,17 +107,27 @@ impl<'game> Solver<'game> {
         Ok(Self {
             kind: EngineKind::Sampling,
             facts: Facts { players, constant_sum, stakes: None },
-            measurement_cost: census.map(sampling_cost),
+            measurement_nodes: census.map(|census| SAMPLED_NODES_AN_ENTRY * census.entries as f64),
             entries: 0,
             engine: Box::new(engine),
         })
+    }
+
+    pub(super) fn is_measurable(&self) -> bool {
+        self.measurement_nodes.is_some()
+    }
+
+    /// The price of a best response in iterations, given the nodes that all iterations have visited.
+    pub(super) fn measurement_cost(&self, nodes_touched: u64) -> Option<f64> {
+        let iterations_a_node = self.engine.iterations() as f64 / nodes_touched.max(1) as f64;
+        Some(FULL_WIDTH_COST + self.measurement_nodes? * iterations_a_node)
     }
 
     fn general(tree: Tree, settings: &Settings) -> Result<Self> {
         Ok(Self {
             kind: EngineKind::General,
             facts: Facts::of_census(tree.census(), None),
-            measurement_cost: Some(FULL_WIDTH_COST),
+            measurement_nodes: Some(0.0),
             entries: tree.census().entries.into(),
             engine: Box::new(
                 cfr::Solver::new(tree, settings.algorithm)?.with_updates(settings.updates),
@@ -143,15 +157,8 @@ impl<'game> Solver<'game> {
             engine: Box::new(poker::Solver::new(rules, &options, None)?),
             kind: EngineKind::Poker,
             facts: Facts::of_poker(rules),
-            measurement_cost: Some(FULL_WIDTH_COST),
+            measurement_nodes: Some(0.0),
             entries: estimate.entries,
         })
     }
-}
-
-/// The sampled iterations that take as long as one best response, on the high side. The weights are
-/// measured: a best response looks up each information set and passes over the terminals.
-fn sampling_cost(census: &Census) -> f64 {
-    let infosets: u64 = census.infosets.iter().sum();
-    FULL_WIDTH_COST + infosets as f64 / 8.0 + census.terminals as f64 / 64.0
 }

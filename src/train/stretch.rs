@@ -86,7 +86,9 @@ impl<'a, 'game> Stretch<'a, 'game> {
                 return Ok(stopped);
             }
             if self.iterations == next_measurement {
-                self.measure().inspect_err(|_| self.save_on_the_way())?;
+                if self.is_measurement_affordable() {
+                    self.measure().inspect_err(|_| self.save_on_the_way())?;
+                }
                 next_measurement = self.next_measurement();
             } else {
                 self.save_if_due();
@@ -151,9 +153,19 @@ impl<'a, 'game> Stretch<'a, 'game> {
         })
     }
 
+    fn measurement_cost(&self) -> Option<f64> {
+        self.solver.measurement_cost(self.header.history.nodes_touched)
+    }
+
+    /// A sampling engine's pace is unknown until it has run, so its first point may come too soon.
+    fn is_measurement_affordable(&self) -> bool {
+        let affordable = |cost| self.schedule.can_afford(self.iterations, cost);
+        self.plan.eval_every.is_some() || self.measurement_cost().is_some_and(affordable)
+    }
+
     fn next_measurement(&self) -> u64 {
         let now = self.iterations;
-        match (self.solver.measurement_cost, self.plan.eval_every) {
+        match (self.measurement_cost(), self.plan.eval_every) {
             (None, _) => u64::MAX,
             (_, Some(every)) => (now / every + 1).saturating_mul(every.get()),
             (Some(cost), None) => self.schedule.next(now, cost, &self.header.history.points),
@@ -171,7 +183,7 @@ impl<'a, 'game> Stretch<'a, 'game> {
     }
 
     fn is_slow_to_measure(&self) -> bool {
-        let cost = self.solver.measurement_cost.unwrap_or(0.0);
+        let cost = self.measurement_cost().unwrap_or(0.0);
         let rate = self.iterations_per_second();
         rate == 0.0 || cost / rate > PATIENCE.as_secs_f64()
     }

@@ -32,6 +32,37 @@ fn a_resumed_run_equals_an_unbroken_one_after_its_game_file_has_gone() {
 }
 
 #[test]
+fn sixteen_bit_tables_resume_exactly_too() {
+    let sandbox = Sandbox::default();
+    let train = "train holdem -p board=Td9d6h2c -p oop=TT+,AKs -p ip=88+,AhQh:0.5 --precision i16";
+    let unbroken = sandbox.json(&format!("{train} --iterations 9 --threads 1 --no-save"));
+    sandbox.json(&format!("{train} --iterations 4 --out run.cfr"));
+    assert_eq!(sandbox.json("resume run.cfr --iterations 9")["digest"], unbroken["digest"]);
+}
+
+#[test]
+fn a_sampled_run_that_outgrows_its_memory_is_saved() {
+    let sandbox = Sandbox::default();
+    let train = "train goofspiel -p cards=7 --algorithm mccfr";
+    sandbox.refuses(&format!("{train} --memory 2M --time 1h --out run.cfr"), &["saved in run.cfr"]);
+    let done = sandbox.json("info run.cfr --memory 2M")["iterations"].as_u64().unwrap();
+    let further = format!("--iterations {} --memory 20M --no-save", done + 2);
+    let resumed = sandbox.json(&format!("resume run.cfr {further}"));
+    assert_eq!(resumed["digest"], sandbox.json(&format!("{train} {further}"))["digest"]);
+}
+
+#[test]
+fn runs_that_start_together_get_different_names() {
+    let sandbox = Sandbox::default();
+    std::thread::scope(|scope| {
+        for _ in 0..6 {
+            scope.spawn(|| sandbox.json("train kuhn"));
+        }
+    });
+    assert_eq!(sandbox.path("checkpoints").read_dir().unwrap().count(), 6);
+}
+
+#[test]
 fn a_file_is_replaced_only_when_asked() {
     let sandbox = Sandbox::default();
     sandbox.json("train kuhn --iterations 5 --out first.cfr");
@@ -78,7 +109,11 @@ fn an_unwritable_destination_is_found_before_training() {
 #[test]
 fn every_committed_checkpoint_opens_and_resumes() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("checkpoints/samples");
-    let samples: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    let samples: Vec<_> = folder
+        .read_dir()
+        .expect("checkpoints/samples")
+        .map(|entry| entry.unwrap().path())
+        .collect();
     assert!(!samples.is_empty());
     for sample in samples.iter().filter(|path| path.extension().is_some_and(|end| end == "cfr")) {
         let sandbox = Sandbox::default();

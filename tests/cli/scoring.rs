@@ -13,7 +13,7 @@ fn a_checkpoint_scores_as_its_run_did() {
             assert!(!scored[key].is_null() && scored[key] == trained[key], "{key}");
         }
     }
-    sandbox.json("exploitability a.cfr --game leduc");
+    sandbox.json("exploitability a.cfr --game leduc -p ranks=3");
     sandbox.refuses("exploitability a.cfr --game kuhn", &["leduc"]);
 }
 
