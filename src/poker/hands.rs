@@ -45,6 +45,8 @@ pub(super) struct Holdings {
     /// Where each run of equal strength ends in both lists.
     tiers: Vec<[u16; 2]>,
     tags: usize,
+    /// Whether any class has more than one hand, or any hand lacks a second card.
+    is_merged: bool,
 }
 
 /// A class of hands, packed so that sorting orders by strength and then by hand.
@@ -111,7 +113,8 @@ impl Holdings {
         };
         let first = list(0);
         let second = if layout.same_hands { Arc::clone(&first) } else { list(1) };
-        Self { hands: [first, second], tiers: tiers(layout, &classes), tags: tags.count }
+        let is_merged = symmetry != SuitGroup::TRIVIAL || all.iter().take(1).any(|hand| hand.0.len() < 2);
+        Self { hands: [first, second], tiers: tiers(layout, &classes), tags: tags.count, is_merged }
     }
 
     /// The comparison of `player`'s hands with the opponent's.
@@ -122,6 +125,7 @@ impl Holdings {
             tiers: &self.tiers,
             taker: player,
             tags: self.tags,
+            is_merged: self.is_merged,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::kernel::{Format, LANES, Step};
+use super::kernel::{Format, LANES, Rounding, Step};
 use crate::cfr::Algorithm;
 use crate::words::unknown;
 use crate::{Error, Result};
@@ -94,7 +94,8 @@ impl Options {
             positive: discounts.positive as f32,
             negative: discounts.negative as f32,
             keep: libm::pow((t - 1) as f64 / t as f64, discounts.average_power + 1.0) as f32,
-            dither: (t.wrapping_mul(GOLDEN) >> 51) as i32,
+            // Halving takes 63 iterations to get from what a flush leaves to a denormal.
+            rounding: Rounding { dither: (t.wrapping_mul(GOLDEN) >> 51) as i32, flush: t.is_multiple_of(32) },
         }
     }
 }

@@ -38,7 +38,7 @@ pub(super) struct Plan {
     groups: Vec<[u8; LANES]>,
     /// The sweep channels of one line.
     channels: usize,
-    /// One for each slot in order, and then the rest.
+    /// At least one for each slot, in order.
     payoffs: Vec<Payoff>,
 }
 
@@ -83,7 +83,7 @@ impl Plan {
             batch,
             groups: channels.groups(batch, table.entries(opponent) + 1),
             channels: channels.slots.len(),
-            payoffs: lead_with_each_slot(payoffs, table.entries(player) + 1),
+            payoffs: for_every_slot(payoffs, table.entries(player) + 1),
         }
     }
 
@@ -94,21 +94,22 @@ impl Plan {
 
     /// The terms of a line that the opponent never reaches, where nothing is won or lost.
     pub(super) fn idle_terms(&self) -> impl Iterator<Item = Term> {
-        (0..=self.entries as u8).map(|slot| Term { slot, row: MASS_ROWS as u8, factor: 0.0 })
+        (0..=self.entries as u8).map(|_| Term { row: MASS_ROWS as u8, factor: 0.0, ends_slot: true })
     }
 
     /// The terms of the `index`-th line of a batch, on which each player has `stake` in the pot.
     /// Chips are multiplied by `scale`.
     pub(super) fn terms(&self, index: usize, stake: f64, scale: f64) -> impl Iterator<Item = Term> {
         let first = index * self.channels;
-        self.payoffs.iter().map(move |payoff| {
+        self.payoffs.iter().enumerate().map(move |(place, payoff)| {
             let chips = payoff.sign * (stake + payoff.put_in) * scale;
             let (row, factor) = match payoff.row {
                 Row::Edge(channel) => (first + channel, chips),
                 Row::Mass(channel) => (MASS_ROWS + first + channel, chips),
                 Row::Later(call) => (call, 1.0),
             };
-            Term { slot: payoff.slot, row: row as u8, factor: factor as f32 }
+            let ends_slot = self.payoffs.get(place + 1).is_none_or(|next| next.slot != payoff.slot);
+            Term { row: row as u8, factor: factor as f32, ends_slot }
         })
     }
 }
@@ -120,15 +121,14 @@ fn best_batch(channels: usize) -> usize {
     fitting.min_by_key(lanes_a_line).unwrap_or(1)
 }
 
-/// Moves one payoff of each slot to the front, so that the kernel need not clear the slots.
-fn lead_with_each_slot(mut rest: Vec<Payoff>, slots: usize) -> Vec<Payoff> {
-    let mut payoffs: Vec<Payoff> = (0..slots as u8)
-        .map(|slot| match rest.iter().position(|payoff| payoff.slot == slot) {
-            Some(index) => rest.remove(index),
-            None => Payoff { slot, row: Row::Mass(0), sign: 0.0, put_in: 0.0 },
-        })
-        .collect();
-    payoffs.append(&mut rest);
+/// Sorts the payoffs by slot, and gives a slot that has none a payoff of nothing.
+fn for_every_slot(mut payoffs: Vec<Payoff>, slots: usize) -> Vec<Payoff> {
+    for slot in 0..slots as u8 {
+        if payoffs.iter().all(|payoff| payoff.slot != slot) {
+            payoffs.push(Payoff { slot, row: Row::Mass(0), sign: 0.0, put_in: 0.0 });
+        }
+    }
+    payoffs.sort_by_key(|payoff| payoff.slot);
     payoffs
 }
 

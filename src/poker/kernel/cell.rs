@@ -15,11 +15,19 @@ const LEAST: i32 = 96 << 23;
 /// The bits of 2^-15, which an unsigned code of 0 stands for.
 const MIDDLE: i32 = 112 << 23;
 
+/// How one iteration rounds what it stores.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::poker) struct Rounding {
+    /// For 16-bit codes, a fraction of the last bit, in 13 bits.
+    pub dither: i32,
+    /// For floats, whether to clear those that are decaying into denormals.
+    pub flush: bool,
+}
+
 pub(super) trait Cell: Pod {
     fn load<S: Simd>(&self, simd: S) -> Vector<S>;
 
-    /// `dither` is a fraction of the last bit, in 13 bits.
-    fn store<S: Simd>(&mut self, simd: S, value: Vector<S>, dither: i32);
+    fn store<S: Simd>(&mut self, value: Vector<S>, rounding: Rounding);
 }
 
 impl Cell for Tile {
@@ -29,8 +37,8 @@ impl Cell for Tile {
     }
 
     #[inline(always)]
-    fn store<S: Simd>(&mut self, _: S, value: Vector<S>, _: i32) {
-        self.set(flush(value));
+    fn store<S: Simd>(&mut self, value: Vector<S>, rounding: Rounding) {
+        self.set(if rounding.flush { flush(value) } else { value });
     }
 }
 
@@ -47,7 +55,7 @@ impl Cell for Signed {
     }
 
     #[inline(always)]
-    fn store<S: Simd>(&mut self, _: S, value: Vector<S>, dither: i32) {
+    fn store<S: Simd>(&mut self, value: Vector<S>, Rounding { dither, .. }: Rounding) {
         let bits: i32x16<S> = value.bitcast();
         let magnitude = narrow(((bits & i32::MAX) + (dither - LEAST)) >> 13).max(0);
         (magnitude | narrow(bits) & i16::MIN).store_array(&mut self.0);
@@ -66,7 +74,7 @@ impl Cell for Unsigned {
     }
 
     #[inline(always)]
-    fn store<S: Simd>(&mut self, _: S, value: Vector<S>, dither: i32) {
+    fn store<S: Simd>(&mut self, value: Vector<S>, Rounding { dither, .. }: Rounding) {
         let bits: i32x16<S> = value.bitcast();
         narrow((bits + (dither / 2 - MIDDLE)) >> 12).store_array(&mut self.0);
     }

@@ -10,6 +10,12 @@ pub(in crate::poker) const LANES: usize = 16;
 #[repr(C, align(64))]
 pub(in crate::poker) struct Tile(pub [f32; LANES]);
 
+/// The tiles that the kernels take through each step together. More would spread the cost of
+/// reading the plan further, but overflow the first-level cache.
+pub(super) const STRIP: usize = 4;
+
+pub(super) type Strip = [Tile; STRIP];
+
 pub(super) type Vector<S> = f32x16<S>;
 
 impl Tile {
@@ -77,22 +83,25 @@ pub(super) fn prefetch<T>(cells: &[T], index: usize) {
     let _ = address;
 }
 
-/// Writes the transpose of the 16 rows that `row` gives.
+/// Writes the transpose of the 16 rows that `row` gives into tile `at` of each of `columns`.
 #[inline(always)]
-pub(super) fn transpose<'a, S: Simd>(
+pub(super) fn transpose<'a, S: Simd, const WIDTH: usize>(
     simd: S,
     row: impl Fn(usize) -> &'a [f32; LANES],
-    columns: &mut [Tile; LANES],
+    columns: &mut [[Tile; WIDTH]; LANES],
+    at: usize,
 ) {
+    let at = at % WIDTH;
     #[cfg(target_arch = "x86_64")]
     if let Level::Avx2(avx2) = simd.level() {
         // Interleaving across the halves of a register is slow on AVX2.
-        for (top, left) in [(0, 0), (0, 8), (8, 0), (8, 8)] {
-            for quarter in [left, left + 4] {
-                let part = |i: usize| &row(top + i).as_chunks::<4>().0[quarter / 4];
-                let rows = [part(0), part(1), part(2), part(3), part(4), part(5), part(6), part(7)];
-                for (i, column) in transpose_8_by_4(avx2, rows).into_iter().enumerate() {
-                    column.store_slice(&mut columns[quarter + i].0[top..top + 8]);
+        for half in 0..2 {
+            let top = 8 * half;
+            let rows: [_; 8] = std::array::from_fn(|i| row(top + i).as_chunks::<4>().0);
+            for (quarter, columns) in columns.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+                let turned = transpose_8_by_4(avx2, std::array::from_fn(|i| &rows[i][quarter]));
+                for i in 0..4 {
+                    turned[i].store_slice(&mut columns[i][at].0[top..top + 8]);
                 }
             }
         }
@@ -103,8 +112,9 @@ pub(super) fn transpose<'a, S: Simd>(
         *vector = Vector::load_array_ref(simd, row(i));
     }
     // Four perfect shuffles of 16 rows make a transpose.
-    for (column, vector) in columns.iter_mut().zip(shuffle(shuffle(shuffle(shuffle(vectors))))) {
-        column.set(vector);
+    let turned = shuffle(shuffle(shuffle(shuffle(vectors))));
+    for i in 0..LANES {
+        columns[i][at].set(turned[i]);
     }
 }
 
@@ -143,12 +153,12 @@ fearless_simd::kernel!(
 /// `rows` must cover whole tiles, and 16 numbers more.
 pub(in crate::poker) fn to_tiles(level: Level, rows: &[f32], width: usize, tiles: &mut [Tile]) {
     with_simd!(level, simd => {
-        let mut columns = [Tile::ZERO; LANES];
+        let mut columns = [[Tile::ZERO]; LANES];
         for (index, tile) in tiles.chunks_exact_mut(width).enumerate() {
             for (left, part) in tile.chunks_mut(LANES).enumerate() {
                 let rows = &rows[(index * width + left) * LANES..];
-                transpose(simd, |hand| &rows[hand * width..].as_chunks().0[0], &mut columns);
-                part.copy_from_slice(&columns[..part.len()]);
+                transpose(simd, |hand| &rows[hand * width..].as_chunks().0[0], &mut columns, 0);
+                part.copy_from_slice(&columns.as_flattened()[..part.len()]);
             }
         }
     })

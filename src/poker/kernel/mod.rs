@@ -11,7 +11,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-pub(super) use cell::{Column, Format};
+pub(super) use cell::{Column, Format, Rounding};
 pub(super) use lanes::{LANES, Tile, flat, flat_mut, gather, scatter, to_tiles};
 pub(crate) use regret::Goal;
 pub(super) use regret::{Choice, Step};

@@ -1,15 +1,15 @@
-//! Regret matching on one player's decisions, for one tile of hands.
+//! Regret matching on one player's decisions, for one strip of hands.
 //!
 //! A *slot* names a sequence of the player's own actions: 0 is the empty one, and entry `e` of the
 //! table is slot `e + 1`.
 
 use fearless_simd::prelude::*;
 
-use super::cell::Cell;
-use super::lanes::{Tile, Vector, flush};
+use super::cell::{Cell, Rounding};
+use super::lanes::{STRIP, Strip, Tile, Vector, flush, prefetch};
 
-/// A tile for each slot. Any `u8` is in bounds, so indexing needs no check.
-pub(super) type Slots = [Tile; 256];
+/// A strip for each slot. Any `u8` is in bounds, so indexing needs no check.
+pub(super) type Slots = [Strip; 256];
 
 /// A decision, listed after the one that leads to it.
 #[derive(Clone, Copy, Debug)]
@@ -23,14 +23,12 @@ pub(in crate::poker) struct Choice {
 }
 
 impl Choice {
+    /// The slots of the actions, counted from `base`.
     #[inline(always)]
-    fn slot(self, action: usize) -> usize {
-        usize::from(self.first.wrapping_add(1 + action as u8))
-    }
-
-    #[inline(always)]
-    fn of<const N: usize, T>(self, cells: &[T]) -> &[T] {
-        &cells[usize::from(self.first)..][..N]
+    fn slots<const N: usize>(self, base: u8) -> [usize; N] {
+        // The limit lets the compiler drop bounds checks; no plan comes near it.
+        let first = (usize::from(base) + usize::from(self.first) + 1).min(256 - N);
+        std::array::from_fn(|action| first + action)
     }
 }
 
@@ -54,8 +52,7 @@ pub(in crate::poker) struct Step {
     pub negative: f32,
     /// What the average is multiplied by, before the player's reach is added.
     pub keep: f32,
-    /// Where 16-bit stores round, in 13 bits.
-    pub dither: i32,
+    pub rounding: Rounding,
 }
 
 /// What a scoring pass finds.
@@ -67,6 +64,36 @@ pub(crate) enum Goal {
     Expected,
 }
 
+/// The shape of a strip in a table, where it lies as `[tile][entry]`.
+#[derive(Clone, Copy)]
+pub(super) struct Shape<'a> {
+    pub choices: &'a [Choice],
+    pub entries: usize,
+    /// At most [`STRIP`].
+    pub tiles: usize,
+}
+
+impl Shape<'_> {
+    #[inline(always)]
+    fn tiles(&self) -> std::ops::Range<usize> {
+        0..self.tiles.min(STRIP)
+    }
+
+    /// Where the actions of `choice` start for `tile`.
+    #[inline(always)]
+    fn at(&self, choice: Choice, tile: usize) -> usize {
+        tile * self.entries + usize::from(choice.first)
+    }
+
+    /// Fetches the cells of the next strip that match the `N` at `at`.
+    #[inline(always)]
+    fn prefetch<const N: usize, C>(&self, cells: &[C], at: usize) {
+        for cell in (0..N).step_by(size_of::<Tile>() / size_of::<C>()) {
+            prefetch(cells, at + STRIP * self.entries + cell);
+        }
+    }
+}
+
 /// A strategy to read: weights, and where given the probabilities that override them.
 /// A negative lock leaves its hand free.
 #[derive(Clone, Copy)]
@@ -75,183 +102,194 @@ pub(super) struct Play<'a, C> {
     pub locks: Option<&'a [Tile]>,
 }
 
-/// Probabilities in proportion to the positive weights, or uniform where there is none.
-#[inline(always)]
-fn matched<const N: usize, S: Simd, C: Cell>(
-    simd: S,
-    choice: Choice,
-    play: Play<C>,
-) -> [Vector<S>; N] {
-    let zero = Vector::splat(simd, 0.0);
-    let mut shares = [zero; N];
-    for (share, weight) in shares.iter_mut().zip(choice.of::<N, _>(play.weights)) {
-        *share = weight.load(simd);
-    }
-    let mut largest = shares[0];
-    for share in &shares[1..] {
-        largest = largest.max(*share);
-    }
-    let floor = largest.simd_gt(zero).select(zero, Vector::splat(simd, 1.0));
-    for share in &mut shares {
-        *share = share.max(floor);
-    }
-    let mut sum = shares[0];
-    for share in &shares[1..] {
-        sum += *share;
-    }
-    let inverse = Vector::splat(simd, 1.0) / sum;
-    for share in &mut shares {
-        *share *= inverse;
-    }
-    if let Some(locks) = play.locks {
-        for (share, lock) in shares.iter_mut().zip(choice.of::<N, _>(locks)) {
-            *share = lock.get(simd).simd_lt(zero).select(*share, lock.get(simd));
+impl<C: Cell> Play<'_, C> {
+    /// Probabilities in proportion to the positive weights, or uniform where there is none.
+    #[inline(always)]
+    fn matched<const N: usize, S: Simd>(&self, simd: S, shape: Shape, at: usize) -> [Vector<S>; N] {
+        shape.prefetch::<N, C>(self.weights, at);
+        let zero = Vector::splat(simd, 0.0);
+        let mut shares = load::<N, S, C>(simd, &self.weights[at..at + N]);
+        let floor = largest(shares).simd_le(zero).select(Vector::splat(simd, 1.0), zero);
+        for share in &mut shares {
+            *share = share.max(floor);
         }
+        let mut sum = shares[0];
+        for share in &shares[1..] {
+            sum += *share;
+        }
+        let inverse = Vector::splat(simd, 1.0) / sum;
+        for share in &mut shares {
+            *share *= inverse;
+        }
+        if let Some(locks) = self.locks {
+            let locks = load::<N, S, Tile>(simd, &locks[at..at + N]);
+            for action in 0..N {
+                shares[action] = locks[action].simd_lt(zero).select(shares[action], locks[action]);
+            }
+        }
+        shares
     }
-    shares
 }
 
 /// Fills `reach[base + slot]` for every slot, from that of slot 0.
 #[inline(always)]
-pub(super) fn spread<S: Simd, C: Cell>(
-    simd: S,
-    choices: &[Choice],
-    play: Play<C>,
-    reach: &mut Slots,
-    base: u8,
-) {
+pub(super) fn spread<S: Simd, C: Cell>(simd: S, shape: Shape, play: Play<C>, reach: &mut Slots, base: u8) {
     #[inline(always)]
     fn one<const N: usize, S: Simd, C: Cell>(
         simd: S,
-        choice: Choice,
+        (shape, choice): (Shape, Choice),
         play: Play<C>,
         reach: &mut Slots,
         base: u8,
     ) {
-        let entering = reach[usize::from(base.wrapping_add(choice.parent))].get(simd);
-        let shifted = Choice { first: choice.first.wrapping_add(base), ..choice };
-        for (action, share) in matched::<N, S, C>(simd, choice, play).into_iter().enumerate() {
-            reach[shifted.slot(action)].set(flush(entering * share));
+        let (parent, slots) = (usize::from(base.wrapping_add(choice.parent)), choice.slots::<N>(base));
+        for tile in shape.tiles() {
+            let entering = flush(reach[parent][tile].get(simd));
+            let strategy = play.matched::<N, S>(simd, shape, shape.at(choice, tile));
+            for action in 0..N {
+                reach[slots[action]][tile].set(entering * strategy[action]);
+            }
         }
     }
-    for &choice in choices {
-        unrolled!(choice, one::<S, C>(simd, choice, play, reach, base));
+    for &choice in shape.choices {
+        unrolled!(choice, one::<S, C>(simd, (shape, choice), play, reach, base));
     }
 }
 
 /// Adds each decision's value to `values` at the slot that leads to it, last decision first.
 #[inline(always)]
-pub(super) fn back_up<S: Simd, C: Cell>(
-    simd: S,
-    choices: &[Choice],
-    play: Play<C>,
-    goal: Goal,
-    values: &mut Slots,
-) {
+pub(super) fn back_up<S: Simd, C: Cell>(simd: S, shape: Shape, play: Play<C>, goal: Goal, values: &mut Slots) {
     #[inline(always)]
     fn one<const N: usize, S: Simd, C: Cell>(
         simd: S,
-        choice: Choice,
+        (shape, choice): (Shape, Choice),
         play: Play<C>,
         goal: Goal,
         values: &mut Slots,
     ) {
-        let options = read::<N, S>(simd, choice, values);
-        let mut value = options[0];
-        for option in &options[1..] {
-            value = value.max(*option);
+        for tile in shape.tiles() {
+            let (at, options) = (shape.at(choice, tile), read::<N, S>(simd, choice, tile, values));
+            let mut value = largest(options);
+            if goal == Goal::Expected || play.locks.is_some() {
+                let expected = dot(play.matched::<N, S>(simd, shape, at), options);
+                value = match (goal, play.locks) {
+                    (Goal::Best, Some(locks)) => locks[at].get(simd).simd_lt(0.0).select(value, expected),
+                    _ => expected,
+                };
+            }
+            add(simd, &mut values[usize::from(choice.parent)][tile], value);
         }
-        if goal == Goal::Expected || play.locks.is_some() {
-            let expected = dot(matched::<N, S, C>(simd, choice, play), options);
-            value = match play.locks {
-                Some(locks) if goal == Goal::Best => {
-                    locks[usize::from(choice.first)].get(simd).simd_lt(0.0).select(value, expected)
-                }
-                _ => expected,
-            };
-        }
-        add(simd, &mut values[usize::from(choice.parent)], value);
     }
-    for &choice in choices.iter().rev() {
-        unrolled!(choice, one::<S, C>(simd, choice, play, goal, values));
+    for &choice in shape.choices.iter().rev() {
+        unrolled!(choice, one::<S, C>(simd, (shape, choice), play, goal, values));
     }
 }
 
-/// One tile of a learner's tables.
-pub(super) struct Rows<'a, R, A> {
-    pub regrets: &'a mut [R],
-    pub average: &'a mut [A],
-    /// For predictive rules, the weights that are played in place of the regrets.
-    pub forecast: Option<&'a mut [R]>,
-    pub locks: Option<&'a [Tile]>,
-}
-
-/// Backs up `values` under the current strategy, which is left in `shares`, and updates the regrets.
+/// Leaves the strategy in `shares`, and adds the `reach` that it gives each slot to `average`.
 #[inline(always)]
-pub(super) fn learn<S: Simd, R: Cell, A>(
+pub(super) fn accumulate<S: Simd, R: Cell, A: Cell>(
     simd: S,
-    choices: &[Choice],
-    rows: &mut Rows<R, A>,
+    shape: Shape,
+    (play, average): (Play<R>, &mut [A]),
     step: Step,
-    values: &mut Slots,
-    shares: &mut Slots,
+    [reach, shares]: [&mut Slots; 2],
 ) {
     #[inline(always)]
-    fn one<const N: usize, S: Simd, R: Cell, A>(
+    fn one<const N: usize, S: Simd, R: Cell, A: Cell>(
         simd: S,
-        choice: Choice,
-        rows: &mut Rows<R, A>,
+        (shape, choice): (Shape, Choice),
+        (play, average): (Play<R>, &mut [A]),
         step: Step,
-        values: &mut Slots,
-        shares: &mut Slots,
+        [reach, shares]: [&mut Slots; 2],
     ) {
-        let weights = rows.forecast.as_deref().unwrap_or(rows.regrets);
-        let strategy = matched::<N, S, R>(simd, choice, Play { weights, locks: rows.locks });
-        let options = read::<N, S>(simd, choice, values);
-        let value = dot(strategy, options);
-        add(simd, &mut values[usize::from(choice.parent)], value);
-        let (positive, negative) =
-            (Vector::splat(simd, step.positive), Vector::splat(simd, step.negative));
-        let first = usize::from(choice.first);
-        for (action, cell) in rows.regrets[first..][..N].iter_mut().enumerate() {
-            shares[choice.slot(action)].set(strategy[action]);
-            let regret = options[action] - value;
-            let sum = cell.load(simd) + regret;
-            let discounted = sum * sum.simd_gt(0.0).select(positive, negative);
-            cell.store(simd, discounted, step.dither);
-            if let Some(forecast) = &mut rows.forecast {
-                forecast[first + action].store(simd, discounted + regret, step.dither);
+        let slots = choice.slots::<N>(0);
+        for tile in shape.tiles() {
+            let (at, entering) = (shape.at(choice, tile), reach[usize::from(choice.parent)][tile].get(simd));
+            let strategy = play.matched::<N, S>(simd, shape, at);
+            shape.prefetch::<N, A>(average, at);
+            let cells = &mut average[at..at + N];
+            for action in 0..N {
+                let reached = entering * strategy[action];
+                shares[slots[action]][tile].set(strategy[action]);
+                reach[slots[action]][tile].set(reached);
+                cells[action].store(cells[action].load(simd) * step.keep + reached, step.rounding);
             }
         }
     }
-    for &choice in choices.iter().rev() {
-        unrolled!(choice, one::<S, R, A>(simd, choice, rows, step, values, shares));
+    for &choice in shape.choices {
+        unrolled!(choice, one::<S, R, A>(simd, (shape, choice), (play, average), step, [reach, shares]));
     }
 }
 
-/// Turns `shares` into reach, from that in slot 0, and adds it to `average`.
+/// Backs up `values` under the strategy in `shares`, and updates the regrets. A predictive rule's
+/// `forecast` becomes the new regrets plus the latest.
 #[inline(always)]
-pub(super) fn accumulate<S: Simd, A: Cell>(
+pub(super) fn learn<S: Simd, R: Cell>(
     simd: S,
-    parents: &[u8],
-    average: &mut [A],
+    shape: Shape,
+    (regrets, mut forecast): (&mut [R], Option<&mut [R]>),
     step: Step,
-    shares: &mut Slots,
+    (values, shares): (&mut Slots, &Slots),
 ) {
-    for (slot, (cell, &parent)) in (1..=u8::MAX).zip(average.iter_mut().zip(parents)) {
-        let reach = shares[usize::from(parent)].get(simd) * shares[usize::from(slot)].get(simd);
-        shares[usize::from(slot)].set(reach);
-        cell.store(simd, cell.load(simd) * step.keep + reach, step.dither);
+    #[inline(always)]
+    fn one<const N: usize, S: Simd, R: Cell>(
+        simd: S,
+        (shape, choice): (Shape, Choice),
+        (regrets, mut forecast): (&mut [R], Option<&mut [R]>),
+        step: Step,
+        (values, shares): (&mut Slots, &Slots),
+    ) {
+        let (positive, negative) = (Vector::splat(simd, step.positive), Vector::splat(simd, step.negative));
+        for tile in shape.tiles() {
+            let (at, options) = (shape.at(choice, tile), read::<N, S>(simd, choice, tile, values));
+            let value = dot(read::<N, S>(simd, choice, tile, shares), options);
+            add(simd, &mut values[usize::from(choice.parent)][tile], value);
+            let mut updated = load::<N, S, R>(simd, &regrets[at..at + N]);
+            for action in 0..N {
+                let sum = updated[action] + (options[action] - value);
+                updated[action] = sum * sum.simd_lt(0.0).select(negative, positive);
+                regrets[at..at + N][action].store(updated[action], step.rounding);
+            }
+            if let Some(forecast) = &mut forecast {
+                shape.prefetch::<N, R>(regrets, at);
+                for action in 0..N {
+                    let weight = updated[action] + (options[action] - value);
+                    forecast[at..at + N][action].store(weight, step.rounding);
+                }
+            }
+        }
+    }
+    for &choice in shape.choices.iter().rev() {
+        let tables = (&mut *regrets, forecast.as_deref_mut());
+        unrolled!(choice, one::<S, R>(simd, (shape, choice), tables, step, (values, shares)));
     }
 }
 
 #[inline(always)]
-fn read<const N: usize, S: Simd>(simd: S, choice: Choice, slots: &Slots) -> [Vector<S>; N] {
+fn load<const N: usize, S: Simd, C: Cell>(simd: S, cells: &[C]) -> [Vector<S>; N] {
     let mut vectors = [Vector::splat(simd, 0.0); N];
-    for (action, vector) in vectors.iter_mut().enumerate() {
-        *vector = slots[choice.slot(action)].get(simd);
+    for action in 0..N {
+        vectors[action] = cells[action].load(simd);
     }
     vectors
+}
+
+#[inline(always)]
+fn read<const N: usize, S: Simd>(simd: S, choice: Choice, tile: usize, strips: &Slots) -> [Vector<S>; N] {
+    let (mut vectors, slots) = ([Vector::splat(simd, 0.0); N], choice.slots::<N>(0));
+    for action in 0..N {
+        vectors[action] = strips[slots[action]][tile].get(simd);
+    }
+    vectors
+}
+
+#[inline(always)]
+fn largest<const N: usize, S: Simd>(vectors: [Vector<S>; N]) -> Vector<S> {
+    let mut largest = vectors[0];
+    for vector in &vectors[1..] {
+        largest = largest.max(*vector);
+    }
+    largest
 }
 
 #[inline(always)]

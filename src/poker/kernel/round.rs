@@ -1,26 +1,27 @@
-//! A whole round of decisions for a few lines at once, a tile of hands at a time.
+//! A whole round of decisions for a few lines at once, a strip of hands at a time.
 //!
 //! [`spread`] takes the opponent's reach down the round and into the sweep's channels. After the
 //! sweep, [`update`] or [`score`] takes the player's values up it. A line's cells are laid out
 //! `[tile][entry]`, so each table is read as one forward stream.
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use std::ops::Range;
+
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use fearless_simd::{Level, prelude::*};
 
 use super::cell::{Cell, Column, Format, Signed, Unsigned};
-use super::lanes::{LANES, Tile, prefetch, transpose, with_simd};
-use super::regret::{self, Choice, Goal, Play, Rows, Slots, Step};
+use super::lanes::{LANES, STRIP, Tile, Vector, transpose, with_simd};
+use super::regret::{self, Choice, Goal, Play, Shape, Slots, Step};
 use super::sweep::{Item, Swept};
 
 /// Among the rows that terms read, the channels' edges start at 0 and their masses here.
 pub(in crate::poker) const MASS_ROWS: usize = 128;
 
-/// How many tiles ahead of their use the tables are fetched.
-const LOOKAHEAD: usize = 3;
-
-/// Room for one tile's intermediate results, which stay in the first-level cache.
+/// Room for one strip's intermediate results. The part in use stays in the first-level cache.
+#[derive(Zeroable)]
 pub(in crate::poker) struct Staging {
     reach: Slots,
+    shares: Slots,
     values: Slots,
     rows: Slots,
     spare: [[Tile; LANES]; 2],
@@ -28,8 +29,27 @@ pub(in crate::poker) struct Staging {
 
 impl Staging {
     pub(in crate::poker) fn new() -> Box<Self> {
-        let slots = [Tile::ZERO; 256];
-        Box::new(Self { reach: slots, values: slots, rows: slots, spare: [[Tile::ZERO; LANES]; 2] })
+        bytemuck::zeroed_box()
+    }
+}
+
+/// The runs of up to [`STRIP`] tiles, each with its shape.
+#[inline(always)]
+fn strips(choices: &[Choice], tiles: usize) -> impl Iterator<Item = (Range<usize>, Shape<'_>)> {
+    let entries = choices.iter().map(|choice| usize::from(choice.actions)).sum();
+    (0..tiles.div_ceil(STRIP)).map(move |strip| {
+        let range = strip * STRIP..tiles.min((strip + 1) * STRIP);
+        (range.clone(), Shape { choices, entries, tiles: range.len() })
+    })
+}
+
+#[inline(always)]
+fn copy(from: &[Tile], to: &mut [Tile]) {
+    // A call to memcpy would cost more than the copy.
+    for tile in 0..STRIP {
+        if let (Some(from), Some(to)) = (from.get(tile), to.get_mut(tile)) {
+            *to = *from;
+        }
     }
 }
 
@@ -45,19 +65,19 @@ pub(in crate::poker) struct Line<'a> {
 }
 
 impl Line<'_> {
+    /// Where the strip that starts at `tile` starts in the table.
     #[inline(always)]
-    fn play<'a, C>(&'a self, cells: &'a [C], entries: usize, tile: usize) -> Play<'a, C> {
-        let start = self.at + tile * entries;
-        for entry in 0..entries * size_of::<C>() / size_of::<Tile>() + 1 {
-            let line = entry * size_of::<Tile>() / size_of::<C>();
-            prefetch(cells, start + LOOKAHEAD * entries + line);
-        }
-        Play { weights: &cells[start..][..entries], locks: self.locks_of(entries, tile) }
+    fn start(&self, shape: Shape, tile: usize) -> usize {
+        self.at + tile * shape.entries
     }
 
     #[inline(always)]
-    fn locks_of(&self, entries: usize, tile: usize) -> Option<&[Tile]> {
-        self.locks.map(|locks| &locks[tile * entries..][..entries])
+    fn play<'a, C>(&'a self, cells: &'a [C], shape: Shape, tile: usize) -> Play<'a, C> {
+        Play {
+            // A free best response has no table to read.
+            weights: cells.get(self.start(shape, tile)..).unwrap_or_default(),
+            locks: self.locks.map(|locks| &locks[tile * shape.entries..]),
+        }
     }
 }
 
@@ -100,89 +120,93 @@ fn spread_cells<C: Cell>(
     mut sink: Sink,
     reach: &mut Slots,
 ) {
-    let (entries, tiles) = (entries_of(choices), lines[0].entering.len());
-    with_simd!(level, simd => for tile in 0..tiles {
+    let tiles = lines[0].entering.len();
+    with_simd!(level, simd => for (strip, shape) in strips(choices, tiles) {
         for (index, line) in lines.iter().enumerate() {
-            let base = (index * (entries + 1)) as u8;
-            reach[usize::from(base)] = line.entering[tile];
-            regret::spread(simd, choices, line.play(cells, entries, tile), reach, base);
+            let base = (index * (shape.entries + 1)) as u8;
+            copy(&line.entering[strip.start..], &mut reach[usize::from(base)]);
+            regret::spread(simd, shape, line.play(cells, shape, strip.start), reach, base);
         }
         match &mut sink {
             Sink::Channels(groups, sweeps) => {
                 for (slots, swept) in groups.iter().zip(sweeps.iter_mut()) {
-                    let rows = &mut swept.weights.as_chunks_mut().0[tile];
-                    transpose(simd, |channel| &reach[usize::from(slots[channel])].0, rows);
+                    let by_tile = swept.weights.as_chunks_mut::<1>().0.as_chunks_mut().0;
+                    for (at, rows) in by_tile[strip.clone()].iter_mut().enumerate() {
+                        transpose(simd, |lane| &reach[usize::from(slots[lane])][at % STRIP].0, rows, 0);
+                    }
                 }
             }
             Sink::Rows(slots, rows) => {
-                for (row, &slot) in slots.iter().enumerate() {
-                    rows[row * tiles + tile] = reach[usize::from(slot)];
+                for (row, &slot) in rows.chunks_exact_mut(tiles).zip(*slots) {
+                    copy(&reach[usize::from(slot)], &mut row[strip.start..]);
                 }
             }
         }
     })
 }
 
-fn entries_of(choices: &[Choice]) -> usize {
-    choices.iter().map(|choice| usize::from(choice.actions)).sum()
-}
-
 /// A multiple of one row, which is part of the value of one slot.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::poker) struct Term {
-    pub slot: u8,
     pub row: u8,
     pub factor: f32,
+    /// Whether the next term belongs to the next slot.
+    pub ends_slot: bool,
 }
 
 /// What each line's slots are worth before the player's later decisions.
 pub(in crate::poker) struct Payouts<'a> {
     pub takers: &'a [Item],
     pub sweeps: &'a [Swept],
-    /// Each line's terms in turn. They start with one for every slot, in order.
+    /// Each line's terms in turn. Every slot has at least one, in order.
     pub terms: &'a [Term],
     /// Values from later rounds, laid out `[goal][row][tile]`, which stand in for the edges.
     pub later: &'a [Tile],
 }
 
 impl Payouts<'_> {
+    /// Stages the edges and masses of a strip, for all lines.
     #[inline(always)]
-    fn stage<S: Simd>(&self, simd: S, tile: usize, staging: &mut Staging) {
+    fn stage<S: Simd>(&self, simd: S, strip: &Range<usize>, staging: &mut Staging) {
         let (edges, masses) = staging.rows.split_at_mut(MASS_ROWS);
-        // With no sweep, terms that stand for nothing still read this row.
-        masses[0] = Tile::ZERO;
-        let groups = edges.as_chunks_mut().0.iter_mut().zip(masses.as_chunks_mut().0);
-        for (swept, (edges, masses)) in self.sweeps.iter().zip(groups) {
-            swept.finish(simd, self.takers, tile, &mut staging.spare, [edges, masses]);
+        if self.sweeps.is_empty() {
+            // Terms that stand for nothing still read this row.
+            masses[0] = [Tile::ZERO; STRIP];
+        }
+        for (group, swept) in self.sweeps.iter().enumerate() {
+            let (edges, masses) = (&mut edges.as_chunks_mut().0[group], &mut masses.as_chunks_mut().0[group]);
+            for tile in strip.clone() {
+                swept.finish(simd, self.takers, tile, &mut staging.spare, [edges, masses]);
+            }
         }
     }
 }
 
+/// Sets the value of every slot from one line's `terms`. `later` holds rows of `tiles`.
 #[inline(always)]
-fn pay<S: Simd>(
-    simd: S,
-    terms: &[Term],
-    slots: usize,
-    later: impl Iterator<Item = Tile>,
-    staging: &mut Staging,
-) {
+fn pay<S: Simd>(simd: S, terms: &[Term], (later, tiles, first): (&[Tile], usize, usize), staging: &mut Staging) {
     let Staging { rows, values, .. } = staging;
-    for (row, tile) in rows.iter_mut().zip(later) {
-        *row = tile;
+    if !later.is_empty() {
+        rows.iter_mut().zip(later.chunks(tiles)).for_each(|(row, later)| copy(&later[first..], row));
     }
-    let (first, more) = terms.split_at(slots);
-    for (value, term) in values.iter_mut().zip(first) {
-        value.set(rows[usize::from(term.row)].get(simd) * term.factor);
+    let mut terms = terms.iter();
+    let mut slot = 0u8;
+    while let Some(mut term) = terms.next() {
+        let mut sums = [Vector::splat(simd, 0.0); STRIP];
+        for tile in 0..STRIP {
+            sums[tile] = rows[usize::from(term.row)][tile].get(simd) * term.factor;
+        }
+        while !term.ends_slot && let Some(next) = terms.next() {
+            term = next;
+            for tile in 0..STRIP {
+                sums[tile] += rows[usize::from(term.row)][tile].get(simd) * term.factor;
+            }
+        }
+        for tile in 0..STRIP {
+            values[usize::from(slot)][tile].set(sums[tile]);
+        }
+        slot = slot.wrapping_add(1);
     }
-    for term in more {
-        let part = rows[usize::from(term.row)].get(simd) * term.factor;
-        regret::add(simd, &mut values[usize::from(term.slot)], part);
-    }
-}
-
-#[inline(always)]
-fn column(rows: &[Tile], tiles: usize, tile: usize) -> impl Iterator<Item = Tile> {
-    rows.iter().skip(tile).step_by(tiles).copied()
 }
 
 /// The tables of the player who learns.
@@ -223,30 +247,20 @@ fn update_cells<R: Cell, A: Cell>(
     let regrets: &mut [R] = cast_slice_mut(learner.regrets);
     let average: &mut [A] = cast_slice_mut(learner.average);
     let mut forecast: Option<&mut [R]> = learner.forecast.as_deref_mut().map(cast_slice_mut);
-    let (entries, tiles) = (entries_of(choices), payouts.takers.len() / LANES);
-    let mut parents = [0; 256];
-    for choice in choices {
-        parents[usize::from(choice.first)..][..usize::from(choice.actions)].fill(choice.parent);
-    }
-    let terms_each = payouts.terms.len() / lines.len();
-    with_simd!(level, simd => for tile in 0..tiles {
-        payouts.stage(simd, tile, staging);
+    let (tiles, terms_each) = (payouts.takers.len() / LANES, payouts.terms.len() / lines.len());
+    with_simd!(level, simd => for (strip, shape) in strips(choices, tiles) {
+        payouts.stage(simd, &strip, staging);
         for (index, line) in lines.iter().enumerate() {
             let terms = &payouts.terms[index * terms_each..][..terms_each];
-            line.play(regrets, entries, tile);
-            pay(simd, terms, entries + 1, column(payouts.later, tiles, tile), staging);
-            line.play(average, entries, tile);
-            let cells = line.at + tile * entries..line.at + (tile + 1) * entries;
-            let mut rows = Rows {
-                regrets: &mut regrets[cells.clone()],
-                average: &mut average[cells.clone()],
-                forecast: forecast.as_deref_mut().map(|forecast| &mut forecast[cells]),
-                locks: line.locks_of(entries, tile),
-            };
-            regret::learn(simd, choices, &mut rows, step, &mut staging.values, &mut staging.reach);
-            values[index * tiles + tile] = staging.values[0];
-            staging.reach[0] = line.entering[tile];
-            regret::accumulate(simd, &parents, rows.average, step, &mut staging.reach);
+            pay(simd, terms, (payouts.later, tiles, strip.start), staging);
+            let Staging { reach, shares, values: options, .. } = staging;
+            let start = line.start(shape, strip.start);
+            copy(&line.entering[strip.start..], &mut reach[0]);
+            let play = line.play(forecast.as_deref().unwrap_or(regrets), shape, strip.start);
+            regret::accumulate(simd, shape, (play, &mut average[start..]), step, [reach, shares]);
+            let tables = (&mut regrets[start..], forecast.as_deref_mut().map(|cells| &mut cells[start..]));
+            regret::learn(simd, shape, tables, step, (options, shares));
+            copy(&options[0], &mut values[index * tiles..][strip.clone()]);
         }
     })
 }
@@ -286,27 +300,23 @@ fn score_cells<C: Cell>(
     staging: &mut Staging,
 ) {
     let cells: &[C] = cast_slice(table);
-    let (entries, tiles) = (entries_of(choices), payouts.takers.len() / LANES);
-    let (terms_each, later_each) =
-        (payouts.terms.len() / lines.len(), payouts.later.len() / goals.len());
-    with_simd!(level, simd => for tile in 0..tiles {
-        payouts.stage(simd, tile, staging);
+    let (tiles, terms_each) = (payouts.takers.len() / LANES, payouts.terms.len() / lines.len());
+    let later_each = payouts.later.len() / goals.len();
+    with_simd!(level, simd => for (strip, shape) in strips(choices, tiles) {
+        payouts.stage(simd, &strip, staging);
         for (index, line) in lines.iter().enumerate() {
             let terms = &payouts.terms[index * terms_each..][..terms_each];
             for (place, &goal) in goals.iter().enumerate() {
                 let later = &payouts.later[place * later_each..][..later_each];
-                pay(simd, terms, entries + 1, column(later, tiles, tile), staging);
-                // A free best response never looks at the player's own table.
-                let play = if goal == Goal::Best && line.locks.is_none() {
-                    Play { weights: &[], locks: None }
-                } else {
-                    line.play(cells, entries, tile)
-                };
-                regret::back_up(simd, choices, play, goal, &mut staging.values);
-                outflow.values[(place * lines.len() + index) * tiles + tile] = staging.values[0];
+                pay(simd, terms, (later, tiles, strip.start), staging);
+                let values = &mut staging.values;
+                regret::back_up(simd, shape, line.play(cells, shape, strip.start), goal, values);
+                copy(&values[0], &mut outflow.values[(place * lines.len() + index) * tiles..][strip.clone()]);
                 if place == 0 && !outflow.by_entry.is_empty() {
-                    outflow.by_entry[(index * tiles + tile) * entries..][..entries]
-                        .copy_from_slice(&staging.values[1..=entries]);
+                    let kept = &mut outflow.by_entry[(index * tiles + strip.start) * shape.entries..];
+                    for (at, cell) in kept[..shape.tiles * shape.entries].iter_mut().enumerate() {
+                        *cell = values[1 + at % shape.entries][at / shape.entries];
+                    }
                 }
             }
         }

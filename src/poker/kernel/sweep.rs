@@ -7,7 +7,7 @@
 
 use fearless_simd::{Level, prelude::*};
 
-use super::lanes::{LANES, Tile, Vector, transpose, with_simd};
+use super::lanes::{LANES, Strip, Tile, Vector, transpose, with_simd};
 use super::regret::add;
 
 /// The second tag of an item that has only one.
@@ -16,7 +16,6 @@ pub(in crate::poker) const NO_TAG: u8 = 0;
 /// A class of items that a symmetry exchanges. Its tags are classes too.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::poker) struct Item {
-    /// Below 64.
     pub tags: [u8; 2],
     /// The giver with both the same tags, which the totals by tag remove twice; where there is
     /// none, the index just past the givers' last tile.
@@ -38,6 +37,8 @@ pub(in crate::poker) struct Sweep<'a> {
     pub taker: usize,
     /// The tags in use are those below this.
     pub tags: usize,
+    /// False promises that every size and share is 1.
+    pub is_merged: bool,
 }
 
 /// The input and the result of sweeping 16 channels.
@@ -47,14 +48,14 @@ pub(in crate::poker) struct Swept {
     pub(super) weights: Vec<Tile>,
     /// For each taker, the weight below it plus the weight not above it.
     below: Vec<Tile>,
-    by_tag: [Tile; 64],
+    by_tag: [Tile; 256],
     total: Tile,
 }
 
 impl Swept {
     pub(in crate::poker) fn new(tiles: usize) -> Self {
         let rows = vec![Tile::ZERO; tiles * LANES + 1];
-        Self { weights: rows.clone(), below: rows, by_tag: [Tile::ZERO; 64], total: Tile::ZERO }
+        Self { weights: rows.clone(), below: rows, by_tag: [Tile::ZERO; 256], total: Tile::ZERO }
     }
 
     /// Gives one tile of takers their edge and mass, as a row for each channel.
@@ -65,25 +66,25 @@ impl Swept {
         takers: &[Item],
         tile: usize,
         spare: &mut [[Tile; LANES]; 2],
-        [edges, masses]: [&mut [Tile; LANES]; 2],
+        [edges, masses]: [&mut [Strip; LANES]; 2],
     ) {
-        let total = self.total.get(simd);
-        let (takers, below) =
-            (&takers[tile * LANES..][..LANES], &self.below[tile * LANES..][..LANES]);
+        let (total, weights) = (self.total.get(simd), &self.weights[..]);
+        let takers = &takers.as_chunks::<LANES>().0[tile];
+        let below = &self.below.as_chunks::<LANES>().0[tile];
         for lane in 0..LANES {
             let apart = apart(simd, total, &self.by_tag, &takers[lane]);
             spare[0][lane].set(below[lane].get(simd) - apart);
-            spare[1][lane].set(apart + self.weights[usize::from(takers[lane].twin)].get(simd));
+            spare[1][lane].set(apart + weights[usize::from(takers[lane].twin)].get(simd));
         }
-        transpose(simd, |lane| &spare[0][lane].0, edges);
-        transpose(simd, |lane| &spare[1][lane].0, masses);
+        transpose(simd, |lane| &spare[0][lane].0, edges, tile);
+        transpose(simd, |lane| &spare[1][lane].0, masses, tile);
     }
 }
 
 /// The part of `total` that has neither of the item's tags, less its twin's weight.
 #[inline(always)]
-fn apart<S: Simd>(simd: S, total: Vector<S>, by_tag: &[Tile; 64], item: &Item) -> Vector<S> {
-    let [first, second] = item.tags.map(|tag| usize::from(tag % 64));
+fn apart<S: Simd>(simd: S, total: Vector<S>, by_tag: &[Tile; 256], item: &Item) -> Vector<S> {
+    let (first, second) = (usize::from(item.tags[0]), usize::from(item.tags[1]));
     total - (by_tag[first].get(simd) + by_tag[second].get(simd))
 }
 
@@ -91,12 +92,16 @@ impl Sweep<'_> {
     pub(in crate::poker) fn run(&self, level: Level, swept: &mut Swept) {
         swept.weights[self.givers.len()] = Tile::ZERO;
         swept.by_tag[..self.tags].fill(Tile::ZERO);
-        with_simd!(level, simd => self.climb(simd, swept))
+        with_simd!(level, simd => match self.is_merged {
+            true => self.climb::<_, true>(simd, swept),
+            false => self.climb::<_, false>(simd, swept),
+        })
     }
 
     #[inline(always)]
-    fn climb<S: Simd>(&self, simd: S, swept: &mut Swept) {
+    fn climb<S: Simd, const MERGED: bool>(&self, simd: S, swept: &mut Swept) {
         let Swept { weights, below, by_tag, .. } = swept;
+        let (weights, below) = (&weights[..], &mut below[..]);
         let zero = Vector::splat(simd, 0.0);
         let (mut total, mut lost) = (zero, zero);
         let (mut given, mut taken) = (0, 0);
@@ -112,10 +117,10 @@ impl Sweep<'_> {
             let mut sum = lost;
             for (weight, giver) in weights[givers.clone()].iter().zip(&self.givers[givers]) {
                 let weight = weight.get(simd);
-                sum += weight * giver.size;
-                for (tag, share) in giver.tags.into_iter().zip(giver.shares) {
-                    add(simd, &mut by_tag[usize::from(tag % 64)], weight * share);
-                }
+                let times = |factor: f32| if MERGED { weight * factor } else { weight };
+                sum += times(giver.size);
+                add(simd, &mut by_tag[usize::from(giver.tags[0])], times(giver.shares[0]));
+                add(simd, &mut by_tag[usize::from(giver.tags[1])], times(giver.shares[1]));
             }
             let grown = total + sum;
             (total, lost) = (grown, sum - (grown - total));
