@@ -113,7 +113,8 @@ impl Holdings {
         };
         let first = list(0);
         let second = if layout.same_hands { Arc::clone(&first) } else { list(1) };
-        let is_merged = symmetry != SuitGroup::TRIVIAL || all.iter().take(1).any(|hand| hand.0.len() < 2);
+        let is_merged =
+            symmetry != SuitGroup::TRIVIAL || all.iter().take(1).any(|hand| hand.0.len() < 2);
         Self { hands: [first, second], tiers: tiers(layout, &classes), tags: tags.count, is_merged }
     }
 

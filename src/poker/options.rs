@@ -95,7 +95,10 @@ impl Options {
             negative: discounts.negative as f32,
             keep: libm::pow((t - 1) as f64 / t as f64, discounts.average_power + 1.0) as f32,
             // Halving takes 63 iterations to get from what a flush leaves to a denormal.
-            rounding: Rounding { dither: (t.wrapping_mul(GOLDEN) >> 51) as i32, flush: t.is_multiple_of(32) },
+            rounding: Rounding {
+                dither: (t.wrapping_mul(GOLDEN) >> 51) as i32,
+                flush: t.is_multiple_of(32),
+            },
         }
     }
 }

@@ -94,7 +94,11 @@ impl Plan {
 
     /// The terms of a line that the opponent never reaches, where nothing is won or lost.
     pub(super) fn idle_terms(&self) -> impl Iterator<Item = Term> {
-        (0..=self.entries as u8).map(|_| Term { row: MASS_ROWS as u8, factor: 0.0, ends_slot: true })
+        (0..=self.entries as u8).map(|_| Term {
+            row: MASS_ROWS as u8,
+            factor: 0.0,
+            ends_slot: true,
+        })
     }
 
     /// The terms of the `index`-th line of a batch, on which each player has `stake` in the pot.

@@ -2,38 +2,31 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
-use super::board::Board;
 use super::chunk::Chunk;
+use super::jobs::{Jobs, Work};
 use super::kernel::{Goal, Step};
 use super::layout::{Layout, Start};
 use super::lines::Lines;
 use super::options::Options;
-use super::pass::{Branch, Pass, Walker};
+use super::pass::{Branch, Pass, Walker, Workspace};
 use super::policy::Locks;
-use super::tables::{Slice, Tables};
-use super::trunk::{Crew, Trunk};
+use super::resident::Resident;
+use super::tables::Tables;
+use super::trunk::Trunk;
 use super::walk::{EVALUATION, evaluation};
 use crate::engine::Engine;
 use crate::game::poker::rules::Rules;
 use crate::{Error, Evaluation, Result};
-
-/// Each thread should have at least this many cells a pass, or waking it costs more than it gains.
-const CELLS_A_THREAD: usize = 4096;
 
 /// The vector engine. Chunk 0 holds the first round, and chunk `j + 1` job `j`.
 pub(crate) struct Solver {
     trunk: Trunk,
     options: Options,
     locks: Option<Arc<dyn Locks + Send>>,
-    /// The boards after the first round.
-    boards: Vec<Board>,
-    /// Where each job's cells start, and then where the last one's end.
-    starts: Vec<[usize; 2]>,
-    root_tables: Tables,
-    job_tables: Tables,
-    crew: Crew,
+    /// Those of the first round.
+    tables: Tables,
+    jobs: Box<dyn Jobs>,
+    space: Workspace,
     branch: Branch,
     iterations: u64,
     touched: u64,
@@ -64,29 +57,16 @@ impl Solver {
         locks: Option<Arc<dyn Locks + Send>>,
     ) -> Result<Self> {
         let trunk = Trunk::new(layout);
-        let boards: Vec<Board> =
-            (0..trunk.deals.len()).into_par_iter().map(|i| trunk.board(i)).collect();
-        let mut end = [0; 2];
-        let mut starts = vec![end];
-        for job in (0..trunk.job_count()).map(|index| trunk.job(index)) {
-            end =
-                [0, 1].map(|player| end[player] + job.lines.len() * boards[job.board].span[player]);
-            starts.push(end);
-        }
-        let threads =
-            rayon::current_num_threads().min(trunk.job_count()).min(end[0] / CELLS_A_THREAD);
         Ok(Self {
-            root_tables: Tables::new(*options, trunk.root.span)?,
-            job_tables: Tables::new(*options, end)?,
-            crew: Crew::new(&trunk.layout, threads),
+            tables: Tables::new(*options, trunk.root.span)?,
+            jobs: Box::new(Resident::new(&trunk, options)?),
+            space: Workspace::new(&trunk.layout),
             branch: Branch::default(),
             options: *options,
             iterations: 0,
             touched: 0,
             trunk,
             locks,
-            boards,
-            starts,
         })
     }
 
@@ -98,54 +78,19 @@ impl Solver {
         start: &Lines,
         step: Option<Step>,
     ) -> Result<Vec<f64>> {
-        let Self { trunk, boards, root_tables, crew, branch, .. } = self;
+        let Self { trunk, tables, jobs, space, branch, .. } = self;
         let locks = self.locks.as_deref().map(|locks| locks as _);
         let pass = Pass { layout: &trunk.layout, player, goals, locks, observer: None };
-        let access = root_tables.whole().access(player, step);
-        trunk.open(&mut Walker { pass, access, space: crew.workspace() }, start, branch)?;
-
-        let mut rest = self.job_tables.whole();
-        let slices =
-            self.starts.windows(2).map(|ends| rest.take([0, 1].map(|p| ends[1][p] - ends[0][p])));
-        let mut jobs: Vec<_> = slices.enumerate().collect();
-        if player == 1 {
-            // The tables that the last pass ended on are still in the cache.
-            jobs.reverse();
-        }
-        let Branch { lines, sums } = branch;
-        crew.run(jobs.into_iter(), sums, |(index, slice), space, sums| {
-            let job = trunk.job(index);
-            let mut walker = Walker { pass, access: slice.access(player, step), space };
-            walker.visit(&boards[job.board], [0; 2], (lines, job.lines), sums)
-        })?;
-
-        let access = root_tables.whole().access(player, step);
-        trunk.close(&mut Walker { pass, access, space: crew.workspace() }, start, sums)
+        let access = tables.whole().access(player, step);
+        trunk.open(&mut Walker { pass, access, space }, start, branch)?;
+        jobs.run(&Work { trunk, pass, step, lines: &branch.lines }, &mut branch.sums)?;
+        let access = tables.whole().access(player, step);
+        trunk.close(&mut Walker { pass, access, space }, start, &branch.sums)
     }
+}
 
-    fn chunk(&mut self, index: usize) -> Result<(Chunk<'_>, Slice<'_>)> {
-        let layout = &self.trunk.layout;
-        let Some(index) = index.checked_sub(1) else {
-            return Ok((
-                Chunk { layout, board: &self.trunk.root, lines: 1 },
-                self.root_tables.whole(),
-            ));
-        };
-        if index >= self.trunk.job_count() {
-            return Err(Error::Invalid("there are more tables than the game needs".into()));
-        }
-        let job = self.trunk.job(index);
-        let chunk = Chunk { layout, board: &self.boards[job.board], lines: job.lines.len() };
-        let mut rest = self.job_tables.whole();
-        rest.take(self.starts[index]);
-        Ok((chunk, rest.take(chunk.cells())))
-    }
-
-    fn entries(&self) -> usize {
-        let both = |board: &Board| board.entries[0] + board.entries[1];
-        let lines = self.trunk.layout.stages[0].raises.len();
-        both(&self.trunk.root) + lines * self.boards.iter().map(both).sum::<usize>()
-    }
+fn first_round(trunk: &Trunk) -> Chunk<'_> {
+    Chunk { layout: &trunk.layout, board: &trunk.root, lines: 1 }
 }
 
 impl Engine for Solver {
@@ -161,7 +106,8 @@ impl Engine for Solver {
             self.pass(player, &[Goal::Expected], &start, Some(step))?;
         }
         self.iterations = t;
-        self.touched += self.entries() as u64;
+        let [first, second] = self.trunk.root.entries;
+        self.touched += (first + second + self.jobs.entries()) as u64;
         Ok(())
     }
 
@@ -185,11 +131,19 @@ impl Engine for Solver {
     }
 
     fn save_chunk(&mut self, index: usize, bytes: &mut Vec<u8>) -> Result<()> {
-        self.chunk(index).map(|(chunk, slice)| chunk.save(&slice, bytes))
+        if let Some(job) = index.checked_sub(1) {
+            return self.jobs.save(&self.trunk, job, bytes);
+        }
+        first_round(&self.trunk).save(&self.tables.whole(), bytes);
+        Ok(())
     }
 
     fn load_chunk(&mut self, index: usize, bytes: &[u8]) -> Result<()> {
-        self.chunk(index).and_then(|(chunk, mut slice)| chunk.load(&mut slice, bytes))
+        match index.checked_sub(1) {
+            None => first_round(&self.trunk).load(&mut self.tables.whole(), bytes),
+            Some(job) if job < self.trunk.job_count() => self.jobs.load(&self.trunk, job, bytes),
+            Some(_) => Err(Error::Invalid("there are more tables than the game needs".into())),
+        }
     }
 
     fn load_state(&mut self, iterations: u64, _: &[u8]) -> Result<()> {

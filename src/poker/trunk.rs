@@ -112,10 +112,6 @@ impl Crew {
         }
     }
 
-    pub(super) fn workspace(&mut self) -> &mut Workspace {
-        &mut self.workers[0].0
-    }
-
     /// Hands out `jobs` in order, each to the next free thread, and adds their values to `sums`.
     pub(super) fn run<J>(
         &mut self,

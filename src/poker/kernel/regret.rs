@@ -133,7 +133,13 @@ impl<C: Cell> Play<'_, C> {
 
 /// Fills `reach[base + slot]` for every slot, from that of slot 0.
 #[inline(always)]
-pub(super) fn spread<S: Simd, C: Cell>(simd: S, shape: Shape, play: Play<C>, reach: &mut Slots, base: u8) {
+pub(super) fn spread<S: Simd, C: Cell>(
+    simd: S,
+    shape: Shape,
+    play: Play<C>,
+    reach: &mut Slots,
+    base: u8,
+) {
     #[inline(always)]
     fn one<const N: usize, S: Simd, C: Cell>(
         simd: S,
@@ -142,7 +148,8 @@ pub(super) fn spread<S: Simd, C: Cell>(simd: S, shape: Shape, play: Play<C>, rea
         reach: &mut Slots,
         base: u8,
     ) {
-        let (parent, slots) = (usize::from(base.wrapping_add(choice.parent)), choice.slots::<N>(base));
+        let (parent, slots) =
+            (usize::from(base.wrapping_add(choice.parent)), choice.slots::<N>(base));
         for tile in shape.tiles() {
             let entering = flush(reach[parent][tile].get(simd));
             let strategy = play.matched::<N, S>(simd, shape, shape.at(choice, tile));
@@ -158,7 +165,13 @@ pub(super) fn spread<S: Simd, C: Cell>(simd: S, shape: Shape, play: Play<C>, rea
 
 /// Adds each decision's value to `values` at the slot that leads to it, last decision first.
 #[inline(always)]
-pub(super) fn back_up<S: Simd, C: Cell>(simd: S, shape: Shape, play: Play<C>, goal: Goal, values: &mut Slots) {
+pub(super) fn back_up<S: Simd, C: Cell>(
+    simd: S,
+    shape: Shape,
+    play: Play<C>,
+    goal: Goal,
+    values: &mut Slots,
+) {
     #[inline(always)]
     fn one<const N: usize, S: Simd, C: Cell>(
         simd: S,
@@ -173,7 +186,9 @@ pub(super) fn back_up<S: Simd, C: Cell>(simd: S, shape: Shape, play: Play<C>, go
             if goal == Goal::Expected || play.locks.is_some() {
                 let expected = dot(play.matched::<N, S>(simd, shape, at), options);
                 value = match (goal, play.locks) {
-                    (Goal::Best, Some(locks)) => locks[at].get(simd).simd_lt(0.0).select(value, expected),
+                    (Goal::Best, Some(locks)) => {
+                        locks[at].get(simd).simd_lt(0.0).select(value, expected)
+                    }
                     _ => expected,
                 };
             }
@@ -204,7 +219,8 @@ pub(super) fn accumulate<S: Simd, R: Cell, A: Cell>(
     ) {
         let slots = choice.slots::<N>(0);
         for tile in shape.tiles() {
-            let (at, entering) = (shape.at(choice, tile), reach[usize::from(choice.parent)][tile].get(simd));
+            let (at, entering) =
+                (shape.at(choice, tile), reach[usize::from(choice.parent)][tile].get(simd));
             let strategy = play.matched::<N, S>(simd, shape, at);
             shape.prefetch::<N, A>(average, at);
             let cells = &mut average[at..at + N];
@@ -217,7 +233,10 @@ pub(super) fn accumulate<S: Simd, R: Cell, A: Cell>(
         }
     }
     for &choice in shape.choices {
-        unrolled!(choice, one::<S, R, A>(simd, (shape, choice), (play, average), step, [reach, shares]));
+        unrolled!(
+            choice,
+            one::<S, R, A>(simd, (shape, choice), (play, average), step, [reach, shares])
+        );
     }
 }
 
@@ -239,7 +258,8 @@ pub(super) fn learn<S: Simd, R: Cell>(
         step: Step,
         (values, shares): (&mut Slots, &Slots),
     ) {
-        let (positive, negative) = (Vector::splat(simd, step.positive), Vector::splat(simd, step.negative));
+        let (positive, negative) =
+            (Vector::splat(simd, step.positive), Vector::splat(simd, step.negative));
         for tile in shape.tiles() {
             let (at, options) = (shape.at(choice, tile), read::<N, S>(simd, choice, tile, values));
             let value = dot(read::<N, S>(simd, choice, tile, shares), options);
@@ -275,7 +295,12 @@ fn load<const N: usize, S: Simd, C: Cell>(simd: S, cells: &[C]) -> [Vector<S>; N
 }
 
 #[inline(always)]
-fn read<const N: usize, S: Simd>(simd: S, choice: Choice, tile: usize, strips: &Slots) -> [Vector<S>; N] {
+fn read<const N: usize, S: Simd>(
+    simd: S,
+    choice: Choice,
+    tile: usize,
+    strips: &Slots,
+) -> [Vector<S>; N] {
     let (mut vectors, slots) = ([Vector::splat(simd, 0.0); N], choice.slots::<N>(0));
     for action in 0..N {
         vectors[action] = strips[slots[action]][tile].get(simd);

@@ -174,7 +174,8 @@ impl Payouts<'_> {
             masses[0] = [Tile::ZERO; STRIP];
         }
         for (group, swept) in self.sweeps.iter().enumerate() {
-            let (edges, masses) = (&mut edges.as_chunks_mut().0[group], &mut masses.as_chunks_mut().0[group]);
+            let (edges, masses) =
+                (&mut edges.as_chunks_mut().0[group], &mut masses.as_chunks_mut().0[group]);
             for tile in strip.clone() {
                 swept.finish(simd, self.takers, tile, &mut staging.spare, [edges, masses]);
             }
@@ -184,10 +185,17 @@ impl Payouts<'_> {
 
 /// Sets the value of every slot from one line's `terms`. `later` holds rows of `tiles`.
 #[inline(always)]
-fn pay<S: Simd>(simd: S, terms: &[Term], (later, tiles, first): (&[Tile], usize, usize), staging: &mut Staging) {
+fn pay<S: Simd>(
+    simd: S,
+    terms: &[Term],
+    (later, tiles, first): (&[Tile], usize, usize),
+    staging: &mut Staging,
+) {
     let Staging { rows, values, .. } = staging;
     if !later.is_empty() {
-        rows.iter_mut().zip(later.chunks(tiles)).for_each(|(row, later)| copy(&later[first..], row));
+        rows.iter_mut()
+            .zip(later.chunks(tiles))
+            .for_each(|(row, later)| copy(&later[first..], row));
     }
     let mut terms = terms.iter();
     let mut slot = 0u8;
@@ -196,7 +204,9 @@ fn pay<S: Simd>(simd: S, terms: &[Term], (later, tiles, first): (&[Tile], usize,
         for tile in 0..STRIP {
             sums[tile] = rows[usize::from(term.row)][tile].get(simd) * term.factor;
         }
-        while !term.ends_slot && let Some(next) = terms.next() {
+        while !term.ends_slot
+            && let Some(next) = terms.next()
+        {
             term = next;
             for tile in 0..STRIP {
                 sums[tile] += rows[usize::from(term.row)][tile].get(simd) * term.factor;
