@@ -96,6 +96,23 @@ impl Rational {
         self.0.numerator().unsigned_abs().bit_len() + self.0.denominator().bit_len()
     }
 
+    /// The number as a decimal, if that ends.
+    pub(crate) fn exact_decimal(&self) -> Option<String> {
+        let denominator = self.0.denominator();
+        let mut odd = denominator >> denominator.trailing_zeros()?;
+        let fives = odd.remove(&UBig::from(5u8))?;
+        let places = fives.max(denominator.trailing_zeros()?);
+        odd.is_one().then(|| {
+            let scaled =
+                self.0.numerator().unsigned_abs() * UBig::from(10u8).pow(places) / denominator;
+            let digits = scaled.to_string();
+            let digits = "0".repeat((places + 1).saturating_sub(digits.len())) + &digits;
+            let (whole, decimals) = digits.split_at(digits.len() - places);
+            let sign = if self.is_negative() { "-" } else { "" };
+            format!("{sign}{whole}{}{decimals}", if places > 0 { "." } else { "" })
+        })
+    }
+
     /// Refuses a number that has grown past [`MAX_BITS`].
     pub(crate) fn check_size(&self) -> Result<()> {
         if self.bits() <= MAX_BITS { Ok(()) } else { Err(too_many_bits()) }

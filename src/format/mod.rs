@@ -1,6 +1,20 @@
 //! Readers and writers of game files.
+//!
+//! Each reader takes a file's text and gives an [`Extensive`](crate::game::Extensive). To write any
+//! [`Game`](crate::Game), first write out its tree with
+//! [`Extensive::from_game`](crate::game::Extensive::from_game).
 
 pub(crate) mod acpc;
+pub(crate) mod efg;
+pub(crate) mod escape;
+mod gambit;
+mod matrix;
+mod nfg;
 pub(crate) mod poker;
 pub(crate) mod range;
+pub(crate) mod sheet;
 pub(crate) mod text;
+
+pub use efg::{read_efg, write_efg};
+pub use matrix::{read_csv, write_csv};
+pub use nfg::{read_nfg, write_nfg};

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+use super::escape::plain;
 use crate::{Error, Result};
 
 /// The largest text file that is read.
@@ -64,7 +65,20 @@ pub(crate) fn decode(name: &str, bytes: &[u8], encoding: Option<&str>) -> Result
         );
         return Err(syntax_error(name, &text, offset, message));
     }
-    Ok(text)
+    Ok(without_code_fence(text))
+}
+
+/// Empties the fence lines around text copied from a Markdown page.
+fn without_code_fence(mut text: String) -> String {
+    let body = text.trim();
+    if let (true, true, Some(first)) =
+        (body.starts_with("```"), body.ends_with("\n```"), body.find('\n'))
+    {
+        let (start, end) = (text.len() - text.trim_start().len(), text.trim_end().len());
+        text.truncate(end - "```".len());
+        text.replace_range(start..start + first, "");
+    }
+    text
 }
 
 /// An error at byte `offset` of `text`, the contents of `file`.
@@ -82,6 +96,21 @@ pub(crate) fn syntax_error(
         column: before[line_start..].chars().count() + 1,
         message: message.into(),
     }
+}
+
+/// Gives an error that has no place yet the place `offset` in `text`, the contents of `file`.
+pub(crate) fn locate(file: &str, text: &str, offset: usize, error: Error) -> Error {
+    match error {
+        Error::Invalid(message) => syntax_error(file, text, offset, message),
+        Error::TooLarge(message) => Error::TooLarge(format!("{file}: {message}")),
+        other => other,
+    }
+}
+
+/// The start of a user's text, fit to quote in a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    let end = text.floor_char_boundary(60);
+    plain(&text[..end]) + if end < text.len() { "..." } else { "" }
 }
 
 fn check_size(name: &str, bytes: u64) -> Result<()> {

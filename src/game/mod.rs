@@ -8,7 +8,7 @@ mod liars_dice;
 pub(crate) mod poker;
 mod tic_tac_toe;
 
-pub use extensive::Extensive;
+pub use extensive::{Extensive, NormalForm};
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;

@@ -6,6 +6,7 @@ use std::ops::Range;
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::pure::advance;
 use super::{Extensive, Infoset, Menu, Node};
 use crate::{Error, Game, Rational, Result};
 
@@ -30,7 +31,7 @@ pub(crate) struct Builder {
 }
 
 impl Builder {
-    pub(crate) fn new(title: String, comment: String, player_names: Vec<String>) -> Result<Self> {
+    pub(crate) fn new(title: String, player_names: Vec<String>) -> Result<Self> {
         if !(1..=MAX_PLAYERS).contains(&player_names.len()) {
             let count = player_names.len();
             return Err(Error::Invalid(format!(
@@ -39,12 +40,13 @@ impl Builder {
         }
         let game = Extensive {
             title,
-            comment,
+            comment: String::new(),
             player_names,
             nodes: Vec::new(),
             first_child: vec![0],
             children: Vec::new(),
             infosets: Vec::new(),
+            keys_are_numbers: true,
             menus: Vec::new(),
             outcomes: Vec::new(),
         };
@@ -55,7 +57,17 @@ impl Builder {
     /// A builder for players who have no names.
     pub(crate) fn numbered(title: String, players: usize) -> Result<Self> {
         let names = (1..=players.min(MAX_PLAYERS + 1)).map(|number| format!("Player {number}"));
-        Self::new(title, String::new(), names.collect())
+        Self::new(title, names.collect())
+    }
+
+    pub(crate) fn set_comment(&mut self, comment: String) {
+        self.game.comment = comment;
+    }
+
+    /// Records that the keys say what the players know, and are not just numbers in a file.
+    pub(crate) fn with_telling_keys(mut self) -> Self {
+        self.game.keys_are_numbers = false;
+        self
     }
 
     /// The tree so far.
@@ -79,6 +91,11 @@ impl Builder {
             infoset.player == player && &*infoset.key == key
         };
         self.infosets.find(FxBuildHasher.hash_one((player, key)), matches).copied()
+    }
+
+    /// Whether `actions` restates those of a known set.
+    pub(crate) fn offers(&self, infoset: u32, actions: Vec<String>) -> bool {
+        self.game.infoset_actions(infoset as usize) == distinct_names(actions)
     }
 
     /// Defines a set that [`find_infoset`](Self::find_infoset) does not know.
@@ -178,6 +195,28 @@ impl Builder {
         Ok(())
     }
 
+    /// Adds the whole tree of a game in which each player picks one of its `strategies`, unseen.
+    pub(crate) fn push_table(
+        &mut self,
+        strategies: Vec<Vec<String>>,
+        outcome: impl Fn(&[usize]) -> u32,
+    ) -> Result<()> {
+        let sizes: Vec<usize> = strategies.iter().map(Vec::len).collect();
+        for (player, names) in strategies.into_iter().enumerate() {
+            self.add_infoset(player, "1", "", names)?;
+        }
+        let mut profile = vec![0; sizes.len()];
+        let mut first_new_node = Some(0);
+        while let Some(first) = first_new_node {
+            for player in first..sizes.len() {
+                self.push(Node::Decision { infoset: player as u32 })?;
+            }
+            self.push(Node::Leaf { outcome: outcome(&profile) })?;
+            first_new_node = advance(&mut profile, &sizes).map(|player| player + 1);
+        }
+        Ok(())
+    }
+
     fn spend(&mut self, bytes: usize) -> Result<()> {
         self.table_bytes += bytes + ITEM_OVERHEAD;
         if self.table_bytes <= MAX_TABLE_BYTES {
@@ -191,10 +230,19 @@ impl Builder {
     }
 }
 
-pub(super) fn too_many_nodes() -> Error {
+pub(crate) fn too_many_nodes() -> Error {
     Error::TooLarge(format!(
         "the tree has more than {MAX_NODES} nodes, the limit for a tree that is written out in full"
     ))
+}
+
+/// The number of profiles in a table with these numbers of strategies, if it can be a tree.
+pub(crate) fn table_size(sizes: &[usize]) -> Result<usize> {
+    if sizes.contains(&0) {
+        return Err(Error::Invalid("every player needs at least one strategy".to_owned()));
+    }
+    let profiles = sizes.iter().fold(1, |count: usize, &size| count.saturating_mul(size));
+    if profiles < MAX_NODES { Ok(profiles) } else { Err(too_many_nodes()) }
 }
 
 fn bytes_of(numbers: &[Rational]) -> usize {
@@ -202,7 +250,7 @@ fn bytes_of(numbers: &[Rational]) -> usize {
 }
 
 /// Names an empty action by its position, and numbers the repeats: `a`, `a (2)`.
-fn distinct_names(mut names: Vec<String>) -> Vec<String> {
+pub(super) fn distinct_names(mut names: Vec<String>) -> Vec<String> {
     let is_new = |at: usize| !names[at].trim().is_empty() && !names[..at].contains(&names[at]);
     if names.len() <= 16 && (0..names.len()).all(is_new) {
         return names;

@@ -2,9 +2,17 @@
 
 mod builder;
 mod facts;
+mod normal_form;
+mod pure;
 mod unfold;
+mod weights;
 
-pub(crate) use builder::{Builder, MAX_NODES, MAX_PLAYERS, normalise};
+pub(crate) use builder::{Builder, MAX_NODES, MAX_PLAYERS, normalise, table_size, too_many_nodes};
+pub use normal_form::NormalForm;
+pub(crate) use pure::PureStrategies;
+use rustc_hash::FxHashMap;
+pub(crate) use unfold::{exact_payoffs, exact_probabilities};
+pub(crate) use weights::NumberBudget;
 
 use super::{Action, Game, Turn};
 use crate::Rational;
@@ -24,6 +32,8 @@ pub struct Extensive {
     children: Vec<u32>,
     /// In the order in which the tree first meets them.
     pub(crate) infosets: Vec<Infoset>,
+    /// Whether the keys are a file's numbers, which say nothing about the sets.
+    pub(crate) keys_are_numbers: bool,
     /// The distinct lists of actions.
     menus: Vec<Menu>,
     /// The distinct payoff vectors, one after another.
@@ -44,7 +54,7 @@ pub(crate) struct Infoset {
     pub(crate) player: usize,
     /// Unique among the player's sets.
     pub(crate) key: Box<str>,
-    /// A file's name for the set, which may be empty or repeated.
+    /// A name for people, which may be empty or repeated.
     pub(crate) label: Box<str>,
     menu: u32,
 }
@@ -58,13 +68,9 @@ struct Menu {
 }
 
 impl Infoset {
-    /// What to call the set in text for people.
-    pub(crate) fn name(&self) -> String {
-        match (&*self.key, &*self.label) {
-            ("", "") => "start".to_owned(),
-            (key, "") => key.to_owned(),
-            (key, label) => format!("{key} ({label})"),
-        }
+    /// The key as a number, if it is the plain spelling of one.
+    pub(crate) fn file_number(&self) -> Option<usize> {
+        self.key.parse().ok().filter(|_| !self.key.starts_with(['0', '+']))
     }
 }
 
@@ -114,6 +120,27 @@ impl Extensive {
             }
             _ => &[],
         }
+    }
+
+    /// Each set's label, if it has one that no other set of its player has.
+    pub(crate) fn distinct_labels(&self) -> Vec<Option<&str>> {
+        let mut uses: FxHashMap<_, u32> = FxHashMap::default();
+        for infoset in self.infosets.iter().filter(|infoset| !infoset.label.trim().is_empty()) {
+            *uses.entry((infoset.player, &*infoset.label)).or_default() += 1;
+        }
+        let labels = self.infosets.iter().map(|infoset| (infoset.player, &*infoset.label));
+        labels.map(|label| (uses.get(&label) == Some(&1)).then_some(label.1)).collect()
+    }
+
+    /// A short name for each set, for instructions and pictures.
+    pub(crate) fn infoset_names(&self) -> Vec<String> {
+        let name = |(infoset, label): (&Infoset, Option<&str>)| match label {
+            Some(label) => label.to_owned(),
+            None if self.keys_are_numbers => format!("set {}", infoset.key),
+            None if infoset.key.is_empty() => "start".to_owned(),
+            None => infoset.key.to_string(),
+        };
+        self.infosets.iter().zip(self.distinct_labels()).map(name).collect()
     }
 
     /// The indices of one player's information sets.

@@ -13,7 +13,7 @@ impl Extensive {
             nodes += actions.len();
             if nodes > MAX_NODES { Err(too_many_nodes()) } else { Ok(()) }
         })?;
-        let mut builder = Builder::numbered(String::new(), game.players())?;
+        let mut builder = Builder::numbered(String::new(), game.players())?.with_telling_keys();
         let mut key = String::new();
         walk(game, |state, actions| match game.turn(state) {
             Turn::Terminal => builder.push_leaf(&exact_payoffs(game, state)?),
@@ -91,12 +91,16 @@ fn intern(
     Ok(infoset)
 }
 
-fn exact_payoffs<G: Game>(game: &G, state: &G::State) -> Result<Vec<Rational>> {
+pub(crate) fn exact_payoffs<G: Game>(game: &G, state: &G::State) -> Result<Vec<Rational>> {
     let floats = |payoffs: &mut [f64]| game.payoffs(state, payoffs);
     exact_or_simplest(game.exact_payoffs(state), game.players(), floats, "payoffs")
 }
 
-fn exact_probabilities<G: Game>(game: &G, state: &G::State, count: usize) -> Result<Vec<Rational>> {
+pub(crate) fn exact_probabilities<G: Game>(
+    game: &G,
+    state: &G::State,
+    count: usize,
+) -> Result<Vec<Rational>> {
     let floats = |probabilities: &mut [f64]| game.probabilities(state, probabilities);
     let mut probabilities =
         exact_or_simplest(game.exact_probabilities(state), count, floats, "probabilities")?;

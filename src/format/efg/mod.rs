@@ -1,0 +1,8 @@
+//! Gambit's .efg format: a game tree, node by node in depth-first order.
+
+mod read;
+mod write;
+
+pub use read::read_efg;
+pub use write::write_efg;
+pub(crate) use write::{Fractions, write_efg_with};
