@@ -9,8 +9,8 @@ use super::layout::{Layout, Start};
 use super::lines::Lines;
 use super::options::Options;
 use super::pass::{Branch, Pass, Walker, Workspace};
+use super::placement::Placement;
 use super::policy::Locks;
-use super::resident::Resident;
 use super::tables::Tables;
 use super::trunk::Trunk;
 use super::walk::{EVALUATION, evaluation};
@@ -47,19 +47,21 @@ impl Solver {
         rules: &Rules,
         options: &Options,
         locks: Option<Arc<dyn Locks + Send>>,
+        placement: &Placement,
     ) -> Result<Self> {
-        Self::on(layout(rules, locks.as_deref().map(|locks| locks as _)), options, locks)
+        Self::on(layout(rules, locks.as_deref().map(|locks| locks as _)), options, locks, placement)
     }
 
     pub(super) fn on(
         layout: Layout,
         options: &Options,
         locks: Option<Arc<dyn Locks + Send>>,
+        placement: &Placement,
     ) -> Result<Self> {
         let trunk = Trunk::new(layout);
         Ok(Self {
             tables: Tables::new(*options, trunk.root.span)?,
-            jobs: Box::new(Resident::new(&trunk, options)?),
+            jobs: placement.jobs(&trunk, options)?,
             space: Workspace::new(&trunk.layout),
             branch: Branch::default(),
             options: *options,

@@ -20,6 +20,7 @@ mod observer;
 mod plan;
 mod run;
 mod schedule;
+mod siting;
 mod size;
 mod solver;
 mod stretch;

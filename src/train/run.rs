@@ -39,7 +39,7 @@ impl Run<'static> {
     pub fn new(game: &Definition, settings: &Settings, limits: &Limits) -> Result<Self> {
         let built = game.build()?;
         let kind = choose(built.poker_rules(), settings)?;
-        let solver = Solver::of_any(built, kind, settings, limits.memory_bytes())?;
+        let solver = Solver::of_any(built, kind, settings, limits)?;
         Ok(Self::start(solver, Some(game.clone()), None, settings))
     }
 
@@ -51,7 +51,7 @@ impl Run<'static> {
     pub(crate) fn restore(checkpoint: Checkpoint, limits: &Limits) -> Result<Self> {
         let Header { engine, settings, .. } = &checkpoint.header;
         let game = checkpoint.definition()?.build()?;
-        Self::load(Solver::of_any(game, *engine, settings, limits.memory_bytes())?, checkpoint)
+        Self::load(Solver::of_any(game, *engine, settings, limits)?, checkpoint)
     }
 }
 

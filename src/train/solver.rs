@@ -1,11 +1,12 @@
 //! Chooses the engine for a game and builds it.
 
+use super::run::Limits;
+use super::siting;
 use crate::catalog::{AnyGame, Stakes, with_game};
 use crate::cfr::{self, Algorithm, Mccfr, Updates};
 use crate::checkpoint::EngineKind;
 use crate::engine::Engine;
 use crate::game::poker::rules::Rules;
-use crate::memory::format_size;
 use crate::poker::{self, Precision};
 use crate::settings::Settings;
 use crate::tree::{Census, Tree};
@@ -75,16 +76,17 @@ pub(super) fn choose(rules: Option<&Rules>, settings: &Settings) -> Result<Engin
 }
 
 impl<'game> Solver<'game> {
-    /// Builds an engine of this `kind` within `memory` bytes.
+    /// Builds an engine of this `kind` within `limits`.
     pub(super) fn of_any(
         game: AnyGame,
         kind: EngineKind,
         settings: &Settings,
-        memory: u64,
+        limits: &Limits,
     ) -> Result<Self> {
         if let Some(rules) = game.poker_rules().filter(|_| kind == EngineKind::Poker) {
-            return Self::poker(rules, settings, memory);
+            return Self::poker(rules, settings, limits);
         }
+        let memory = limits.memory_bytes();
         let stakes = game.stakes();
         let mut solver = with_game!(game, game => Self::of_game(game, settings, memory))?;
         solver.facts.stakes = stakes;
@@ -135,26 +137,12 @@ impl<'game> Solver<'game> {
         })
     }
 
-    fn poker(rules: &Rules, settings: &Settings, memory: u64) -> Result<Self> {
+    fn poker(rules: &Rules, settings: &Settings, limits: &Limits) -> Result<Self> {
         let options = settings.poker_options();
         let estimate = poker::estimate(rules, &options, None);
-        if estimate.memory_bytes > memory.into() {
-            let halved = estimate.memory_bytes / 2 <= memory.into();
-            let remedy = match settings.precision {
-                Precision::F32 if halved => "`--precision i16` takes half of that",
-                _ => {
-                    "choose a smaller game, such as a subgame with `-p board=...` or narrower ranges"
-                }
-            };
-            return Err(Error::TooLarge(format!(
-                "the game needs {} of memory and the limit is {} (`--memory`, or what is \
-                 available); {remedy}",
-                format_size(estimate.memory_bytes),
-                format_size(memory)
-            )));
-        }
+        let placement = siting::place(&estimate, settings, limits)?;
         Ok(Self {
-            engine: Box::new(poker::Solver::new(rules, &options, None)?),
+            engine: Box::new(poker::Solver::new(rules, &options, None, &placement)?),
             kind: EngineKind::Poker,
             facts: Facts::of_poker(rules),
             measurement_nodes: Some(0.0),
