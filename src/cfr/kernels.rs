@@ -1,12 +1,18 @@
 //! The arithmetic of an iteration, for eight information sets at once.
 
-use fearless_simd::{Select, Simd, SimdBase, SimdFloat, f64x8};
+use fearless_simd::{Simd, SimdBase, SimdFloat, f64x8};
 
 use super::Discounts;
-use crate::tree::{Fall, Falling, Rise, Rising, Row, share_of};
+use crate::tree::{Fall, Falling, Normaliser, Rise, Rising, Row};
 
-/// A smaller regret counts as zero. Discounts would take it among the denormals, which are slow.
-const LEAST_REGRET: f64 = 1e-290;
+/// Zeroes the regrets that discounts are taking toward the denormals, which are slow. Halving takes
+/// over a hundred iterations to get from here to there, so this is seldom needed.
+pub(super) fn flush_tiny(regrets: &mut [f64]) {
+    const LEAST_REGRET: f64 = 1e-270;
+    for regret in regrets {
+        *regret = if regret.abs() < LEAST_REGRET { 0.0 } else { *regret };
+    }
+}
 
 /// The value of a tile's information sets under `strategy`.
 #[inline(always)]
@@ -36,17 +42,16 @@ impl Rise<2> for RegretMatching {
         for ((regret, weight), action) in regrets.iter_mut().zip(&mut *strategy).zip(tile.values) {
             let instant = action.load(simd) - value;
             let sum = regret.load(simd) + instant;
-            let kept = sum * sum.simd_gt(zero).select(positive, negative);
-            let kept = kept.abs().simd_gt(LEAST_REGRET).select(kept, zero);
+            let kept = sum.max(zero) * positive + sum.min(zero) * negative;
             regret.store(kept);
             let played = if self.predictive { kept + instant } else { kept };
-            let played = played.simd_gt(zero).select(played, zero);
+            let played = played.max(zero);
             weight.store(played);
             total += played;
         }
-        let uniform = 1.0 / strategy.len() as f64;
+        let normaliser = Normaliser::new(simd, total, strategy.len());
         for weight in strategy {
-            weight.store(share_of(weight.load(simd), total, uniform));
+            weight.store(normaliser.probability(weight.load(simd)));
         }
         value
     }

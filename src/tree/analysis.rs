@@ -32,14 +32,13 @@ impl Tree {
         let mut players: Vec<Sequences> = (0..self.players()).map(start).collect();
         for terminal in self.form.terminals.iter() {
             for (player, &sequence) in terminal.sequences.iter().enumerate() {
+                let (chance, payoff) = self.form.terminals.outcome(terminal.outcome, player);
                 let reach = players.iter().zip(terminal.sequences).enumerate();
                 let others = reach
                     .filter(|&(other, _)| other != player)
-                    .fold(terminal.chance, |all, (_, (other, &last))| {
-                        all * other.own[last as usize]
-                    });
+                    .fold(chance, |all, (_, (other, &last))| all * other.own[last as usize]);
                 players[player].others[sequence as usize] += others;
-                players[player].value[sequence as usize] += others * terminal.payoffs[player];
+                players[player].value[sequence as usize] += others * payoff;
             }
         }
         for (player, sequences) in players.iter_mut().enumerate() {

@@ -8,8 +8,8 @@ use crate::{Error, Result};
 
 /// The most moves in one play. A game that passes this most likely never ends.
 pub(crate) const MAX_DEPTH: usize = 1_000_000;
-/// The most terminal histories, and table entries with their padding. Indices are 32 bits wide.
-const MAX_COUNT: usize = 2_000_000_000;
+/// The most terminal histories, and table entries with their padding. Indices are 30 bits wide.
+const MAX_COUNT: usize = 1_000_000_000;
 
 const REMEDY: &str = "choose a smaller game, or sample it with `--algorithm mccfr`";
 

@@ -23,6 +23,8 @@ pub(crate) struct Infosets {
     sets: Vec<Infoset>,
     sequences: usize,
     menus: Menus,
+    /// The set after the one last visited. A walk often meets sets again in their first order.
+    expected: usize,
 }
 
 pub(crate) struct Infoset {
@@ -88,7 +90,7 @@ fn hash_key(key: &[u8]) -> u64 {
 impl Infosets {
     pub(crate) fn new() -> Self {
         let (by_key, keys, sets, menus) = Default::default();
-        Self { by_key, keys, sets, sequences: 1, menus }
+        Self { by_key, keys, sets, sequences: 1, menus, expected: 0 }
     }
 
     #[inline]
@@ -127,7 +129,12 @@ impl Infosets {
         node: &Node,
         parent: u32,
     ) -> Result<&Infoset, Fault> {
-        let Some(index) = self.find(&node.key) else {
+        let is_expected = |set: &Infoset| self.keys[set.key.clone()] == *node.key.as_bytes();
+        let found = match self.sets.get(self.expected) {
+            Some(set) if is_expected(set) => Some(self.expected),
+            _ => self.find(&node.key),
+        };
+        let Some(index) = found else {
             let mut menu = std::mem::take(&mut self.menus.draft);
             menu.actions.clone_from(&node.actions);
             menu.names.clear();
@@ -136,6 +143,7 @@ impl Infosets {
             self.menus.draft = menu;
             return Ok(&self.sets[self.sets.len() - 1]);
         };
+        self.expected = index + 1;
         let set = &self.sets[index];
         let known = &self.menu(set).actions;
         if !known.iter().eq(&node.actions) {

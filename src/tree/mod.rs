@@ -28,7 +28,7 @@ use infosets::Infoset;
 pub(crate) use infosets::{EMPTY_SEQUENCE, Infosets, Menu, imperfect_recall};
 pub(crate) use node::Node;
 pub(crate) use profile::{Locks, Profile, TreeLocks, normalise};
-pub(crate) use response::share_of;
+pub(crate) use response::Normaliser;
 pub(crate) use row::{Row, slots, slots_mut};
 pub use sample::fingerprint;
 pub(crate) use side::Side;

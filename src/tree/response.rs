@@ -20,10 +20,24 @@ impl Tree {
     }
 }
 
-/// Each lane of `part / total`, or `uniform` where the total is zero.
-#[inline(always)]
-pub(crate) fn share_of<S: Simd>(part: f64x8<S>, total: f64x8<S>, uniform: f64) -> f64x8<S> {
-    total.simd_gt(0.0).select(part / total, f64x8::splat(total.simd, uniform))
+/// Turns weights that are not negative into probabilities, which are equal where all are zero.
+pub(crate) struct Normaliser<S: Simd> {
+    /// One in the lanes whose weights are all zero.
+    padding: f64x8<S>,
+    total: f64x8<S>,
+}
+
+impl<S: Simd> Normaliser<S> {
+    #[inline(always)]
+    pub(crate) fn new(simd: S, total: f64x8<S>, actions: usize) -> Self {
+        let padding = total.simd_gt(0.0).select(f64x8::splat(simd, 0.0), f64x8::splat(simd, 1.0));
+        Self { padding, total: total + padding * actions as f64 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn probability(&self, weight: f64x8<S>) -> f64x8<S> {
+        (weight + self.padding) / self.total
+    }
 }
 
 struct Proportional<'a>(&'a [Row]);
@@ -39,9 +53,9 @@ impl Fall<0> for Proportional<'_> {
         for weight in weights {
             total += weight.load(simd);
         }
-        let uniform = 1.0 / weights.len() as f64;
+        let normaliser = Normaliser::new(simd, total, weights.len());
         for (reach, weight) in tile.reach.iter_mut().zip(weights) {
-            reach.store(above * share_of(weight.load(simd), total, uniform));
+            reach.store(above * normaliser.probability(weight.load(simd)));
         }
     }
 }

@@ -8,7 +8,7 @@ use super::budget::{Budget, bytes, check_count};
 use super::columns::Columns;
 use super::layout::Layout;
 use super::row::LANES;
-use super::terms::{Entry, Terms};
+use super::terms::{Entries, Entry, Terms};
 use super::walk::SequenceForm;
 use crate::Result;
 
@@ -45,7 +45,8 @@ impl Side {
         let mut parts = Vec::new();
         for (player, (columns, lanes)) in drafts.into_iter().enumerate() {
             let regions = all.regions(player, &columns);
-            let terms = all.terms(player, &columns, &lanes, budget, held)?;
+            let map = ValueMap { all: &all, player, regions, columns: &columns, lanes: &lanes };
+            let terms = map.terms(budget, held)?;
             held -= columns.bytes() + bytes(&lanes);
             let factors = all.factors(columns);
             held += terms.bytes() + bytes(&factors);
@@ -105,33 +106,56 @@ impl<'a> Layouts<'a> {
         }
         combinations
     }
+}
 
-    fn terms(
-        &self,
-        player: usize,
-        columns: &Columns,
-        lanes: &[u32],
-        budget: &Budget,
-        held: usize,
-    ) -> Result<Terms> {
-        let (layout, regions) = (&self.layouts[player], self.regions(player, columns));
-        let (terminals, sets) = (&self.form.terminals, self.form.infosets[player].sets());
-        let inputs = (regions.values + layout.tiles()) * LANES;
+/// The entries of one player's [`Terms`]. A payoff's weight has the number of its outcome.
+struct ValueMap<'a> {
+    all: &'a Layouts<'a>,
+    player: usize,
+    regions: Regions,
+    columns: &'a Columns,
+    /// Each information set's place among the tiles' lanes.
+    lanes: &'a [u32],
+}
+
+impl ValueMap<'_> {
+    /// The number of the weight 1, which an information set has in the action that leads to it.
+    const UNIT: u32 = Entry::WEIGHTS - 1;
+
+    fn terms(&self, budget: &Budget, held: usize) -> Result<Terms> {
+        let layout = &self.all.layouts[self.player];
+        let inputs = (self.regions.values + layout.tiles()) * LANES;
         check_count(inputs, "table entries")?;
-        let entry = |index: usize| {
-            if let Some(set) = sets.get(index) {
-                let input = (regions.values * LANES) as u32 + lanes[index];
-                return Entry { slot: layout.slots[set.parent as usize], input, weight: 1.0 };
-            }
-            let terminal = terminals.get(index - sets.len());
-            let column = columns.of(index - sets.len(), terminal);
-            let input = match columns {
-                Columns::Opponent { opponent, .. } => self.reach_input(*opponent, column),
-                Columns::Joint { .. } => (regions.joint * LANES + column) as u32,
+        let count = self.lanes.len() + self.all.form.terminals.len();
+        Terms::new((layout.rows, inputs, count), self, budget, held)
+    }
+}
+
+impl Entries for ValueMap<'_> {
+    #[inline(always)]
+    fn each(&self, mut visit: impl FnMut(u32, Entry)) {
+        let (form, slots) = (self.all.form, &self.all.layouts[self.player].slots);
+        for (set, lane) in form.infosets[self.player].sets().iter().zip(self.lanes) {
+            let slot = slots[set.parent as usize];
+            visit(slot, Entry::new(slot, (self.regions.values * LANES) as u32 + lane, Self::UNIT));
+        }
+        for (index, terminal) in form.terminals.iter().enumerate() {
+            let column = self.columns.of(index, terminal);
+            let input = match self.columns {
+                Columns::Opponent { opponent, .. } => self.all.reach_input(*opponent, column),
+                Columns::Joint { .. } => (self.regions.joint * LANES + column) as u32,
             };
-            let slot = layout.slots[terminal.sequences[player] as usize];
-            Entry { slot, input, weight: terminal.chance * terminal.payoffs[player] }
-        };
-        Terms::new((layout.rows, inputs, sets.len() + terminals.len()), entry, budget, held)
+            let slot = slots[terminal.sequences[self.player] as usize];
+            visit(slot, Entry::new(slot, input, terminal.outcome));
+        }
+    }
+
+    #[inline]
+    fn weight(&self, number: u32) -> f64 {
+        if number == Self::UNIT {
+            return 1.0;
+        }
+        let (chance, payoff) = self.all.form.terminals.outcome(number, self.player);
+        chance * payoff
     }
 }

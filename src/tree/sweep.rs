@@ -199,8 +199,10 @@ impl<const N: usize, K: Rise<N>> Pass<N> for Up<'_, K> {
         const ON_STACK: usize = 16;
         match part.blocks[0].actions {
             1 => {
-                for (value, row) in part.values.iter_mut().zip(part.blocks[0].rows.clone()) {
-                    value.store(self.side.terms.sum(simd, row, slots(self.inputs)));
+                let mut rows =
+                    self.side.terms.apply(part.blocks[0].rows.clone(), slots(self.inputs));
+                for value in part.values {
+                    value.store(rows.next_row(simd));
                 }
             }
             2 => self.tiles(simd, part, &mut [Row::ZERO; 2], tally),
@@ -228,11 +230,11 @@ impl<K> Up<'_, K> {
     {
         let (block, actions) = (&part.blocks[0], values.len());
         let reach = &self.inputs[self.side.regions.reach..][block.rows.clone()];
+        let mut action_values = self.side.terms.apply(block.rows.clone(), slots(self.inputs));
         for (index, value) in part.values.iter_mut().enumerate() {
             let rows = index * actions..(index + 1) * actions;
-            for (action, value) in values.iter_mut().enumerate() {
-                let row = block.rows.start + rows.start + action;
-                value.store(self.side.terms.sum(simd, row, slots(self.inputs)));
+            for value in values.iter_mut() {
+                value.store(action_values.next_row(simd));
             }
             let tile = Rising {
                 infosets: (block.infosets - index * LANES).min(LANES),

@@ -14,31 +14,27 @@ pub(super) struct Terminals {
     /// For each outcome: every player's payoff, then the probability that chance allows it.
     outcomes: Vec<f64>,
     dictionary: Dictionary,
-    draft: Vec<f64>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Terminal<'a> {
     pub sequences: &'a [u32],
-    pub payoffs: &'a [f64],
-    pub chance: f64,
+    pub outcome: u32,
 }
 
 impl Terminals {
     pub(super) fn new(players: usize) -> Self {
         let (records, outcomes, dictionary) = Default::default();
-        Self { players, records, outcomes, dictionary, draft: vec![0.0; players + 1] }
+        Self { players, records, outcomes, dictionary }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, sequences: &[u32], payoffs: &[f64], chance: f64) {
         let width = self.players + 1;
-        self.draft.iter_mut().zip(payoffs).for_each(|(copy, payoff)| *copy = payoff + 0.0);
-        self.draft[self.players] = chance;
-        let known = self.dictionary.find_or_expect(&self.outcomes, &self.draft);
+        let known = self.dictionary.find_or_expect(&self.outcomes, payoffs, &[chance]);
         let outcome = known.unwrap_or_else(|| {
             make_room(&mut self.outcomes, width);
-            self.outcomes.extend_from_slice(&self.draft);
+            self.outcomes.extend(payoffs.iter().chain([&chance]));
             (self.outcomes.len() / width - 1) as u32
         });
         make_room(&mut self.records, width);
@@ -51,19 +47,18 @@ impl Terminals {
     }
 
     #[inline]
-    pub(super) fn get(&self, index: usize) -> Terminal<'_> {
-        let width = self.players + 1;
-        let record = &self.records[index * width..][..width];
-        let outcome = &self.outcomes[record[self.players] as usize * width..][..width];
-        Terminal {
-            sequences: &record[..self.players],
-            payoffs: &outcome[..self.players],
-            chance: outcome[self.players],
-        }
+    pub(super) fn iter(&self) -> impl Iterator<Item = Terminal<'_>> {
+        self.records.chunks_exact(self.players + 1).map(|record| {
+            let (sequences, outcome) = record.split_at(record.len() - 1);
+            Terminal { sequences, outcome: outcome[0] }
+        })
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = Terminal<'_>> {
-        (0..self.len()).map(|index| self.get(index))
+    /// The probability that chance allows an outcome, and a player's payoff in it.
+    #[inline]
+    pub(super) fn outcome(&self, outcome: u32, player: usize) -> (f64, f64) {
+        let start = outcome as usize * (self.players + 1);
+        (self.outcomes[start + self.players], self.outcomes[start + player])
     }
 
     pub(super) fn is_constant_sum(&self) -> bool {

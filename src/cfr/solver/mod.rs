@@ -8,10 +8,13 @@ use std::sync::Arc;
 use fearless_simd::Level;
 
 use super::custom::{LaneByLane, RegretRule};
-use super::kernels::{Averaging, RegretMatching};
+use super::kernels::{Averaging, RegretMatching, flush_tiny};
 use super::{Algorithm, Discounts, Updates};
 use crate::tree::{InfosetId, Locks, Profile, Row, Tree, TreeLocks, normalise, slots, slots_mut};
 use crate::{Error, Evaluation, Result};
+
+/// Tiny regrets are zeroed once in this many iterations.
+const FLUSH_EVERY: u64 = 64;
 
 /// Runs CFR and its variants on a [`Tree`].
 ///
@@ -184,6 +187,9 @@ impl Solver {
         let Tables { regrets, strategy, memory, .. } = &mut self.players[player];
         match &self.rule {
             Rule::BuiltIn(algorithm) => {
+                if self.iterations.is_multiple_of(FLUSH_EVERY) {
+                    flush_tiny(slots_mut(regrets));
+                }
                 let kernel = RegretMatching { discounts, predictive: algorithm.is_predictive() };
                 side.rise(self.level, &mut self.inputs, [regrets, strategy], &kernel);
             }
