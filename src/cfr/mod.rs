@@ -5,6 +5,8 @@ mod kernels;
 mod mccfr;
 mod rule;
 mod solver;
+#[cfg(test)]
+mod tests;
 
 pub use custom::{Decision, RegretRule};
 pub use mccfr::Mccfr;

@@ -3,7 +3,14 @@
 #[path = "../common/mod.rs"]
 pub mod common;
 
+mod custom;
+mod faults;
+mod games;
+mod mccfr;
+mod plain;
+mod random_game;
 mod reference;
+mod solver;
 
 use counterfold::Game;
 use counterfold::cfr::Algorithm;

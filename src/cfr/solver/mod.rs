@@ -11,7 +11,7 @@ use super::custom::{LaneByLane, RegretRule};
 use super::kernels::{Averaging, RegretMatching, flush_tiny};
 use super::{Algorithm, Discounts, Updates};
 use crate::tree::{InfosetId, Locks, Profile, Row, Tree, TreeLocks, normalise, slots, slots_mut};
-use crate::{Error, Evaluation, Result};
+use crate::{Error, Evaluation, Result, simd};
 
 /// Tiny regrets are zeroed once in this many iterations.
 const FLUSH_EVERY: u64 = 64;
@@ -106,7 +106,7 @@ impl Solver {
             rule,
             updates: Updates::default(),
             locks: TreeLocks::new(),
-            level: Level::new(),
+            level: simd::level(),
             iterations: 0,
             inherited: 0,
         };
@@ -132,6 +132,12 @@ impl Solver {
         }
         self.refresh_reach();
         Ok(self)
+    }
+
+    #[cfg(test)]
+    pub(super) fn with_level(mut self, level: Level) -> Self {
+        self.level = level;
+        self
     }
 
     /// The game being solved.
