@@ -1,7 +1,7 @@
 //! The games that have names.
 
 use super::params::{Param, Params, check_keys, whole_number};
-use super::{AnyGame, coded, poker};
+use super::{AnyGame, coded, moves, poker};
 use crate::words::unknown;
 use crate::{Error, Result};
 
@@ -19,7 +19,7 @@ pub(crate) struct BuiltIn {
 
 /// Every built-in game, in the order of the list.
 pub(crate) fn built_in() -> impl Iterator<Item = &'static BuiltIn> {
-    [coded::GAMES, poker::GAMES].into_iter().flatten()
+    [coded::GAMES, poker::GAMES, moves::GAMES].into_iter().flatten()
 }
 
 impl BuiltIn {

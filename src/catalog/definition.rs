@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::params::{Params, check_keys};
 use super::{AnyGame, BuiltIn};
-use crate::format::acpc;
 use crate::format::text::read_text;
+use crate::format::{acpc, read_csv, read_efg, read_moves, read_nfg};
 use crate::game::poker::play::Poker;
 use crate::{Error, Result};
 
@@ -124,14 +124,20 @@ impl Definition {
 impl FileKind {
     /// Builds the game that `text` defines. Messages call the file `name`.
     pub(super) fn read(self, name: &str, text: &str, params: &Params) -> Result<AnyGame> {
-        check_keys(name, params, &[])?;
-        match self {
-            Self::Acpc => Ok(AnyGame::Poker(Poker::new(acpc::parse(text, name)?))),
-            _ => Err(Error::Unsupported(format!(
-                "{name}: no reader for .{} files",
-                self.extension()
-            ))),
+        if self != Self::Moves {
+            check_keys(name, params, &[])?;
         }
+        let tree = match self {
+            Self::Acpc => return Ok(AnyGame::Poker(Poker::new(acpc::parse(text, name)?))),
+            Self::Efg => read_efg(name, text),
+            Self::Nfg => read_nfg(name, text),
+            Self::Csv => read_csv(name, text),
+            Self::Moves => {
+                let params: Vec<_> = params.iter().map(|(key, value)| (&**key, &**value)).collect();
+                read_moves(name, text, &params)
+            }
+        };
+        tree.map(AnyGame::Extensive)
     }
 }
 

@@ -4,6 +4,7 @@ mod any_game;
 mod built_in;
 mod coded;
 mod definition;
+mod moves;
 mod params;
 mod poker;
 

@@ -9,6 +9,7 @@ pub(crate) mod efg;
 pub(crate) mod escape;
 mod gambit;
 mod matrix;
+mod moves;
 mod nfg;
 pub(crate) mod poker;
 pub(crate) mod range;
@@ -17,4 +18,5 @@ pub(crate) mod text;
 
 pub use efg::{read_efg, write_efg};
 pub use matrix::{read_csv, write_csv};
+pub use moves::read_moves;
 pub use nfg::{read_nfg, write_nfg};
