@@ -19,6 +19,17 @@ pub(super) enum Access<'a> {
     Ask([&'a dyn Policy; 2]),
 }
 
+impl Access<'_> {
+    /// The table of `player`'s average, in a pass of that player; empty where there are no tables.
+    pub(super) fn average(&self, player: usize) -> Column<'_> {
+        match self {
+            Self::Learn { mine, .. } => Column { format: mine.format, bytes: mine.average },
+            Self::Read(averages) => averages[player],
+            Self::Ask(_) => Column::of_tiles(&[]),
+        }
+    }
+}
+
 /// One of some [`Lines`], and where its block starts in each player's tables.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Pick {
@@ -72,7 +83,7 @@ impl Side {
         for (index, pick) in batch.picks.iter().enumerate() {
             let entering = part(&mut self.entering, index, tiles);
             if needs.reach {
-                kernel::gather(batch.lines.reach_of(player, pick.line), &hands.parents, entering);
+                hands.parents.gather(batch.lines.reach_of(player, pick.line), entering);
             }
             let place = batch.board.place(layout, batch.lines.first + pick.line);
             let mut ask = |policy: &dyn Policy, cells: &mut Vec<Tile>| {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::kernel::{Item, LANES, NO_TAG, Sweep, Tile, flat_mut};
+use super::kernel::{Item, LANES, NO_TAG, Places, Sweep, Tile, flat_mut};
 use super::layout::Layout;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::symmetry::SuitGroup;
@@ -14,7 +14,7 @@ pub(super) struct Hands {
     /// The least hand of each class, as an index into the start's hands.
     pub indices: Vec<u16>,
     /// The class on the previous board that each class is part of.
-    pub parents: Vec<u16>,
+    pub parents: Places,
     /// The hands in each class; 0 in the padding.
     pub sizes: Vec<Tile>,
     items: Vec<Item>,
@@ -98,14 +98,13 @@ impl Holdings {
         let tags = Tags::new(layout.unseen.without(board), symmetry);
         let list = |player: usize| {
             let mut hands = list_hands(layout, &classes, &tags, player);
-            hands.parents = match previous {
+            hands.parents = Places::new(match previous {
                 Some(previous) => {
                     let class_of = &previous.hands[player].class_of;
                     hands.indices.iter().map(|&index| class_of[usize::from(index)]).collect()
                 }
                 None => (0..hands.len() as u16).collect(),
-            };
-            hands.parents.resize(hands.items.len(), 0);
+            });
             if !is_last {
                 hands.class_of = classify(layout, &hands.indices, symmetry);
             }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::access::{Access, Batch, Needs, Pick, Side, part};
 use super::board::Board;
 use super::findings::{Findings, Observer};
-use super::kernel::{self, Column, Goal, Outflow, Payouts, Sink, Staging, Swept, Term, Tile};
+use super::kernel::{self, Ahead, Column, Goal, Outflow, Payouts, Sink, Staging, Swept, Term, Tile};
 use super::layout::Layout;
 use super::lines::{Lines, Sums};
 use super::plan::{MAX_BATCH, Plan};
@@ -164,7 +164,7 @@ impl<'a> Walker<'a> {
         for (index, (goal, line)) in rows.enumerate().filter(|(_, (_, line))| lines.live[*line]) {
             let values = part(&mut self.space.values, index, hands.tiles());
             let sums = &mut sums[(goal * lines.len() + line) * width..][..width];
-            kernel::scatter(values, &hands.sizes, batch.board.weight, &hands.parents, sums);
+            hands.parents.scatter(values, &hands.sizes, batch.board.weight, sums);
         }
         Ok(())
     }
@@ -190,8 +190,10 @@ impl<'a> Walker<'a> {
             Sink::Channels(groups, sweeps),
             staging,
         );
+        let average = self.access.average(player);
+        let mut ahead = Ahead::new(average.bytes, batch.picks[0].at[player] * average.format.cell_bytes());
         for swept in &mut sweeps[..groups.len()] {
-            batch.board.holdings.sweep(player).run(layout.level, swept);
+            batch.board.holdings.sweep(player).run(layout.level, swept, &mut ahead);
         }
         Ok(groups.len())
     }

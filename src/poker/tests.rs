@@ -1,1 +1,224 @@
+//! The vector engine against the general one, which walks every deal with no symmetry or sweep.
 
+use std::sync::Arc;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::*;
+use crate::Evaluation;
+use crate::cfr::{self, Algorithm};
+use crate::engine::Engine;
+use crate::format::poker::Spot;
+use crate::game::poker::cards::{Card, CardSet};
+use crate::game::poker::play::Poker;
+use crate::game::poker::rules::{Ranking, Round};
+use crate::game::poker::symmetry::SuitGroup;
+use crate::tree::Tree;
+
+fn algorithms() -> [Algorithm; 6] {
+    use Algorithm::*;
+    [CfrPlus, Cfr, Linear, Dcfr(Default::default()), DcfrPlus, PredictiveCfrPlus]
+}
+
+/// A small game. Its chips are irregular, so that no regret ties at zero and lets rounding decide.
+fn random_rules(seed: u64) -> Rules {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    loop {
+        let (ranks, suits) = (random.random_range(1..=6), random.random_range(1..=4));
+        let deck: CardSet = (0..ranks * suits).map(|i| Card::new(12 - i / suits, 3 - i % suits)).collect();
+        let private_cards = random.random_range(1..=2);
+        let rounds: Vec<Round> = (0..random.random_range(1..=4))
+            .map(|round| Round {
+                board_cards: [0, 1, 1, 2, 3][random.random_range(0..if round == 0 { 2 } else { 5 })],
+                bet: random.random_range(0.5..4.0),
+                cap: random.random_range(0..=4),
+                opener: random.random_range(0..2),
+            })
+            .collect();
+        let (mut left, mut histories) = (deck.len(), 1.0);
+        let deals = [private_cards; 2].into_iter().chain(rounds.iter().map(|round| round.board_cards));
+        for cards in deals {
+            histories *= if cards <= left { layout::choose(left, cards) } else { f64::INFINITY };
+            left = left.saturating_sub(cards);
+        }
+        histories *= rounds.iter().map(|round| 2.0 * round.cap as f64 + 1.0).product::<f64>();
+        if !(500.0..60_000.0).contains(&histories) {
+            continue;
+        }
+        let ante = random.random_range(0.5..2.0);
+        let blinds = [[1.0, 1.0], [1.0, 0.43], [0.37, 1.0]][random.random_range(0..3)];
+        return Rules {
+            blinds: blinds.map(|blind| blind * ante).to_vec(),
+            big_blind: ante,
+            rounds,
+            deck,
+            private_cards,
+            board: Vec::new(),
+            ranges: vec![None; 2],
+            ranking: Ranking::Standard,
+        };
+    }
+}
+
+fn spot(board: &str, oop: &str, ip: &str, cap: &str) -> Rules {
+    let [board, oop, ip, cap, pot] = [board, oop, ip, cap, "37.1"].map(Some);
+    Spot { board, oop, ip, cap, pot, bet: None }.rules().unwrap()
+}
+
+/// Subgames with weights, lopsided suits, hands that the board can wipe out, and long rounds.
+fn spots() -> [Rules; 5] {
+    [
+        spot("Td9d6h2c", "AA,AdKd:0.001,87s:0.5", "TT,AKo:0.25,7h6s", "2"),
+        spot("QhJh2h2c", "AKs,33", "AKs,T9s,QQ", "3"),
+        spot("KsTh7d4c", "AsAh", "AdKd,QJs", "4"),
+        spot("KsTh7d4c2s", "22+,AK", "99+,A2s+,QJ:0.3", "40"),
+        spot("Ks7s2s", "AsQh,AsQd,AsQc", "KK", "1"),
+    ]
+}
+
+fn trained(rules: &Rules, options: &Options, iterations: u64) -> Solver {
+    let mut solver = Solver::new(rules, options, None).unwrap();
+    (0..iterations).for_each(|_| solver.iterate().unwrap());
+    solver
+}
+
+fn chunks(solver: &mut Solver) -> Vec<Vec<u8>> {
+    let mut chunks = vec![Vec::new(); solver.chunk_count()];
+    for (index, bytes) in chunks.iter_mut().enumerate() {
+        solver.save_chunk(index, bytes).unwrap();
+    }
+    chunks
+}
+
+#[track_caller]
+fn assert_alike(ours: &Evaluation, theirs: &Evaluation, tolerance: f64, context: &str) {
+    let numbers = |score: &Evaluation| [score.value.clone(), score.best_response.clone()].concat();
+    for (one, other) in numbers(ours).into_iter().zip(numbers(theirs)) {
+        assert!((one - other).abs() <= tolerance, "{context}: {ours:?} against {theirs:?}");
+    }
+}
+
+/// The most that a player can lose, which rounding errors are relative to.
+fn stakes(rules: &Rules) -> f64 {
+    let bets: f64 = rules.rounds.iter().map(|round| round.bet * round.cap as f64).sum();
+    bets + rules.blinds[0].max(rules.blinds[1])
+}
+
+fn assert_engines_agree(rules: &Rules, algorithm: Algorithm, name: &str) {
+    let tree = Tree::compile(&Poker::new(rules.clone()), u64::MAX).unwrap();
+    let mut general = cfr::Solver::new(tree, algorithm).unwrap();
+    let mut vector = trained(rules, &Options { algorithm, ..Options::default() }, 0);
+    let uniform = evaluate(rules, &Simple::Uniform).unwrap();
+    assert_alike(&uniform, &general.evaluation(), 2e-7 * stakes(rules), name);
+    for iteration in 1..=4 {
+        general.step();
+        vector.iterate().unwrap();
+        let context = format!("{name}, {algorithm}, iteration {iteration}");
+        let ours = vector.evaluate().unwrap().unwrap();
+        assert_alike(&ours, &general.evaluation(), 1e-5 * stakes(rules), &context);
+    }
+}
+
+#[test]
+fn the_engines_agree_on_random_small_games() {
+    for (seed, algorithm) in (0..60).zip(algorithms().into_iter().cycle()) {
+        assert_engines_agree(&random_rules(seed), algorithm, &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn the_engines_agree_on_subgames_with_ranges() {
+    for (index, (rules, algorithm)) in spots().iter().zip(algorithms()).enumerate() {
+        assert_engines_agree(rules, algorithm, &format!("spot {index}"));
+    }
+}
+
+fn every_storage() -> impl Iterator<Item = Options> + Clone {
+    let algorithms = [Algorithm::Dcfr(Default::default()), Algorithm::PredictiveCfrPlus];
+    let both = |algorithm| [Precision::F32, Precision::I16].map(|precision| Options { algorithm, precision });
+    algorithms.into_iter().flat_map(both)
+}
+
+#[test]
+fn every_instruction_set_and_thread_count_gives_the_same_bits() {
+    let rules = spot("QhJh2h2c", "22+,A2+,K9s+", "55+,A8+,KT+,QJ:0.5", "4");
+    for options in every_storage() {
+        let run = |level, threads| {
+            let layout = layout::Layout { level, ..solver::layout(&rules, None) };
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| {
+                let mut solver = Solver::on(layout, &options, None).unwrap();
+                (0..5).for_each(|_| solver.iterate().unwrap());
+                (solver.evaluate().unwrap(), chunks(&mut solver))
+            })
+        };
+        let expected = run(crate::simd::level(), 1);
+        for (index, (name, level)) in crate::simd::levels().into_iter().enumerate() {
+            assert!(run(level, 2 + index) == expected, "{name}, {options:?}");
+        }
+    }
+}
+
+#[test]
+fn a_loaded_solver_goes_on_as_the_saved_one_does() {
+    for (seed, options) in (100..124).zip(every_storage().cycle()) {
+        let rules = random_rules(seed);
+        let mut unbroken = trained(&rules, &options, 30);
+        let mut resumed = trained(&rules, &options, 0);
+        resumed.load_state(30, &[]).unwrap();
+        for (index, bytes) in chunks(&mut unbroken).iter().enumerate() {
+            resumed.load_chunk(index, bytes).unwrap();
+        }
+        for solver in [&mut unbroken, &mut resumed] {
+            (0..5).for_each(|_| solver.iterate().unwrap());
+        }
+        assert!(chunks(&mut unbroken) == chunks(&mut resumed), "seed {seed}");
+    }
+}
+
+#[test]
+fn the_saved_strategy_scores_as_the_tables_do() {
+    let games = (200..224).map(random_rules).chain(spots());
+    for (index, (rules, options)) in games.zip(every_storage().cycle()).enumerate() {
+        let mut solver = trained(&rules, &options, 7);
+        let chunks = Arc::new(chunks(&mut solver));
+        let saved = Saved::new(&rules, &options, None, Box::new(move |i| Ok(chunks[i].clone()))).unwrap();
+        // With no symmetry the walk asks about every board and hand in its real suits.
+        let start = Start { symmetry: SuitGroup::TRIVIAL, ..Start::of(&rules) };
+        let walked = Walk::new(&rules, start, Question::evaluation(&saved)).unwrap().run().unwrap();
+        let expected = solver.evaluate().unwrap().unwrap();
+        assert_alike(&evaluation(walked), &expected, 1e-6 * stakes(&rules), &format!("game {index}"));
+    }
+}
+
+#[test]
+fn the_estimate_counts_the_entries_that_are_saved() {
+    let options = Options::default();
+    for rules in (300..330).map(random_rules).chain(spots()) {
+        let saved: usize = chunks(&mut trained(&rules, &options, 0)).iter().map(Vec::len).sum();
+        assert_eq!(estimate(&rules, &options, None).entries, saved as u128 / 8, "{rules:?}");
+    }
+}
+
+#[test]
+fn sixteen_bits_converge_as_thirty_two_do() {
+    let rules = spot("KsTh7d4c2s", "22+,A2+,K9+", "55+,A8+,KT+,QJ,T9s", "4");
+    for algorithm in algorithms() {
+        let [full, half] = [Precision::F32, Precision::I16].map(|precision| {
+            let mut solver = trained(&rules, &Options { algorithm, precision }, 300);
+            solver.evaluate().unwrap().unwrap().exploitability()
+        });
+        assert!(half < 1.5 * full, "{algorithm}: {half} against {full}");
+    }
+}
+
+#[test]
+fn chunks_of_the_wrong_shape_are_refused() {
+    let mut solver = trained(&spots()[0], &Options::default(), 1);
+    let mut bytes = chunks(&mut solver).swap_remove(1);
+    assert!(solver.load_chunk(1, &bytes[4..]).is_err());
+    assert!(solver.load_chunk(solver.chunk_count(), &bytes).is_err());
+    bytes[..4].copy_from_slice(&f32::NAN.to_le_bytes());
+    assert!(solver.load_chunk(1, &bytes).is_err());
+}

@@ -102,6 +102,10 @@ pub(in crate::poker) enum Format {
 }
 
 impl Format {
+    pub(in crate::poker) fn cell_bytes(self) -> usize {
+        if self == Self::Float { size_of::<Tile>() } else { size_of::<Signed>() }
+    }
+
     /// The number that one lane's little-endian `bytes` stand for.
     pub(in crate::poker) fn decode(self, bytes: &[u8]) -> f32 {
         let code = || i32::from(i16::from_le_bytes([bytes[0], bytes[1]]));

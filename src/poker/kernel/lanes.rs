@@ -70,19 +70,6 @@ pub(super) fn flush<S: Simd>(value: Vector<S>) -> Vector<S> {
     (value + OFFSET) - OFFSET
 }
 
-/// Asks for the cache line at `cells[index]`, which may lie past the end.
-#[inline(always)]
-pub(super) fn prefetch<T>(cells: &[T], index: usize) {
-    let address = cells.as_ptr().wrapping_add(index);
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 processor has it.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(address.cast());
-    }
-    let _ = address;
-}
-
 /// Writes the transpose of the 16 rows that `row` gives into tile `at` of each of `columns`.
 #[inline(always)]
 pub(super) fn transpose<'a, S: Simd, const WIDTH: usize>(
@@ -162,36 +149,4 @@ pub(in crate::poker) fn to_tiles(level: Level, rows: &[f32], width: usize, tiles
             }
         }
     })
-}
-
-/// Sets `to[i] = from[places[i]]`.
-pub(in crate::poker) fn gather(from: &[Tile], places: &[u16], to: &mut [Tile]) {
-    let from = flat(from);
-    for (tile, places) in to.iter_mut().zip(places.as_chunks::<LANES>().0) {
-        for (lane, &place) in tile.0.iter_mut().zip(places) {
-            *lane = from[usize::from(place)];
-        }
-    }
-}
-
-/// Adds `weight * sizes[i] * values[i]` to `sums[places[i]]`.
-///
-/// Each term is first rounded to a multiple of 2^-47. While the sums stay below 64 every addition
-/// is then exact, so the order in which boards, threads or machines add makes no difference.
-pub(in crate::poker) fn scatter(
-    values: &[Tile],
-    sizes: &[Tile],
-    weight: f32,
-    places: &[u16],
-    sums: &mut [f64],
-) {
-    const OFFSET: f32 = 1.0 / (1u32 << 23) as f32;
-    for ((values, sizes), places) in values.iter().zip(sizes).zip(places.as_chunks::<LANES>().0) {
-        let terms: [f64; LANES] = std::array::from_fn(|i| {
-            f64::from((weight * sizes.0[i] * values.0[i] + OFFSET) - OFFSET)
-        });
-        for (term, &place) in terms.iter().zip(places) {
-            sums[usize::from(place)] += term;
-        }
-    }
 }

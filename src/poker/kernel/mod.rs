@@ -3,8 +3,10 @@
 //! Every kernel works on 16 lanes, whatever the instruction set, and uses only correctly rounded
 //! operations with no fused multiply-add, so all paths give the same bits.
 
+mod ahead;
 mod cell;
 mod lanes;
+mod places;
 mod regret;
 mod round;
 mod sweep;
@@ -12,7 +14,9 @@ mod sweep;
 mod tests;
 
 pub(super) use cell::{Column, Format, Rounding};
-pub(super) use lanes::{LANES, Tile, flat, flat_mut, gather, scatter, to_tiles};
+pub(super) use lanes::{LANES, Tile, flat, flat_mut, to_tiles};
+pub(super) use places::Places;
+pub(super) use ahead::Ahead;
 pub(crate) use regret::Goal;
 pub(super) use regret::{Choice, Step};
 pub(super) use round::{

@@ -5,8 +5,9 @@
 
 use fearless_simd::prelude::*;
 
+use super::ahead::Ahead;
 use super::cell::{Cell, Rounding};
-use super::lanes::{STRIP, Strip, Tile, Vector, flush, prefetch};
+use super::lanes::{STRIP, Strip, Tile, Vector, flush};
 
 /// A strip for each slot. Any `u8` is in bounds, so indexing needs no check.
 pub(super) type Slots = [Strip; 256];
@@ -88,9 +89,7 @@ impl Shape<'_> {
     /// Fetches the cells of the next strip that match the `N` at `at`.
     #[inline(always)]
     fn prefetch<const N: usize, C>(&self, cells: &[C], at: usize) {
-        for cell in (0..N).step_by(size_of::<Tile>() / size_of::<C>()) {
-            prefetch(cells, at + STRIP * self.entries + cell);
-        }
+        Ahead::new(cells, at + STRIP * self.entries).fetch_cells::<C>(N);
     }
 }
 

@@ -9,6 +9,7 @@ use std::ops::Range;
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use fearless_simd::{Level, prelude::*};
 
+use super::ahead::Ahead;
 use super::cell::{Cell, Column, Format, Signed, Unsigned};
 use super::lanes::{LANES, STRIP, Tile, Vector, transpose, with_simd};
 use super::regret::{self, Choice, Goal, Play, Shape, Slots, Step};
@@ -165,9 +166,10 @@ pub(in crate::poker) struct Payouts<'a> {
 }
 
 impl Payouts<'_> {
-    /// Stages the edges and masses of a strip, for all lines.
+    /// Stages the edges and masses of a strip, for all lines. That reads no table, so `meanwhile`
+    /// is called with each sweep and tile, to fetch some.
     #[inline(always)]
-    fn stage<S: Simd>(&self, simd: S, strip: &Range<usize>, staging: &mut Staging) {
+    fn stage<S: Simd>(&self, simd: S, strip: &Range<usize>, staging: &mut Staging, meanwhile: impl Fn(usize, usize)) {
         let (edges, masses) = staging.rows.split_at_mut(MASS_ROWS);
         if self.sweeps.is_empty() {
             // Terms that stand for nothing still read this row.
@@ -177,6 +179,7 @@ impl Payouts<'_> {
             let (edges, masses) =
                 (&mut edges.as_chunks_mut().0[group], &mut masses.as_chunks_mut().0[group]);
             for tile in strip.clone() {
+                meanwhile(group, tile);
                 swept.finish(simd, self.takers, tile, &mut staging.spare, [edges, masses]);
             }
         }
@@ -259,7 +262,11 @@ fn update_cells<R: Cell, A: Cell>(
     let mut forecast: Option<&mut [R]> = learner.forecast.as_deref_mut().map(cast_slice_mut);
     let (tiles, terms_each) = (payouts.takers.len() / LANES, payouts.terms.len() / lines.len());
     with_simd!(level, simd => for (strip, shape) in strips(choices, tiles) {
-        payouts.stage(simd, &strip, staging);
+        payouts.stage(simd, &strip, staging, |group, tile| {
+            for line in lines.iter().skip(group).step_by(payouts.sweeps.len()) {
+                Ahead::new(regrets, line.start(shape, tile)).fetch_cells::<R>(shape.entries);
+            }
+        });
         for (index, line) in lines.iter().enumerate() {
             let terms = &payouts.terms[index * terms_each..][..terms_each];
             pay(simd, terms, (payouts.later, tiles, strip.start), staging);
@@ -313,7 +320,7 @@ fn score_cells<C: Cell>(
     let (tiles, terms_each) = (payouts.takers.len() / LANES, payouts.terms.len() / lines.len());
     let later_each = payouts.later.len() / goals.len();
     with_simd!(level, simd => for (strip, shape) in strips(choices, tiles) {
-        payouts.stage(simd, &strip, staging);
+        payouts.stage(simd, &strip, staging, |_, _| ());
         for (index, line) in lines.iter().enumerate() {
             let terms = &payouts.terms[index * terms_each..][..terms_each];
             for (place, &goal) in goals.iter().enumerate() {

@@ -7,6 +7,7 @@
 
 use fearless_simd::{Level, prelude::*};
 
+use super::ahead::Ahead;
 use super::lanes::{LANES, Strip, Tile, Vector, transpose, with_simd};
 use super::regret::add;
 
@@ -89,22 +90,23 @@ fn apart<S: Simd>(simd: S, total: Vector<S>, by_tag: &[Tile; 256], item: &Item) 
 }
 
 impl Sweep<'_> {
-    pub(in crate::poker) fn run(&self, level: Level, swept: &mut Swept) {
+    /// Sweeps, and since that reads no table, fetches a line from `ahead` for each giver.
+    pub(in crate::poker) fn run(&self, level: Level, swept: &mut Swept, ahead: &mut Ahead) {
         swept.weights[self.givers.len()] = Tile::ZERO;
         swept.by_tag[..self.tags].fill(Tile::ZERO);
         with_simd!(level, simd => match self.is_merged {
-            true => self.climb::<_, true>(simd, swept),
-            false => self.climb::<_, false>(simd, swept),
+            true => self.climb::<_, true>(simd, swept, ahead),
+            false => self.climb::<_, false>(simd, swept, ahead),
         })
     }
 
     #[inline(always)]
-    fn climb<S: Simd, const MERGED: bool>(&self, simd: S, swept: &mut Swept) {
+    fn climb<S: Simd, const MERGED: bool>(&self, simd: S, swept: &mut Swept, ahead: &mut Ahead) {
         let Swept { weights, below, by_tag, .. } = swept;
         let (weights, below) = (&weights[..], &mut below[..]);
         let zero = Vector::splat(simd, 0.0);
         let (mut total, mut lost) = (zero, zero);
-        let (mut given, mut taken) = (0, 0);
+        let (mut given, mut taken, mut next) = (0, 0, *ahead);
         for tier in self.tiers {
             let givers = given..usize::from(tier[1 - self.taker]);
             let takers = taken..usize::from(tier[self.taker]);
@@ -117,6 +119,7 @@ impl Sweep<'_> {
             let mut sum = lost;
             for (weight, giver) in weights[givers.clone()].iter().zip(&self.givers[givers]) {
                 let weight = weight.get(simd);
+next.fetch();
                 let times = |factor: f32| if MERGED { weight * factor } else { weight };
                 sum += times(giver.size);
                 add(simd, &mut by_tag[usize::from(giver.tags[0])], times(giver.shares[0]));
@@ -129,5 +132,6 @@ impl Sweep<'_> {
             }
         }
         swept.total.set(total);
+*ahead=next;
     }
 }

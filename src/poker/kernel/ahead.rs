@@ -1,0 +1,35 @@
+//! Fetching tables from memory before they are needed.
+
+const CACHE_LINE: usize = 64;
+
+/// A place in a table from which a busy loop fetches forward, so that memory works while it does.
+/// It may run past the table's end.
+#[derive(Clone, Copy)]
+pub(in crate::poker) struct Ahead(*const u8);
+
+impl Ahead {
+    #[inline(always)]
+    pub(in crate::poker) fn new<T>(cells: &[T], index: usize) -> Self {
+        Self(cells.as_ptr().wrapping_add(index).cast())
+    }
+
+    /// Asks for the next cache line.
+    #[inline(always)]
+    pub(super) fn fetch(&mut self) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 processor has it.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(self.0.cast());
+        }
+        self.0 = self.0.wrapping_add(CACHE_LINE);
+    }
+
+    /// Asks for the next `count` cells.
+    #[inline(always)]
+    pub(super) fn fetch_cells<C>(mut self, count: usize) {
+        for _ in 0..(count * size_of::<C>()).div_ceil(CACHE_LINE) {
+            self.fetch();
+        }
+    }
+}
