@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::access::{Access, Batch, Needs, Pick, Side, part};
 use super::board::Board;
 use super::findings::{Findings, Observer};
-use super::kernel::{self, Ahead, Column, Goal, Outflow, Payouts, Sink, Staging, Swept, Term, Tile};
+use super::kernel::{
+    self, Ahead, Column, Goal, Outflow, Payouts, Sink, Staging, Swept, Term, Tile,
+};
 use super::layout::Layout;
 use super::lines::{Lines, Sums};
 use super::plan::{MAX_BATCH, Plan};
@@ -191,7 +193,8 @@ impl<'a> Walker<'a> {
             staging,
         );
         let average = self.access.average(player);
-        let mut ahead = Ahead::new(average.bytes, batch.picks[0].at[player] * average.format.cell_bytes());
+        let mut ahead =
+            Ahead::new(average.bytes, batch.picks[0].at[player] * average.format.cell_bytes());
         for swept in &mut sweeps[..groups.len()] {
             batch.board.holdings.sweep(player).run(layout.level, swept, &mut ahead);
         }

@@ -137,6 +137,11 @@ impl<'game> Run<'game> {
         destination.map_or(Ok(()), |destination| destination.check_space(bytes))
     }
 
+    /// Runs one iteration, and neither measures nor saves.
+    pub fn step(&mut self) -> Result<()> {
+        self.solver.engine.iterate()
+    }
+
     /// Writes a checkpoint. If that fails, the previous one is still whole.
     pub fn save(&mut self, destination: &Destination) -> Result<Digest> {
         destination.save(&self.header, &mut *self.solver.engine)

@@ -13,10 +13,10 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
+pub(super) use ahead::Ahead;
 pub(super) use cell::{Column, Format, Rounding};
 pub(super) use lanes::{LANES, Tile, flat, flat_mut, to_tiles};
 pub(super) use places::Places;
-pub(super) use ahead::Ahead;
 pub(crate) use regret::Goal;
 pub(super) use regret::{Choice, Step};
 pub(super) use round::{

@@ -33,7 +33,13 @@ impl Places {
     ///
     /// Each term is first rounded to a multiple of 2^-47. While the sums stay below 64 every
     /// addition is then exact, so the order in which boards, threads or machines add cannot matter.
-    pub(in crate::poker) fn scatter(&self, values: &[Tile], sizes: &[Tile], weight: f32, sums: &mut [f64]) {
+    pub(in crate::poker) fn scatter(
+        &self,
+        values: &[Tile],
+        sizes: &[Tile],
+        weight: f32,
+        sums: &mut [f64],
+    ) {
         const OFFSET: f32 = 1.0 / (1u32 << 23) as f32;
         let sums = &mut sums[..self.bound];
         for ((values, sizes), places) in values.iter().zip(sizes).zip(&self.indices) {

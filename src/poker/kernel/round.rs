@@ -169,7 +169,13 @@ impl Payouts<'_> {
     /// Stages the edges and masses of a strip, for all lines. That reads no table, so `meanwhile`
     /// is called with each sweep and tile, to fetch some.
     #[inline(always)]
-    fn stage<S: Simd>(&self, simd: S, strip: &Range<usize>, staging: &mut Staging, meanwhile: impl Fn(usize, usize)) {
+    fn stage<S: Simd>(
+        &self,
+        simd: S,
+        strip: &Range<usize>,
+        staging: &mut Staging,
+        meanwhile: impl Fn(usize, usize),
+    ) {
         let (edges, masses) = staging.rows.split_at_mut(MASS_ROWS);
         if self.sweeps.is_empty() {
             // Terms that stand for nothing still read this row.

@@ -119,7 +119,7 @@ impl Sweep<'_> {
             let mut sum = lost;
             for (weight, giver) in weights[givers.clone()].iter().zip(&self.givers[givers]) {
                 let weight = weight.get(simd);
-next.fetch();
+                next.fetch();
                 let times = |factor: f32| if MERGED { weight * factor } else { weight };
                 sum += times(giver.size);
                 add(simd, &mut by_tag[usize::from(giver.tags[0])], times(giver.shares[0]));
@@ -132,6 +132,6 @@ next.fetch();
             }
         }
         swept.total.set(total);
-*ahead=next;
+        *ahead = next;
     }
 }

@@ -15,7 +15,8 @@ fn random_tiles(random: &mut ChaCha8Rng, count: usize, least: f32) -> Vec<Tile> 
 
 #[test]
 fn rows_become_tiles_of_any_width() {
-    for ((name, level), width) in levels().into_iter().flat_map(|l| [1, 13, 16, 37].map(|w| (l, w))) {
+    for ((name, level), width) in levels().into_iter().flat_map(|l| [1, 13, 16, 37].map(|w| (l, w)))
+    {
         let rows: Vec<f32> = (0..(3 * width + 1) * LANES).map(|number| number as f32).collect();
         let mut tiles = vec![Tile::ZERO; 3 * width];
         to_tiles(level, &rows, width, &mut tiles);
@@ -42,7 +43,8 @@ fn the_sweep_equals_comparing_every_pair() {
     let tiers: Vec<_> = (0..6).map(end).collect();
 
     for ((name, level), is_merged) in levels().into_iter().flat_map(|l| [(l, false), (l, true)]) {
-        let sweep = Sweep { givers: &items, takers: &items, tiers: &tiers, taker: 0, tags: 9, is_merged };
+        let sweep =
+            Sweep { givers: &items, takers: &items, tiers: &tiers, taker: 0, tags: 9, is_merged };
         let mut swept = Swept::new(2);
         swept.weights[..weights.len()].copy_from_slice(&weights);
         sweep.run(level, &mut swept, &mut Ahead::new(&weights, 0));
@@ -50,9 +52,17 @@ fn the_sweep_equals_comparing_every_pair() {
         with_simd!(level, simd => for tile in 0..2 {
             swept.finish(simd, &items, tile, &mut [[Tile::ZERO; LANES]; 2], [&mut edges, &mut masses]);
         });
-        for ((taker, (rank, tags)), channel) in pairs.iter().enumerate().flat_map(|t| (0..LANES).map(move |c| (t, c))) {
-            let met = pairs.iter().zip(&weights).filter(|(other, _)| other.1.iter().all(|tag| !tags.contains(tag)));
-            let edge: f32 = met.clone().map(|(other, w)| f32::from(rank.cmp(&other.0) as i8) * w.0[channel]).sum();
+        for ((taker, (rank, tags)), channel) in
+            pairs.iter().enumerate().flat_map(|t| (0..LANES).map(move |c| (t, c)))
+        {
+            let met = pairs
+                .iter()
+                .zip(&weights)
+                .filter(|(other, _)| other.1.iter().all(|tag| !tags.contains(tag)));
+            let edge: f32 = met
+                .clone()
+                .map(|(other, w)| f32::from(rank.cmp(&other.0) as i8) * w.0[channel])
+                .sum();
             let mass: f32 = met.map(|(_, weight)| weight.0[channel]).sum();
             assert!((flat(&edges[channel])[taker] - edge).abs() < 1e-5, "{name}");
             assert!((flat(&masses[channel])[taker] - mass).abs() < 1e-5, "{name}");
@@ -63,9 +73,11 @@ fn the_sweep_equals_comparing_every_pair() {
 #[test]
 fn reach_spreads_by_regret_matching() {
     let mut random = ChaCha8Rng::seed_from_u64(2);
-    let choices = [Choice { parent: 0, first: 0, actions: 2 }, Choice { parent: 2, first: 2, actions: 3 }];
+    let choices =
+        [Choice { parent: 0, first: 0, actions: 2 }, Choice { parent: 2, first: 2, actions: 3 }];
     let tiles = STRIP + 1;
-    let (regrets, entering) = (random_tiles(&mut random, 5 * tiles, -1.0), random_tiles(&mut random, tiles, 0.0));
+    let (regrets, entering) =
+        (random_tiles(&mut random, 5 * tiles, -1.0), random_tiles(&mut random, tiles, 0.0));
     for (name, level) in levels() {
         let mut reach = vec![Tile::ZERO; tiles];
         let lines = [Line { at: 0, entering: &entering, locks: None }];
@@ -73,7 +85,8 @@ fn reach_spreads_by_regret_matching() {
         spread(level, &choices, Column::of_tiles(&regrets), &lines, sink, &mut Staging::new());
         for (hand, (&found, &entering)) in flat(&reach).iter().zip(flat(&entering)).enumerate() {
             let last_of = |entries: std::ops::Range<usize>| {
-                let positive = |entry| regrets[hand / LANES * 5 + entry].0[hand % LANES].max(0.0);
+                let positive =
+                    |entry: usize| regrets[hand / LANES * 5 + entry].0[hand % LANES].max(0.0);
                 let sum: f32 = entries.clone().map(positive).sum();
                 if sum > 0.0 { positive(entries.end - 1) / sum } else { 1.0 / entries.len() as f32 }
             };
@@ -126,7 +139,9 @@ fn scattered_sums_do_not_depend_on_the_order() {
     let places = Places::new((0..LANES as u16).map(|lane| lane % 3).collect());
     let total = |order: &mut dyn Iterator<Item = usize>| {
         let mut sums = [0.0; 3];
-        order.for_each(|i| places.scatter(&values[i..=i], &sizes, 0.1 / (1 + i * i) as f32, &mut sums));
+        order.for_each(|i| {
+            places.scatter(&values[i..=i], &sizes, 0.1 / (1 + i * i) as f32, &mut sums)
+        });
         sums
     };
     assert_eq!(total(&mut (0..200)), total(&mut (0..200).rev()));

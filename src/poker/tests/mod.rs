@@ -1,4 +1,6 @@
-//! The vector engine against the general one, which walks every deal with no symmetry or sweep.
+//! Small games for the vector engine, and what must hold on all of them.
+
+mod agreement;
 
 use std::sync::Arc;
 
@@ -7,37 +9,38 @@ use rand_chacha::ChaCha8Rng;
 
 use super::*;
 use crate::Evaluation;
-use crate::cfr::{self, Algorithm};
+use crate::cfr::Algorithm;
 use crate::engine::Engine;
 use crate::format::poker::Spot;
 use crate::game::poker::cards::{Card, CardSet};
-use crate::game::poker::play::Poker;
 use crate::game::poker::rules::{Ranking, Round};
 use crate::game::poker::symmetry::SuitGroup;
-use crate::tree::Tree;
 
 fn algorithms() -> [Algorithm; 6] {
     use Algorithm::*;
     [CfrPlus, Cfr, Linear, Dcfr(Default::default()), DcfrPlus, PredictiveCfrPlus]
 }
 
-/// A small game. Its chips are irregular, so that no regret ties at zero and lets rounding decide.
+/// A small game. Its chips are irregular, so that few regrets tie at zero.
 fn random_rules(seed: u64) -> Rules {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     loop {
         let (ranks, suits) = (random.random_range(1..=6), random.random_range(1..=4));
-        let deck: CardSet = (0..ranks * suits).map(|i| Card::new(12 - i / suits, 3 - i % suits)).collect();
+        let deck: CardSet =
+            (0..ranks * suits).map(|i| Card::new(12 - i / suits, 3 - i % suits)).collect();
         let private_cards = random.random_range(1..=2);
         let rounds: Vec<Round> = (0..random.random_range(1..=4))
             .map(|round| Round {
-                board_cards: [0, 1, 1, 2, 3][random.random_range(0..if round == 0 { 2 } else { 5 })],
+                board_cards: [0, 1, 1, 2, 3]
+                    [random.random_range(0..if round == 0 { 2 } else { 5 })],
                 bet: random.random_range(0.5..4.0),
                 cap: random.random_range(0..=4),
                 opener: random.random_range(0..2),
             })
             .collect();
         let (mut left, mut histories) = (deck.len(), 1.0);
-        let deals = [private_cards; 2].into_iter().chain(rounds.iter().map(|round| round.board_cards));
+        let deals =
+            [private_cards; 2].into_iter().chain(rounds.iter().map(|round| round.board_cards));
         for cards in deals {
             histories *= if cards <= left { layout::choose(left, cards) } else { f64::INFINITY };
             left = left.saturating_sub(cards);
@@ -78,7 +81,7 @@ fn spots() -> [Rules; 5] {
 }
 
 fn trained(rules: &Rules, options: &Options, iterations: u64) -> Solver {
-    let mut solver = Solver::new(rules, options, None).unwrap();
+    let mut solver = Solver::new(rules, options, None, &Placement::default()).unwrap();
     (0..iterations).for_each(|_| solver.iterate().unwrap());
     solver
 }
@@ -89,6 +92,10 @@ fn chunks(solver: &mut Solver) -> Vec<Vec<u8>> {
         solver.save_chunk(index, bytes).unwrap();
     }
     chunks
+}
+
+fn saved(rules: &Rules, options: &Options, chunks: Vec<Vec<u8>>) -> Saved {
+    Saved::new(rules, options, None, Box::new(move |index| Ok(chunks[index].clone()))).unwrap()
 }
 
 #[track_caller]
@@ -105,38 +112,11 @@ fn stakes(rules: &Rules) -> f64 {
     bets + rules.blinds[0].max(rules.blinds[1])
 }
 
-fn assert_engines_agree(rules: &Rules, algorithm: Algorithm, name: &str) {
-    let tree = Tree::compile(&Poker::new(rules.clone()), u64::MAX).unwrap();
-    let mut general = cfr::Solver::new(tree, algorithm).unwrap();
-    let mut vector = trained(rules, &Options { algorithm, ..Options::default() }, 0);
-    let uniform = evaluate(rules, &Simple::Uniform).unwrap();
-    assert_alike(&uniform, &general.evaluation(), 2e-7 * stakes(rules), name);
-    for iteration in 1..=4 {
-        general.step();
-        vector.iterate().unwrap();
-        let context = format!("{name}, {algorithm}, iteration {iteration}");
-        let ours = vector.evaluate().unwrap().unwrap();
-        assert_alike(&ours, &general.evaluation(), 1e-5 * stakes(rules), &context);
-    }
-}
-
-#[test]
-fn the_engines_agree_on_random_small_games() {
-    for (seed, algorithm) in (0..60).zip(algorithms().into_iter().cycle()) {
-        assert_engines_agree(&random_rules(seed), algorithm, &format!("seed {seed}"));
-    }
-}
-
-#[test]
-fn the_engines_agree_on_subgames_with_ranges() {
-    for (index, (rules, algorithm)) in spots().iter().zip(algorithms()).enumerate() {
-        assert_engines_agree(rules, algorithm, &format!("spot {index}"));
-    }
-}
-
 fn every_storage() -> impl Iterator<Item = Options> + Clone {
     let algorithms = [Algorithm::Dcfr(Default::default()), Algorithm::PredictiveCfrPlus];
-    let both = |algorithm| [Precision::F32, Precision::I16].map(|precision| Options { algorithm, precision });
+    let both = |algorithm| {
+        [Precision::F32, Precision::I16].map(|precision| Options { algorithm, precision })
+    };
     algorithms.into_iter().flat_map(both)
 }
 
@@ -148,7 +128,7 @@ fn every_instruction_set_and_thread_count_gives_the_same_bits() {
             let layout = layout::Layout { level, ..solver::layout(&rules, None) };
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| {
-                let mut solver = Solver::on(layout, &options, None).unwrap();
+                let mut solver = Solver::on(layout, &options, None, &Placement::default()).unwrap();
                 (0..5).for_each(|_| solver.iterate().unwrap());
                 (solver.evaluate().unwrap(), chunks(&mut solver))
             })
@@ -182,13 +162,17 @@ fn the_saved_strategy_scores_as_the_tables_do() {
     let games = (200..224).map(random_rules).chain(spots());
     for (index, (rules, options)) in games.zip(every_storage().cycle()).enumerate() {
         let mut solver = trained(&rules, &options, 7);
-        let chunks = Arc::new(chunks(&mut solver));
-        let saved = Saved::new(&rules, &options, None, Box::new(move |i| Ok(chunks[i].clone()))).unwrap();
+        let saved = saved(&rules, &options, chunks(&mut solver));
         // With no symmetry the walk asks about every board and hand in its real suits.
         let start = Start { symmetry: SuitGroup::TRIVIAL, ..Start::of(&rules) };
         let walked = Walk::new(&rules, start, Question::evaluation(&saved)).unwrap().run().unwrap();
         let expected = solver.evaluate().unwrap().unwrap();
-        assert_alike(&evaluation(walked), &expected, 1e-6 * stakes(&rules), &format!("game {index}"));
+        assert_alike(
+            &evaluation(walked),
+            &expected,
+            1e-6 * stakes(&rules),
+            &format!("game {index}"),
+        );
     }
 }
 

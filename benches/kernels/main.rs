@@ -1,0 +1,21 @@
+//! The poker engine's kernels on data that stays in the cache, on each instruction set that the
+//! machine has: `cargo bench --bench kernels`.
+
+// The kernels are private to the library, so their source is compiled again here, in part unused.
+#[allow(unused)]
+#[path = "../../src/simd.rs"]
+mod simd;
+
+#[path = "."]
+mod poker {
+    #[allow(unused)]
+    #[path = "../../src/poker/kernel/mod.rs"]
+    mod kernel;
+
+    #[path = "cases.rs"]
+    mod cases;
+}
+
+fn main() {
+    divan::main();
+}

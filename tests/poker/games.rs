@@ -1,0 +1,78 @@
+//! Whole games, against `reference/poker.json`: the University of Alberta's CFR+ solver, brute
+//! force and an exact LP.
+
+use serde_json::Value;
+
+use crate::common::{Sandbox, assert_close, shared, shared_json};
+use crate::{RELATIVE_ERROR, assert_brackets, number};
+
+/// Each reference game as a `GAME` argument, with its answers.
+fn references() -> Vec<(String, Value)> {
+    let Some(Value::Array(games)) = shared_json("reference/poker.json") else { return Vec::new() };
+    let argument = |name: &str| match name.ends_with(".game") {
+        true => format!("'{}'", shared(&format!("reference/{name}")).unwrap().display()),
+        false => name.to_owned(),
+    };
+    games.into_iter().map(|game| (argument(game["game"].as_str().unwrap()), game)).collect()
+}
+
+fn assert_reaches_its_value(name: &str, options: &str) {
+    for (game, known) in references().into_iter().filter(|(game, _)| game.contains(name)) {
+        let run = Sandbox::default().json(&format!("train {game} {options} --no-save"));
+        assert_eq!(run["stopped"], "target", "{game}");
+        assert_brackets(&run, number(&known["value"][0]), number(&known["value"][1]));
+    }
+}
+
+#[test]
+fn best_responses_to_uniform_play_match() {
+    for (game, known) in references() {
+        let score = Sandbox::default().json(&format!("exploitability uniform --game {game}"));
+        for player in 0..2 {
+            let expected = number(&known["uniform_best_response"][player]);
+            assert_close(
+                number(&score["best_response"][player]),
+                expected,
+                RELATIVE_ERROR * expected,
+            );
+        }
+    }
+}
+
+#[test]
+fn every_algorithm_reaches_the_value_of_leduc() {
+    for algorithm in ["cfr+", "cfr", "linear", "dcfr", "dcfr+", "pcfr+"] {
+        assert_reaches_its_value("leduc", &format!("--algorithm {algorithm} --target 3mbb"));
+    }
+}
+
+#[test]
+fn short_games_reach_their_values() {
+    assert_reaches_its_value("one-round", "--target 0.05mbb");
+    assert_reaches_its_value("short-flop", "--algorithm dcfr --target 1mbb");
+    assert_reaches_its_value("short-flop", "--algorithm dcfr --target 1mbb --precision i16");
+}
+
+#[test]
+#[ignore = "takes half a minute"]
+fn rhode_island_reaches_its_value() {
+    assert_reaches_its_value("rhode-island", "--algorithm dcfr --target 1mbb");
+}
+
+#[test]
+#[ignore = "takes a minute and 1.5 GB in a release build"]
+fn flop_holdem_reaches_its_value() {
+    assert_reaches_its_value("flop-holdem", "--algorithm dcfr --target 1mbb");
+}
+
+/// The counts after suit symmetry are those of `reference/poker.md`.
+#[test]
+fn the_engine_stores_each_canonical_pair_once() {
+    for (game, pairs) in [
+        ("rhode-island", 9_842_820u64),
+        ("flop-holdem", 180_154_429),
+        ("holdem", 35_888_449_446_577),
+    ] {
+        assert_eq!(Sandbox::default().json(&format!("info {game}"))["entries"], pairs, "{game}");
+    }
+}
