@@ -12,6 +12,8 @@ mod platform;
 
 mod memory;
 
+mod cache;
+
 mod simd;
 
 pub mod game;
@@ -25,6 +27,10 @@ pub mod tree;
 pub mod cfr;
 
 mod poker;
+
+mod abstraction;
+
+mod response;
 
 mod settings;
 

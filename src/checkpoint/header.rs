@@ -25,7 +25,7 @@ impl Header {
     /// The width of the numbers in the tables.
     pub(crate) fn precision_bits(&self) -> u16 {
         match (self.engine, self.settings.precision) {
-            (EngineKind::General | EngineKind::Sampling, _) => 64,
+            (EngineKind::General | EngineKind::Sampling | EngineKind::Abstraction, _) => 64,
             (EngineKind::Poker, Precision::F32) => 32,
             (EngineKind::Poker, Precision::I16) => 16,
         }
@@ -38,16 +38,19 @@ pub(crate) enum EngineKind {
     General,
     Sampling,
     Poker,
+    Abstraction,
 }
 
 impl EngineKind {
-    pub(super) const ALL: [Self; 3] = [Self::General, Self::Sampling, Self::Poker];
+    pub(super) const ALL: [Self; 4] =
+        [Self::General, Self::Sampling, Self::Poker, Self::Abstraction];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::General => "general",
             Self::Sampling => "sampling",
             Self::Poker => "poker",
+            Self::Abstraction => "abstraction",
         }
     }
 }

@@ -18,7 +18,8 @@ const RUN: &str = "run";
 const SETTINGS: &str = "settings";
 const GAME: &str = "game";
 const HISTORY: &str = "history";
-const KNOWN: [&str; 4] = [RUN, SETTINGS, GAME, HISTORY];
+const BUCKETS: &str = "buckets";
+const KNOWN: [&str; 5] = [RUN, SETTINGS, GAME, HISTORY, BUCKETS];
 
 /// Why a header with a sound checksum cannot be read.
 #[derive(Debug, PartialEq)]
@@ -119,6 +120,7 @@ pub(super) fn encode(header: &Header, state: EngineState) -> Vec<u8> {
     ];
     sections
         .extend(header.game.as_ref().map(|game| Section::required(GAME, StoredGame::new(game))));
+    sections.extend(header.settings.buckets.map(|buckets| Section::required(BUCKETS, buckets)));
     to_bytes(sections)
 }
 
@@ -136,7 +138,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(Header, EngineState), Fault> {
     let header = Header {
         game: game.map(StoredGame::restore).transpose()?,
         fingerprint: run.fingerprint,
-        settings: settings.restore()?,
+        settings: settings.restore(body(BUCKETS).map(from_bytes).transpose()?)?,
         engine: engine.ok_or_else(|| unknown("engine", run.engine))?,
         history: history.map(StoredHistory::restore).unwrap_or_default(),
     };
@@ -161,7 +163,7 @@ impl StoredSettings<'_> {
         }
     }
 
-    fn restore(self) -> Result<Settings, Fault> {
+    fn restore(self, buckets: Option<usize>) -> Result<Settings, Fault> {
         let named = self.algorithm.parse().map_err(|_| unknown("algorithm", self.algorithm))?;
         Ok(Settings {
             algorithm: match (named, self.exponents) {
@@ -172,6 +174,7 @@ impl StoredSettings<'_> {
             },
             updates: if self.simultaneous { Updates::Simultaneous } else { Updates::Alternating },
             seed: self.seed,
+            buckets,
             precision: self.precision.parse().map_err(|_| unknown("precision", self.precision))?,
         })
     }
@@ -248,6 +251,7 @@ mod tests {
                 updates: Updates::Simultaneous,
                 seed: 5,
                 precision: Precision::I16,
+                buckets: Some(200),
             },
             engine: EngineKind::Poker,
             history: History { seconds: 0.75, nodes_touched: 90, points: vec![point] },

@@ -34,6 +34,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "KIND")]
     precision: Option<Precision>,
 
+    /// Estimate the memory for a card abstraction of this many buckets
+    #[arg(long, value_name = "N")]
+    buckets: Option<usize>,
+
     #[command(flatten)]
     resources: Resources,
 }
@@ -43,6 +47,8 @@ struct Document {
     game: String,
     #[serde(flatten)]
     size: Size,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    buckets: Option<usize>,
     #[serde(flatten)]
     run: Option<SavedRun>,
 }
@@ -64,17 +70,20 @@ impl Args {
 
     fn game(&self, limits: &Limits) -> Result<Document> {
         let game = self.game_options.define(&self.subject)?;
-        let mut settings = Settings::new(self.algorithm.unwrap_or_default());
+        let mut settings =
+            Settings::new(Settings::algorithm_or_default(self.algorithm, self.buckets));
+        settings.buckets = self.buckets;
         settings.precision = self.precision.unwrap_or_default();
         let size = Size::of_game(&game, &settings, limits)?;
-        Ok(Document { game: game.to_string(), size, run: None })
+        Ok(Document { game: game.to_string(), size, buckets: self.buckets, run: None })
     }
 
     fn checkpoint(&self, limits: &Limits) -> Result<Document> {
-        let has_settings = self.algorithm.is_some() || self.precision.is_some();
+        let has_settings =
+            self.algorithm.is_some() || self.precision.is_some() || self.buckets.is_some();
         if has_settings || !self.game_options.params.is_empty() {
             return Err(Error::Invalid(
-                "a checkpoint holds its game and method; leave out -p, --algorithm and --precision"
+                "a checkpoint holds its game and method; leave out -p and the options of the method"
                     .into(),
             ));
         }
@@ -88,6 +97,7 @@ impl Args {
         Ok(Document {
             game: checkpoint.definition()?.to_string(),
             size: Size::of_checkpoint(&checkpoint, limits)?,
+            buckets: checkpoint.header.settings.buckets,
             run: Some(run),
         })
     }
@@ -111,6 +121,7 @@ impl Document {
             ("Information sets", size.infosets.as_ref().map(by_player)),
             ("After suit symmetry", size.canonical_infosets.as_ref().map(by_player)),
             ("Engine", Some(size.engine.to_owned())),
+            ("Buckets", self.buckets.map(|buckets| grouped(buckets as u64))),
             ("Table entries", size.entries.map(grouped)),
             ("Memory to train", size.memory_bytes.map(format_size)),
             (

@@ -11,6 +11,7 @@ mod resume;
 mod score;
 mod session;
 mod signals;
+mod steps;
 mod trace;
 mod train;
 
@@ -56,7 +57,7 @@ impl Command {
             Self::Info(args) => args.run(output)?,
             Self::Train(args) => return args.run(output),
             Self::Resume(args) => return args.run(output),
-            Self::Exploitability(args) => args.run(output)?,
+            Self::Exploitability(args) => return args.run(output),
             Self::Completions(args) => args.run(Cli::command(), output)?,
         }
         Ok(ExitCode::SUCCESS)

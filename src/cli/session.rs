@@ -114,7 +114,12 @@ impl RunOptions {
         let start = run.iterations();
         let log = self.log.as_ref().map(|path| ConvergenceLog::open(path, start)).transpose()?;
         warn_of_class(run.facts());
-        if !run.is_measurable() {
+        if !run.is_measurable() && run.settings().buckets.is_some() {
+            note(
+                "note: exploitability is not computed: an exact pass over the real game can take hours; \
+                 `counterfold exploitability CHECKPOINT --sample 30` estimates it",
+            );
+        } else if !run.is_measurable() {
             note("note: exploitability is not computed: the game is too large for a best response");
         }
 

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use super::args::GameOptions;
 use super::output::Output;
 use super::session::{RunOptions, WATCHING};
-use super::trace;
+use super::{steps, trace};
 use crate::catalog::{Definition, Origin};
 use crate::cfr::{Algorithm, Updates};
 use crate::poker::Precision;
@@ -42,9 +42,13 @@ pub(super) struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Method")]
 struct Method {
-    /// cfr+, cfr, linear, dcfr, dcfr+, pcfr+ or mccfr
-    #[arg(long, value_name = "NAME", default_value_t)]
-    algorithm: Algorithm,
+    /// cfr+, cfr, linear, dcfr, dcfr+, pcfr+ or mccfr [default: cfr+, or mccfr with --buckets]
+    #[arg(long, value_name = "NAME")]
+    algorithm: Option<Algorithm>,
+
+    /// Train two-card poker approximately, with N kinds of hand on each street after the first
+    #[arg(long, value_name = "N", conflicts_with = "trace")]
+    buckets: Option<usize>,
 
     /// DCFR's exponent for positive regrets [default: 1.5]
     #[arg(long, alias = "dcfr-alpha", value_name = "X", allow_negative_numbers = true)]
@@ -62,7 +66,7 @@ struct Method {
     #[arg(long, value_name = "KIND", default_value_t)]
     updates: Updates,
 
-    /// The seed for mccfr's sampling
+    /// The seed for mccfr's sampling and for the clustering of --buckets
     #[arg(long, value_name = "S", default_value_t = Settings::default().seed)]
     seed: u64,
 
@@ -73,7 +77,7 @@ struct Method {
 
 impl Method {
     fn settings(&self) -> Result<Settings> {
-        let mut algorithm = self.algorithm;
+        let mut algorithm = Settings::algorithm_or_default(self.algorithm, self.buckets);
         if let Algorithm::Dcfr(powers) = &mut algorithm {
             powers.alpha = self.alpha.unwrap_or(powers.alpha);
             powers.beta = self.beta.unwrap_or(powers.beta);
@@ -88,6 +92,7 @@ impl Method {
             updates: self.updates,
             seed: self.seed,
             precision: self.precision,
+            buckets: self.buckets,
         })
     }
 }
@@ -106,7 +111,8 @@ impl Args {
             make_default_folder()?;
         }
         let mut destination = self.options.chosen_destination()?;
-        let mut run = Run::new(&game, &settings, &limits)?;
+        let bar = "{bar:10} building the abstraction, {percent}%";
+        let mut run = steps::watch(bar, |watch| Run::watched(&game, &settings, &limits, watch))?;
         if destination.is_none() && !self.options.no_save {
             run.check(&self.options.plan(), None)?;
             destination = Some(Destination::fresh(make_default_folder()?, &file_stem(&game))?);

@@ -3,6 +3,9 @@
 //! In a table, one line of a board takes a *span* of cells: the board's own block, and then for each
 //! next board in order, the spans of the lines that the round's closing calls lead to.
 
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+
 use super::hands::{Hands, Holdings};
 use super::layout::Layout;
 use super::policy::Place;
@@ -61,6 +64,17 @@ impl Board {
                 board.span[player] += calls * next.span[player];
                 board.entries[player] += calls * next.entries[player];
             }
+        }
+        board
+    }
+
+    /// The board after `deal`, followed by one random runout that stands for all of them.
+    pub(super) fn with_runout(&self, layout: &Layout, deal: Deal, random: &mut ChaCha8Rng) -> Self {
+        let mut board = Self::new(layout, Some(self), deal);
+        let deals = board.deals(layout);
+        let orbit = deals.iter().map(|deal| deal.orbit).sum();
+        if let Ok(&Deal { cards, .. }) = deals.choose_weighted(random, |deal| deal.orbit as u32) {
+            board.next = vec![board.with_runout(layout, Deal { cards, orbit }, random)];
         }
         board
     }

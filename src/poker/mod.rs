@@ -25,10 +25,10 @@ mod tests;
 mod trunk;
 mod walk;
 
-pub(crate) use betting_table::{BettingTable, Decision, RoundTable};
+pub(crate) use betting_table::{BettingTable, Decision, Ending, RoundTable};
 pub(crate) use estimate::{Estimate, estimate};
 pub(crate) use findings::Findings;
-pub(crate) use kernel::Goal;
+pub(crate) use kernel::{Ahead, Goal, lanes};
 pub(crate) use layout::Start;
 pub(crate) use options::Options;
 pub use options::Precision;

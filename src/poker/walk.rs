@@ -1,7 +1,11 @@
 //! Exact values and best responses for policies, with no tables: boards are built as they are met,
 //! so memory stays bounded however large the game is.
 
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
 use super::access::Access;
+use super::board::Board;
 use super::findings::Observer;
 use super::kernel::Goal;
 use super::layout::{Layout, Start};
@@ -74,9 +78,33 @@ impl<'a> Walk<'a> {
 
     /// Adds the values of `branches` to `sums`, on all threads.
     pub(crate) fn add_branches(&self, branches: &[usize], sums: &mut [f64]) -> Result<()> {
+        self.add_boards(branches, sums, |index| self.trunk.board(index))
+    }
+
+    /// The same, from one random runout of each branch. This is unbiased for [`Goal::Expected`] only.
+    pub(crate) fn add_runouts(
+        &self,
+        branches: &[usize],
+        seed: u64,
+        sums: &mut [f64],
+    ) -> Result<()> {
+        let Trunk { layout, root, deals, .. } = &self.trunk;
+        self.add_boards(branches, sums, |index| {
+            let mut random = ChaCha8Rng::seed_from_u64(seed);
+            random.set_stream(index as u64);
+            root.with_runout(layout, deals[index], &mut random)
+        })
+    }
+
+    fn add_boards(
+        &self,
+        branches: &[usize],
+        sums: &mut [f64],
+        build: impl Fn(usize) -> Board + Sync,
+    ) -> Result<()> {
         let threads = rayon::current_num_threads().min(branches.len());
         Crew::new(&self.trunk.layout, threads).run(branches.iter(), sums, |&index, space, sums| {
-            let board = self.trunk.board(index);
+            let board = build(index);
             let (first, second) = sums.split_at_mut(self.branches[0].sums.len());
             let sums = [first, second];
             self.players().try_for_each(|player| {

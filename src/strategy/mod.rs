@@ -1,8 +1,11 @@
 //! What a STRATEGY argument names, and how good it is.
 
+mod scoring;
 mod simple;
 
 use std::path::Path;
+
+pub(crate) use scoring::Scorable;
 
 use crate::catalog::Definition;
 use crate::checkpoint::Checkpoint;

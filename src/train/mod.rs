@@ -15,6 +15,7 @@
 //! # Ok::<(), counterfold::Error>(())
 //! ```
 
+mod bucketed;
 mod log;
 mod observer;
 mod plan;
@@ -26,6 +27,7 @@ mod solver;
 mod stretch;
 mod trace;
 
+pub(crate) use bucketed::bucketed_policy;
 pub(crate) use log::ConvergenceLog;
 pub use observer::{Activity, Observer, Outcome, Progress, Stopped};
 pub use plan::{Plan, Target};

@@ -7,8 +7,9 @@ use super::observer::{Observer, Outcome};
 use super::plan::{Plan, Target};
 use super::solver::{Facts, Solver, choose};
 use super::stretch::Stretch;
+use crate::abstraction::Watch;
 use crate::catalog::Definition;
-use crate::checkpoint::{Checkpoint, Destination, Digest, Header, History, Point};
+use crate::checkpoint::{Checkpoint, Destination, Digest, EngineKind, Header, History, Point};
 use crate::settings::Settings;
 use crate::tree::fingerprint;
 use crate::{Error, Evaluation, Game, Result, memory};
@@ -37,9 +38,21 @@ pub struct Run<'game> {
 impl Run<'static> {
     /// Starts on a built-in game or a game file. One that would not fit in memory is refused.
     pub fn new(game: &Definition, settings: &Settings, limits: &Limits) -> Result<Self> {
-        let built = game.build()?;
-        let kind = choose(built.poker_rules(), settings)?;
-        let solver = Solver::of_any(built, kind, settings, limits)?;
+        Self::watched(game, settings, limits, Watch::NONE)
+    }
+
+    /// The same, telling `watch` how the building of an abstraction goes.
+    pub(crate) fn watched(
+        game: &Definition,
+        settings: &Settings,
+        limits: &Limits,
+        watch: Watch,
+    ) -> Result<Self> {
+        let (built, memory) = (game.build()?, limits.memory_bytes());
+        let solver = match choose(built.poker_rules(), settings)? {
+            EngineKind::Abstraction => Solver::bucketed(&built, settings, memory, Some(watch))?,
+            kind => Solver::of_any(built, kind, settings, limits)?,
+        };
         Ok(Self::start(solver, Some(game.clone()), None, settings))
     }
 

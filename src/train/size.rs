@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 
+use super::bucketed;
 use super::run::Limits;
 use super::solver::choose;
+use crate::abstraction::Trainer;
 use crate::catalog::{AnyGame, Definition, with_game};
 use crate::checkpoint::{Checkpoint, EngineKind};
 use crate::game::poker::rules::Rules;
@@ -59,6 +61,10 @@ impl Size {
             let estimate = poker::estimate(rules, &settings.poker_options(), None);
             (size.entries, size.memory_bytes) =
                 (Some(estimate.entries), Some(estimate.memory_bytes));
+        } else if kind == EngineKind::Abstraction {
+            let outline = bucketed::outline(Some(rules), settings)?;
+            size.entries = Some(Trainer::entries(&outline));
+            size.memory_bytes = Some(Trainer::memory(&outline));
         } else if size.entries <= Some(MAX_WALKED_PAIRS) {
             match census() {
                 Ok(census) => size.memory_bytes = Some(census.memory_bytes.into()),

@@ -1,7 +1,9 @@
 //! Chooses the engine for a game and builds it.
 
+use super::bucketed;
 use super::run::Limits;
 use super::siting;
+use crate::abstraction::{Trainer, Watch};
 use crate::catalog::{AnyGame, Stakes, with_game};
 use crate::cfr::{self, Algorithm, Mccfr, Updates};
 use crate::checkpoint::EngineKind;
@@ -52,6 +54,9 @@ pub(super) struct Solver<'game> {
 /// The engine for a game with these poker `rules`, if it has any.
 pub(super) fn choose(rules: Option<&Rules>, settings: &Settings) -> Result<EngineKind> {
     settings.algorithm.validate()?;
+    if settings.buckets.is_some() {
+        return bucketed::outline(rules, settings).map(|_| EngineKind::Abstraction);
+    }
     let alternates = settings.updates == Updates::Alternating;
     let kind = match settings.algorithm {
         Algorithm::Mccfr if alternates => EngineKind::Sampling,
@@ -87,6 +92,9 @@ impl<'game> Solver<'game> {
             return Self::poker(rules, settings, limits);
         }
         let memory = limits.memory_bytes();
+        if kind == EngineKind::Abstraction {
+            return Self::bucketed(&game, settings, memory, None);
+        }
         let stakes = game.stakes();
         let mut solver = with_game!(game, game => Self::of_game(game, settings, memory))?;
         solver.facts.stakes = stakes;
@@ -125,6 +133,23 @@ impl<'game> Solver<'game> {
         Some(FULL_WIDTH_COST + self.measurement_nodes? * iterations_a_node)
     }
 
+    /// Without a `watch`, the buckets are left for a checkpoint to give.
+    pub(super) fn bucketed(
+        game: &AnyGame,
+        settings: &Settings,
+        memory: u64,
+        watch: Option<Watch>,
+    ) -> Result<Self> {
+        let trainer = bucketed::trainer(game.poker_rules(), settings, memory, watch)?;
+        Ok(Self {
+            kind: EngineKind::Abstraction,
+            facts: Facts::of_poker(trainer.abstraction().rules()),
+            measurement_nodes: trainer.scoring_nodes(),
+            entries: Trainer::entries(trainer.abstraction()),
+            engine: Box::new(trainer),
+        })
+    }
+
     fn general(tree: Tree, settings: &Settings) -> Result<Self> {
         Ok(Self {
             kind: EngineKind::General,
@@ -140,7 +165,8 @@ impl<'game> Solver<'game> {
     fn poker(rules: &Rules, settings: &Settings, limits: &Limits) -> Result<Self> {
         let options = settings.poker_options();
         let estimate = poker::estimate(rules, &options, None);
-        let placement = siting::place(&estimate, settings, limits)?;
+        let placement = siting::place(&estimate, settings, limits)
+            .map_err(|error| bucketed::suggest(rules, error))?;
         Ok(Self {
             engine: Box::new(poker::Solver::new(rules, &options, None, &placement)?),
             kind: EngineKind::Poker,

@@ -5,11 +5,11 @@ const CACHE_LINE: usize = 64;
 /// A place in a table from which a busy loop fetches forward, so that memory works while it does.
 /// It may run past the table's end.
 #[derive(Clone, Copy)]
-pub(in crate::poker) struct Ahead(*const u8);
+pub(crate) struct Ahead(*const u8);
 
 impl Ahead {
     #[inline(always)]
-    pub(in crate::poker) fn new<T>(cells: &[T], index: usize) -> Self {
+    pub(crate) fn new<T>(cells: &[T], index: usize) -> Self {
         Self(cells.as_ptr().wrapping_add(index).cast())
     }
 
@@ -27,7 +27,7 @@ impl Ahead {
 
     /// Asks for the next `count` cells.
     #[inline(always)]
-    pub(super) fn fetch_cells<C>(mut self, count: usize) {
+    pub(crate) fn fetch_cells<C>(mut self, count: usize) {
         for _ in 0..(count * size_of::<C>()).div_ceil(CACHE_LINE) {
             self.fetch();
         }

@@ -3,12 +3,12 @@
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Level, f32x16, prelude::*};
 
-pub(in crate::poker) const LANES: usize = 16;
+pub(crate) const LANES: usize = 16;
 
 /// One number for each of 16 hands: a cache line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(in crate::poker) struct Tile(pub [f32; LANES]);
+pub(crate) struct Tile(pub [f32; LANES]);
 
 /// The tiles that the kernels take through each step together. More would spread the cost of
 /// reading the plan further, but overflow the first-level cache.
@@ -16,18 +16,18 @@ pub(super) const STRIP: usize = 4;
 
 pub(super) type Strip = [Tile; STRIP];
 
-pub(super) type Vector<S> = f32x16<S>;
+pub(crate) type Vector<S> = f32x16<S>;
 
 impl Tile {
-    pub(in crate::poker) const ZERO: Self = Self([0.0; LANES]);
+    pub(crate) const ZERO: Self = Self([0.0; LANES]);
 
     #[inline(always)]
-    pub(super) fn get<S: Simd>(&self, simd: S) -> Vector<S> {
+    pub(crate) fn get<S: Simd>(&self, simd: S) -> Vector<S> {
         Vector::load_array_ref(simd, &self.0)
     }
 
     #[inline(always)]
-    pub(super) fn set<S: Simd>(&mut self, value: Vector<S>) {
+    pub(crate) fn set<S: Simd>(&mut self, value: Vector<S>) {
         value.store_array(&mut self.0);
     }
 }
@@ -36,7 +36,7 @@ pub(in crate::poker) fn flat(tiles: &[Tile]) -> &[f32] {
     bytemuck::cast_slice(tiles)
 }
 
-pub(in crate::poker) fn flat_mut(tiles: &mut [Tile]) -> &mut [f32] {
+pub(crate) fn flat_mut(tiles: &mut [Tile]) -> &mut [f32] {
     bytemuck::cast_slice_mut(tiles)
 }
 
@@ -46,7 +46,7 @@ macro_rules! with_simd {
     ($level:expr, $simd:ident => $body:expr) => {{
         #[cfg(target_arch = "x86_64")]
         {
-            $crate::poker::kernel::lanes::with_simd!(@try $level, $simd => $body; as_avx512 as_avx2 as_sse2)
+            with_simd!(@try $level, $simd => $body; as_avx512 as_avx2 as_sse2)
         }
         #[cfg(not(target_arch = "x86_64"))]
         {
@@ -61,7 +61,7 @@ macro_rules! with_simd {
         }
     };
 }
-pub(super) use with_simd;
+pub(crate) use with_simd;
 
 /// Rounds to a multiple of about 1e-19, since decaying numbers would else become slow denormals.
 #[inline(always)]
@@ -72,7 +72,7 @@ pub(super) fn flush<S: Simd>(value: Vector<S>) -> Vector<S> {
 
 /// Writes the transpose of the 16 rows that `row` gives into tile `at` of each of `columns`.
 #[inline(always)]
-pub(super) fn transpose<'a, S: Simd, const WIDTH: usize>(
+pub(crate) fn transpose<'a, S: Simd, const WIDTH: usize>(
     simd: S,
     row: impl Fn(usize) -> &'a [f32; LANES],
     columns: &mut [[Tile; WIDTH]; LANES],

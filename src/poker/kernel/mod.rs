@@ -5,7 +5,7 @@
 
 mod ahead;
 mod cell;
-mod lanes;
+pub(crate) mod lanes;
 mod places;
 mod regret;
 mod round;
@@ -13,7 +13,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-pub(super) use ahead::Ahead;
+pub(crate) use ahead::Ahead;
 pub(super) use cell::{Column, Format, Rounding};
 pub(super) use lanes::{LANES, Tile, flat, flat_mut, to_tiles};
 pub(super) use places::Places;

@@ -1,0 +1,288 @@
+//! The abstraction itself: a bucket for every hand on every board.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::Watch;
+use super::deck::Deck;
+use super::equity::{self, Future, Profile, SLICES};
+use super::kmeans::{Centres, PASSES};
+use super::texture::{Street, Texture};
+use crate::game::poker::cards::CardSet;
+use crate::game::poker::rules::Rules;
+use crate::game::poker::symmetry::SuitGroup;
+use crate::{Error, Result, cache};
+
+/// The most buckets in a round. Hold'em's tables then take about 5 GB.
+pub(crate) const MAX_BUCKETS: usize = 20_000;
+/// The random deals from which each bucket's centre is found.
+const SAMPLES_A_BUCKET: usize = 150;
+/// Smaller tables are built too quickly to be worth a file.
+const LEAST_CACHED_BYTES: usize = 500_000;
+/// Rises whenever the same settings would give other buckets, so that the cache is not misread.
+const VERSION: u32 = 1;
+/// A pair of bits of a `CardSet`, as an index.
+const BIT_PAIRS: usize = 64 * 64;
+
+/// Sorts the hands of each round into buckets, whatever their buckets were in earlier rounds. A
+/// first round that deals no public cards loses nothing.
+pub(crate) struct Abstraction {
+    rules: Rules,
+    streets: Vec<Street>,
+    /// The buckets of each round.
+    sizes: Vec<usize>,
+    /// For each round, the bucket of each view, or of each pair of bits in a lossless round.
+    tables: Vec<Vec<u16>>,
+}
+
+/// The buckets of the hands on one board.
+#[derive(Clone, Copy)]
+pub(super) struct BoardBuckets<'a> {
+    table: &'a [u16],
+    texture: Option<Texture>,
+}
+
+impl BoardBuckets<'_> {
+    pub(super) fn of(self, hand: CardSet) -> u16 {
+        self.table[self.texture.map_or_else(|| bit_pair(hand), |texture| texture.view(hand))]
+    }
+}
+
+fn bit_pair(hand: CardSet) -> usize {
+    (64 * hand.0.trailing_zeros() + hand.0.ilog2()) as usize
+}
+
+impl Abstraction {
+    /// The outline of an abstraction, to [`fetch`](Self::fetch) or [`load`](Self::load).
+    pub(crate) fn new(rules: &Rules, buckets: usize) -> Result<Self> {
+        if rules.players() != 2 || rules.private_cards != 2 {
+            return Err(Error::Unsupported(
+                "--buckets needs a poker game of two players with two private cards each; train this one without it".into(),
+            ));
+        }
+        if !(1..=MAX_BUCKETS).contains(&buckets) {
+            return Err(Error::Invalid(format!(
+                "--buckets takes 1 to {MAX_BUCKETS}, not {buckets}; try 200"
+            )));
+        }
+        let streets = Street::all(rules)?;
+        let sizes = streets.iter().map(|street| buckets.min(street.views())).collect();
+        let mut outline =
+            Self { rules: rules.clone(), tables: vec![Vec::new(); streets.len()], streets, sizes };
+        if outline.is_lossless(0) {
+            (outline.tables[0], outline.sizes[0]) = starting_hands(rules);
+        }
+        Ok(outline)
+    }
+
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The number of buckets in each round. A small deck may leave some empty.
+    pub(crate) fn sizes(&self) -> &[usize] {
+        &self.sizes
+    }
+
+    fn is_lossless(&self, round: usize) -> bool {
+        round == 0 && self.rules.rounds[0].board_cards == 0
+    }
+
+    /// The rounds that are clustered.
+    pub(super) fn clustered(&self) -> std::ops::Range<usize> {
+        usize::from(self.is_lossless(0))..self.streets.len()
+    }
+
+    /// The bytes of the bucket tables, and the most that building them takes beside.
+    pub(super) fn memory(&self) -> (u64, u64) {
+        let views: usize = self.streets.iter().map(Street::views).sum();
+        let samples = SAMPLES_A_BUCKET * self.sizes.iter().max().unwrap_or(&0);
+        (2 * views as u64, (views * size_of::<Profile<SLICES>>() + 72 * samples) as u64)
+    }
+
+    /// `board` holds all the public cards of `round`, given ones included.
+    pub(super) fn on(&self, round: usize, board: CardSet) -> BoardBuckets<'_> {
+        let texture = (!self.is_lossless(round)).then(|| self.streets[round].texture(board));
+        BoardBuckets { table: &self.tables[round], texture }
+    }
+
+    /// Takes the buckets from the cache, or builds them and leaves them there.
+    pub(crate) fn fetch(&mut self, seed: u64, watch: Watch) {
+        let entry = self.cache_entry(seed);
+        if self.load_cached(&entry).is_some() {
+            return;
+        }
+        self.build(seed, watch);
+        let mut bytes = Vec::new();
+        self.clustered().for_each(|round| self.save(round, &mut bytes));
+        if bytes.len() >= LEAST_CACHED_BYTES {
+            entry.store(&bytes).unwrap_or_else(watch.warn);
+        }
+    }
+
+    /// The betting and the ranges play no part, so games that differ only in those share an entry.
+    fn cache_entry(&self, seed: u64) -> cache::Entry {
+        let Rules { deck, ranking, rounds, .. } = &self.rules;
+        let cards: Vec<_> = rounds.iter().map(|round| round.board_cards).collect();
+        let (board, sizes) = (self.rules.given(), &self.sizes[self.clustered()]);
+        cache::Entry::new(
+            "buckets",
+            &format!("{VERSION} {deck} {board} {ranking:?} {cards:?} {sizes:?} {seed}"),
+        )
+    }
+
+    fn load_cached(&mut self, entry: &cache::Entry) -> Option<()> {
+        let bytes = entry.load(self.clustered().map(|round| self.saved_bytes(round)).sum())?;
+        let mut rest = &bytes[..];
+        self.clustered().try_for_each(|round| {
+            self.load(round, rest.split_off(..self.saved_bytes(round))?).then_some(())
+        })
+    }
+
+    /// Clusters every round, from the last back, since each is profiled from the next.
+    pub(super) fn build(&mut self, seed: u64, watch: Watch) {
+        let Some(last) = self.clustered().next_back() else { return };
+        let work = |round: usize| (2 * self.streets[round].boards() + PASSES * PASS_STEPS) as u64;
+        let builder = Builder {
+            outline: self,
+            seed,
+            watch,
+            done: 0.into(),
+            total: self.clustered().map(work).sum(),
+        };
+        let showdowns = self.streets[last].table(Profile::IMPOSSIBLE, |board, texture, views| {
+            equity::at_showdown(&self.rules, board, texture, views);
+            builder.advance(1);
+        });
+        let mut tables = Vec::new();
+        builder.cluster_back_from(last, showdowns, &mut tables);
+        for (round, table) in self.clustered().rev().zip(tables) {
+            self.tables[round] = table;
+        }
+    }
+
+    /// Appends the table of a clustered round.
+    pub(super) fn save(&self, round: usize, bytes: &mut Vec<u8>) {
+        bytes.extend(self.tables[round].iter().flat_map(|bucket| bucket.to_le_bytes()));
+    }
+
+    fn saved_bytes(&self, round: usize) -> usize {
+        2 * self.streets[round].views()
+    }
+
+    /// Takes what [`save`](Self::save) gave, or returns false if `bytes` cannot be that.
+    pub(super) fn load(&mut self, round: usize, bytes: &[u8]) -> bool {
+        let table: Vec<u16> = bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
+        let fits = bytes.len() == self.saved_bytes(round)
+            && table.iter().all(|&bucket| usize::from(bucket) < self.sizes[round]);
+        if fits {
+            self.tables[round] = table;
+        }
+        fits
+    }
+}
+
+/// One bucket for each hand up to suit symmetry, and how many there are.
+fn starting_hands(rules: &Rules) -> (Vec<u16>, usize) {
+    let group = SuitGroup::of(rules);
+    let mut table = vec![0; BIT_PAIRS];
+    let mut buckets = 0;
+    for hand in rules.undealt().subsets(2) {
+        if group.orbit_if_canonical(hand).is_some() {
+            group.swaps().for_each(|swap| table[bit_pair(swap.apply(hand))] = buckets);
+            buckets += 1;
+        }
+    }
+    (table, buckets.into())
+}
+
+/// The steps of progress that a pass of k-means counts for. A board counts for one.
+const PASS_STEPS: usize = 500;
+
+struct Builder<'a> {
+    outline: &'a Abstraction,
+    seed: u64,
+    watch: Watch<'a>,
+    done: AtomicU64,
+    total: u64,
+}
+
+impl Builder<'_> {
+    fn advance(&self, steps: usize) {
+        (self.watch.progress)(
+            self.done.fetch_add(steps as u64, Ordering::Relaxed) + steps as u64,
+            self.total,
+        );
+    }
+
+    /// Pushes the tables of `round` and of each clustered round before it.
+    fn cluster_back_from<const N: usize>(
+        &self,
+        round: usize,
+        profiles: Vec<Profile<N>>,
+        tables: &mut Vec<Vec<u16>>,
+    ) {
+        tables.push(self.cluster(round, &profiles));
+        if round > self.outline.clustered().start {
+            let earlier = self.profile_before(round, &profiles);
+            drop(profiles);
+            self.cluster_back_from(round - 1, earlier, tables);
+        }
+    }
+
+    fn profile_before<const N: usize>(
+        &self,
+        round: usize,
+        profiles: &[Profile<N>],
+    ) -> Vec<Profile<SLICES>> {
+        let Abstraction { rules, streets, .. } = self.outline;
+        streets[round - 1].table(Profile::IMPOSSIBLE, |board, texture, views| {
+            let unseen = rules.deck.without(board);
+            let deals = unseen.subsets(rules.rounds[round].board_cards).into_iter();
+            let deals =
+                deals.map(|cards| (cards, streets[round].texture(board.union(cards)))).collect();
+            Future { profiles, deals }.profile(&unseen.subsets(2), texture, views);
+            self.advance(1);
+        })
+    }
+
+    /// Gives each view its own bucket, but for those that the board's own symmetry exchanges.
+    fn keep_apart(&self, round: usize) -> Vec<u16> {
+        let Abstraction { rules, streets, .. } = self.outline;
+        self.advance(PASSES * PASS_STEPS + streets[round].boards());
+        streets[round].table(0, |board, texture, buckets| {
+            let group = SuitGroup::ALL.fixing(rules.deck).fixing(board);
+            for hand in rules.deck.without(board).subsets(2) {
+                let views = group.swaps().map(|swap| texture.view(swap.apply(hand)));
+                buckets[texture.local_view(hand)] = views.min().unwrap_or(0) as u16;
+            }
+        })
+    }
+
+    fn cluster<const N: usize>(&self, round: usize, profiles: &[Profile<N>]) -> Vec<u16> {
+        let Abstraction { rules, streets, sizes, .. } = self.outline;
+        if sizes[round] == streets[round].views() {
+            return self.keep_apart(round);
+        }
+        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
+        random.set_stream(round as u64);
+        let public = rules.rounds[..=round].iter().map(|round| round.board_cards).sum();
+        let deck = Deck::new(rules.undealt());
+        let sample = |_| {
+            let mut deck = deck.clone();
+            let board = rules.given().union(deck.draw(public, &mut random));
+            profiles[streets[round].texture(board).view(deck.draw(2, &mut random))].point()
+        };
+        let points: Vec<_> = (0..SAMPLES_A_BUCKET * sizes[round].max(200)).map(sample).collect();
+        let centres = Centres::fit(&points, sizes[round], &mut random, || self.advance(PASS_STEPS));
+        streets[round].table(0, |_, texture, buckets| {
+            let views = buckets.iter_mut().zip(texture.views_in(profiles));
+            for (bucket, profile) in views.filter(|(_, profile)| profile.is_possible()) {
+                *bucket = centres.nearest(&profile.point()) as u16;
+            }
+            self.advance(1);
+        })
+    }
+}
