@@ -14,6 +14,9 @@ use super::regret::add;
 /// The second tag of an item that has only one.
 pub(in crate::poker) const NO_TAG: u8 = 0;
 
+/// The most weights that are summed with no correction for rounding.
+const RUN: usize = 16;
+
 /// A class of items that a symmetry exchanges. Its tags are classes too.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::poker) struct Item {
@@ -115,18 +118,21 @@ impl Sweep<'_> {
             for (below, taker) in below.iter_mut().zip(takers) {
                 below.set(apart(simd, total, by_tag, taker));
             }
-            // Summing by tier and carrying the rounding error keeps long totals accurate.
-            let mut sum = lost;
-            for (weight, giver) in weights[givers.clone()].iter().zip(&self.givers[givers]) {
-                let weight = weight.get(simd);
-                next.fetch();
-                let times = |factor: f32| if MERGED { weight * factor } else { weight };
-                sum += times(giver.size);
-                add(simd, &mut by_tag[usize::from(giver.tags[0])], times(giver.shares[0]));
-                add(simd, &mut by_tag[usize::from(giver.tags[1])], times(giver.shares[1]));
+            // Summing in short runs and carrying the rounding error keeps long totals accurate.
+            let runs = weights[givers.clone()].chunks(RUN).zip(self.givers[givers].chunks(RUN));
+            for (weights, givers) in runs {
+                let mut sum = lost;
+                for (weight, giver) in weights.iter().zip(givers) {
+                    let weight = weight.get(simd);
+                    let times = |factor: f32| if MERGED { weight * factor } else { weight };
+                    next.fetch();
+                    sum += times(giver.size);
+                    add(simd, &mut by_tag[usize::from(giver.tags[0])], times(giver.shares[0]));
+                    add(simd, &mut by_tag[usize::from(giver.tags[1])], times(giver.shares[1]));
+                }
+                let grown = total + sum;
+                (total, lost) = (grown, sum - (grown - total));
             }
-            let grown = total + sum;
-            (total, lost) = (grown, sum - (grown - total));
             for (below, taker) in below.iter_mut().zip(takers) {
                 add(simd, below, apart(simd, total, by_tag, taker));
             }
