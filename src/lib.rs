@@ -26,6 +26,10 @@ pub mod tree;
 
 pub mod cfr;
 
+pub mod exact;
+
+mod draw;
+
 mod poker;
 
 mod abstraction;

@@ -113,6 +113,12 @@ impl Rational {
         })
     }
 
+    /// A power of two within a factor of two of this number's size.
+    pub(crate) fn nearby_power_of_two(&self) -> Self {
+        let above = self.0.numerator().unsigned_abs().bit_len();
+        Self(RBig::from_parts(IBig::ONE << above, UBig::ONE << self.0.denominator().bit_len()))
+    }
+
     /// Refuses a number that has grown past [`MAX_BITS`].
     pub(crate) fn check_size(&self) -> Result<()> {
         if self.bits() <= MAX_BITS { Ok(()) } else { Err(too_many_bits()) }

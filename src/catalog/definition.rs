@@ -4,9 +4,10 @@ use std::fmt;
 use std::path::Path;
 
 use super::params::{Params, check_keys};
-use super::{AnyGame, BuiltIn};
+use super::{AnyGame, BuiltIn, with_game};
 use crate::format::text::read_text;
 use crate::format::{acpc, read_csv, read_efg, read_moves, read_nfg};
+use crate::game::Extensive;
 use crate::game::poker::play::Poker;
 use crate::{Error, Result};
 
@@ -109,6 +110,27 @@ impl Definition {
                 let defaults = known.iter().filter_map(|p| Some((p.key.into(), p.default?.into())));
                 (name, defaults.chain(self.params.clone()).collect())
             }
+        }
+    }
+
+    /// Builds the game and writes out its whole tree, under its [`title`](Self::title).
+    pub(crate) fn tree(&self) -> Result<Extensive> {
+        let game = self.build()?;
+        let title = self.title(&game);
+        let tree = match game {
+            AnyGame::Extensive(tree) => tree,
+            other => with_game!(&other, game => Extensive::from_game(game))?,
+        };
+        Ok(tree.with_title(title))
+    }
+
+    /// What to call `game`, which this defines: its own title if it has one, with any parameters.
+    pub(crate) fn title(&self, game: &AnyGame) -> String {
+        match game {
+            AnyGame::Extensive(tree) if !tree.title().trim().is_empty() => {
+                self.to_string().replacen(self.name(), tree.title(), 1)
+            }
+            _ => self.to_string(),
         }
     }
 

@@ -2,16 +2,24 @@
 
 mod args;
 mod completions;
+mod convert;
+mod draw;
 mod exploitability;
 mod games;
 mod info;
+mod lazy;
+mod markup;
 mod monitor;
+mod normal_form;
+mod out_file;
 mod output;
 mod resume;
 mod score;
 mod session;
 mod signals;
+mod solve;
 mod steps;
+mod sweep;
 mod trace;
 mod train;
 
@@ -47,6 +55,10 @@ enum Command {
     Train(train::Args),
     Resume(resume::Args),
     Exploitability(exploitability::Args),
+    Solve(solve::Args),
+    NormalForm(normal_form::Args),
+    Draw(draw::Args),
+    Convert(convert::Args),
     Completions(completions::Args),
 }
 
@@ -58,6 +70,10 @@ impl Command {
             Self::Train(args) => return args.run(output),
             Self::Resume(args) => return args.run(output),
             Self::Exploitability(args) => return args.run(output),
+            Self::Solve(args) => args.run(output)?,
+            Self::NormalForm(args) => args.run(output)?,
+            Self::Draw(args) => args.run(output)?,
+            Self::Convert(args) => args.run(output)?,
             Self::Completions(args) => args.run(Cli::command(), output)?,
         }
         Ok(ExitCode::SUCCESS)
