@@ -36,15 +36,17 @@ mod abstraction;
 
 mod response;
 
-mod settings;
-
 mod catalog;
+
+mod listing;
+
+mod settings;
 
 mod checkpoint;
 
 pub mod train;
 
-mod strategy;
+pub mod strategy;
 
 #[doc(hidden)]
 pub mod cli;

@@ -1,10 +1,16 @@
 //! The choices that decide a run's result.
 
+use std::sync::Arc;
+
+use crate::Result;
 use crate::cfr::{Algorithm, Updates};
+use crate::game::poker::rules::Rules;
+use crate::listing::Lock;
 use crate::poker::{self, Precision};
+use crate::tree::{Locks, Tree};
 
 /// The choices that decide a run's result. A checkpoint keeps them.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
     /// Default CFR+.
@@ -18,6 +24,8 @@ pub struct Settings {
     /// Train two-card poker on an abstraction with this many buckets in each round that has public
     /// cards. It needs [`Algorithm::Mccfr`]. Default none.
     pub buckets: Option<usize>,
+    /// The part of the strategy that is fixed. By default none is.
+    pub lock: Option<Lock>,
 }
 
 impl Settings {
@@ -32,6 +40,24 @@ impl Settings {
         buckets: Option<usize>,
     ) -> Algorithm {
         chosen.or(buckets.map(|_| Algorithm::Mccfr)).unwrap_or_default()
+    }
+
+    /// The locks of the general and sampling engines. `rules` are given where keys are poker's.
+    pub(crate) fn locks_by_key(
+        &self,
+        rules: Option<&Rules>,
+        tree: Option<&Tree>,
+        memory: u64,
+    ) -> Result<Locks> {
+        self.lock.as_ref().map_or(Ok(Locks::default()), |lock| lock.for_keys(rules, tree, memory))
+    }
+
+    pub(crate) fn poker_locks(
+        &self,
+        rules: &Rules,
+        memory: u64,
+    ) -> Result<Option<Arc<dyn poker::Locks + Send>>> {
+        self.lock.as_ref().map(|lock| lock.for_poker(rules, memory)).transpose()
     }
 
     pub(crate) fn poker_options(&self) -> poker::Options {

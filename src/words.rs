@@ -84,6 +84,15 @@ pub(crate) fn rounded(figure: f64) -> String {
     }
 }
 
+/// Writes a share as a percentage with one decimal, or with three if that would show as zero.
+pub(crate) fn percent(share: f64) -> String {
+    match 100.0 * share {
+        tiny if tiny > 0.0 && tiny < 0.001 => "<0.001%".to_owned(),
+        small if small > 0.0 && small < 0.05 => format!("{small:.3}%"),
+        percent => format!("{percent:.1}%"),
+    }
+}
+
 /// The message for a name that is not among `known`: the nearest match, then the list.
 pub(crate) fn unknown(kind: &str, name: &str, known: &[&str]) -> String {
     let typed = name.chars().take(100).collect::<String>().to_lowercase();

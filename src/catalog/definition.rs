@@ -96,6 +96,17 @@ impl Definition {
         name
     }
 
+    /// As it is displayed, but with long values such as ranges cut short.
+    pub(crate) fn brief(&self) -> String {
+        const LONGEST: usize = 40;
+        let cut = |(key, value): (&String, &String)| {
+            let dots = if value.chars().count() > LONGEST { "..." } else { "" };
+            (key.clone(), format!("{value:.LONGEST$}{dots}"))
+        };
+        let origin = Origin::BuiltIn { name: self.name().to_owned() };
+        Self { origin, params: self.params.iter().map(cut).collect() }.to_string()
+    }
+
     /// Whether `other` has the same rules, whatever its file is called and whichever defaults it
     /// spells out.
     pub(crate) fn is_same_game(&self, other: &Self) -> bool {

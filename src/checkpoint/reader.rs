@@ -73,6 +73,17 @@ impl Checkpoint {
         })
     }
 
+    /// Refuses a game in a user's code that is not the one trained.
+    pub(crate) fn check_fingerprint(&self, fingerprint: u64) -> Result<()> {
+        if self.header.fingerprint == Some(fingerprint) {
+            return Ok(());
+        }
+        Err(self.error(
+            "it was trained on another game, whose fingerprint differs; pass the game with the \
+             rules that it had then",
+        ))
+    }
+
     /// An error about this file.
     pub(crate) fn error(&self, message: impl Into<String>) -> Error {
         self.source.error(message)

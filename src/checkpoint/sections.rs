@@ -9,6 +9,7 @@ use super::header::{EngineKind, Header, History, Point};
 use crate::Evaluation;
 use crate::catalog::{Definition, FileKind, Origin};
 use crate::cfr::{Algorithm, DcfrExponents, Updates};
+use crate::listing::Lock;
 use crate::settings::Settings;
 
 /// The largest header, game file included.
@@ -19,7 +20,8 @@ const SETTINGS: &str = "settings";
 const GAME: &str = "game";
 const HISTORY: &str = "history";
 const BUCKETS: &str = "buckets";
-const KNOWN: [&str; 5] = [RUN, SETTINGS, GAME, HISTORY, BUCKETS];
+const LOCK: &str = "lock";
+const KNOWN: [&str; 6] = [RUN, SETTINGS, GAME, HISTORY, BUCKETS, LOCK];
 
 /// Why a header with a sound checksum cannot be read.
 #[derive(Debug, PartialEq)]
@@ -121,6 +123,8 @@ pub(super) fn encode(header: &Header, state: EngineState) -> Vec<u8> {
     sections
         .extend(header.game.as_ref().map(|game| Section::required(GAME, StoredGame::new(game))));
     sections.extend(header.settings.buckets.map(|buckets| Section::required(BUCKETS, buckets)));
+    let lock = header.settings.lock.as_ref();
+    sections.extend(lock.map(|lock| Section::required(LOCK, (&*lock.name, &*lock.text))));
     to_bytes(sections)
 }
 
@@ -134,11 +138,16 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(Header, EngineState), Fault> {
     let settings: StoredSettings = from_bytes(body(SETTINGS).ok_or(Fault::Malformed)?)?;
     let game: Option<StoredGame> = body(GAME).map(from_bytes).transpose()?;
     let history: Option<StoredHistory> = body(HISTORY).map(from_bytes).transpose()?;
+    let lock: Option<(&str, &str)> = body(LOCK).map(from_bytes).transpose()?;
+    let lock = lock.map(|(name, text)| Lock { name: name.into(), text: text.into() });
     let engine = EngineKind::ALL.into_iter().find(|kind| kind.name() == run.engine);
     let header = Header {
         game: game.map(StoredGame::restore).transpose()?,
         fingerprint: run.fingerprint,
-        settings: settings.restore(body(BUCKETS).map(from_bytes).transpose()?)?,
+        settings: Settings {
+            lock,
+            ..settings.restore(body(BUCKETS).map(from_bytes).transpose()?)?
+        },
         engine: engine.ok_or_else(|| unknown("engine", run.engine))?,
         history: history.map(StoredHistory::restore).unwrap_or_default(),
     };
@@ -176,6 +185,7 @@ impl StoredSettings<'_> {
             seed: self.seed,
             buckets,
             precision: self.precision.parse().map_err(|_| unknown("precision", self.precision))?,
+            lock: None,
         })
     }
 }
@@ -236,6 +246,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::listing::Lock;
     use crate::poker::Precision;
 
     fn header() -> Header {
@@ -252,6 +263,7 @@ mod tests {
                 seed: 5,
                 precision: Precision::I16,
                 buckets: Some(200),
+                lock: Some(Lock { name: "a.json".into(), text: "[]".into() }),
             },
             engine: EngineKind::Poker,
             history: History { seconds: 0.75, nodes_touched: 90, points: vec![point] },

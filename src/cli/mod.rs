@@ -5,7 +5,9 @@ mod completions;
 mod convert;
 mod draw;
 mod exploitability;
+mod export;
 mod games;
+mod grid;
 mod info;
 mod lazy;
 mod markup;
@@ -13,15 +15,20 @@ mod monitor;
 mod normal_form;
 mod out_file;
 mod output;
+mod play;
+mod query;
+mod report;
 mod resume;
 mod score;
 mod session;
 mod signals;
 mod solve;
 mod steps;
+mod strategy_args;
 mod sweep;
 mod trace;
 mod train;
+mod versus;
 
 use std::process::ExitCode;
 
@@ -59,6 +66,11 @@ enum Command {
     NormalForm(normal_form::Args),
     Draw(draw::Args),
     Convert(convert::Args),
+    Query(query::Args),
+    Export(export::Args),
+    Report(report::Args),
+    Match(versus::Args),
+    Play(play::Args),
     Completions(completions::Args),
 }
 
@@ -74,6 +86,11 @@ impl Command {
             Self::NormalForm(args) => args.run(output)?,
             Self::Draw(args) => args.run(output)?,
             Self::Convert(args) => args.run(output)?,
+            Self::Query(args) => args.run(output)?,
+            Self::Export(args) => args.run(output)?,
+            Self::Report(args) => args.run(output)?,
+            Self::Match(args) => args.run(output)?,
+            Self::Play(args) => args.run(output)?,
             Self::Completions(args) => args.run(Cli::command(), output)?,
         }
         Ok(ExitCode::SUCCESS)

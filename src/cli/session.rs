@@ -12,6 +12,7 @@ use super::monitor::Monitor;
 use super::output::{Output, columns, note};
 use super::score::{Score, Units, warn_of_class};
 use super::{INTERRUPTED, signals};
+use crate::catalog::Definition;
 use crate::train::{ConvergenceLog, Destination, Limits, Outcome, Plan, Run, Stopped, Target};
 use crate::words::{grouped, parse_count, parse_duration};
 use crate::{Error, Result};
@@ -172,10 +173,11 @@ fn report(run: &Run, outcome: Outcome, saved: Option<String>, log_outcome: Resul
 
     let count = grouped(outcome.iterations);
     let mut rows = vec![
-        ["Game".into(), game],
+        ["Game".into(), run.definition().map(Definition::brief).unwrap_or_default()],
         ["Iterations".into(), format!("{count} of {algorithm} ({seconds:.3} s in this run)")],
         ["Stopped".into(), reason.into()],
     ];
+    rows.extend(run.settings().lock.as_ref().map(|lock| ["Lock".into(), lock.name.to_string()]));
     rows.extend(score.rows());
     rows.push(["Checkpoint".into(), saved.unwrap_or_else(|| "not saved".into())]);
     rows.push(["Digest".into(), outcome.digest.to_string()]);

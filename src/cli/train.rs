@@ -1,16 +1,17 @@
 //! `train`: runs CFR on a game and saves the result.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::args::GameOptions;
-use super::output::Output;
+use super::output::{Output, note};
 use super::session::{RunOptions, WATCHING};
 use super::{steps, trace};
 use crate::catalog::{Definition, Origin};
 use crate::cfr::{Algorithm, Updates};
 use crate::poker::Precision;
-use crate::train::{Destination, Run, Settings, Tracer};
+use crate::strategy::{Spot, Strategy};
+use crate::train::{Destination, Limits, Lock, Run, Settings, Tracer};
 use crate::{Error, Result};
 
 /// Where checkpoints go by default. It is the only folder that is made on demand.
@@ -28,6 +29,9 @@ pub(super) struct Args {
     game_options: GameOptions,
 
     #[command(flatten)]
+    played: Played,
+
+    #[command(flatten)]
     method: Method,
 
     #[command(flatten)]
@@ -36,6 +40,61 @@ pub(super) struct Args {
     /// Show each iteration's strategy, values and regrets in a tiny game [default: 10 iterations]
     #[arg(long, conflicts_with = "time", help_heading = WATCHING)]
     trace: bool,
+}
+
+/// The options that take a hold'em subgame from a hand that was played.
+#[derive(clap::Args)]
+#[command(next_help_heading = "A played hand (holdem only)")]
+struct Played {
+    /// Solve the subgame from the start of a street, with the pot and ranges that this strategy
+    /// brings there
+    #[arg(long, value_name = "STRATEGY")]
+    from: Option<PathBuf>,
+
+    /// The betting up to that street, from the strategy's first street, such as rc/
+    #[arg(long, value_name = "BETTING", requires = "from")]
+    history: Option<String>,
+
+    /// The whole board on that street
+    #[arg(long, value_name = "CARDS", requires = "from")]
+    board: Option<String>,
+}
+
+impl Played {
+    /// The game to train: `game`, or the subgame of it that these options name.
+    fn narrow(
+        &self,
+        game: Definition,
+        encoding: Option<&str>,
+        limits: &Limits,
+    ) -> Result<Definition> {
+        let Some(from) = &self.from else { return Ok(game) };
+        let whole = Definition::new("holdem")?;
+        if game.origin != whole.origin || game.params.keys().any(|key| key != "bet" && key != "cap")
+        {
+            return Err(Error::Invalid(
+                "--from gives the board, pot and ranges of a subgame of holdem; name that game, \
+                 with no parameters but bet and cap, and use --board"
+                    .into(),
+            ));
+        }
+        let strategy = match Strategy::find(from, None, encoding, limits)? {
+            Some(strategy) => strategy,
+            None => Strategy::find(from, Some(&whole), encoding, limits)?
+                .ok_or_else(|| Strategy::needs_game(from))?,
+        };
+        let [history, board] =
+            [&self.history, &self.board].map(|text| text.as_deref().unwrap_or(""));
+        let (mut subgame, warning) = strategy.subgame_with_warning(&Spot::poker(history, board))?;
+        subgame.params.extend(game.params);
+        note(format_args!(
+            "note: the pot and ranges come from {}, so this solution inherits that strategy's \
+             errors; its exploitability is measured within the subgame alone",
+            from.display()
+        ));
+        warning.into_iter().for_each(|warning| note(format_args!("warning: {warning}")));
+        Ok(subgame)
+    }
 }
 
 /// The options that decide the result, which a checkpoint keeps.
@@ -73,10 +132,14 @@ struct Method {
     /// The numbers in the poker engine's tables: f32, or i16 in half the memory
     #[arg(long, value_name = "KIND", default_value = "f32")]
     precision: Precision,
+
+    /// Fix the strategy at the information sets in this JSON or CSV file, and solve the rest
+    #[arg(long, value_name = "FILE")]
+    lock: Option<PathBuf>,
 }
 
 impl Method {
-    fn settings(&self) -> Result<Settings> {
+    fn settings(&self, encoding: Option<&str>) -> Result<Settings> {
         let mut algorithm = Settings::algorithm_or_default(self.algorithm, self.buckets);
         if let Algorithm::Dcfr(powers) = &mut algorithm {
             powers.alpha = self.alpha.unwrap_or(powers.alpha);
@@ -93,15 +156,18 @@ impl Method {
             seed: self.seed,
             precision: self.precision,
             buckets: self.buckets,
+            lock: self.lock.as_deref().map(|path| Lock::read_as(path, encoding)).transpose()?,
         })
     }
 }
 
 impl Args {
     pub(super) fn run(mut self, output: &Output) -> Result<ExitCode> {
-        let settings = self.method.settings()?;
+        let encoding = self.game_options.encoding.as_deref();
+        let settings = self.method.settings(encoding)?;
         let game = self.game_options.define(&self.game)?;
         let limits = self.options.prepare(Path::new(&self.game))?;
+        let game = self.played.narrow(game, encoding, &limits)?;
         let tracer = self.trace.then(|| Tracer::new(&game, &settings, &limits)).transpose()?;
         if self.trace {
             self.options.iterations = Some(Tracer::iterations_for(&self.options.plan())?);

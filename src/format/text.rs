@@ -15,6 +15,11 @@ const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// Reads a text file and [`decode`]s it. A file that cannot be opened is bad input.
 pub(crate) fn read_text(path: &Path, encoding: Option<&str>) -> Result<String> {
+    read_text_within(path, encoding, MAX_FILE_BYTES)
+}
+
+/// The same, for a kind of file that may have up to `limit` bytes.
+pub(crate) fn read_text_within(path: &Path, encoding: Option<&str>, limit: u64) -> Result<String> {
     let name = path.display().to_string();
     let failure = |error: io::Error| match error.kind() {
         io::ErrorKind::NotFound => Error::Invalid(format!("{name}: no such file; check the path")),
@@ -28,10 +33,11 @@ pub(crate) fn read_text(path: &Path, encoding: Option<&str>) -> Result<String> {
     };
     let file = File::open(path).map_err(failure)?;
     let size = file.metadata().map_err(failure)?.len();
-    check_size(&name, size)?;
+    check_size(&name, size, limit)?;
     // A pipe or a device has no size, so the read is bounded too.
     let mut bytes = Vec::with_capacity(size as usize + 1);
-    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(failure)?;
+    file.take(limit.min(size.max(MAX_FILE_BYTES)) + 1).read_to_end(&mut bytes).map_err(failure)?;
+    check_size(&name, bytes.len() as u64, limit.min(size.max(MAX_FILE_BYTES)))?;
     decode(&name, &bytes, encoding)
 }
 
@@ -40,7 +46,6 @@ pub(crate) fn read_text(path: &Path, encoding: Option<&str>) -> Result<String> {
 /// A mark decides the encoding, then the `encoding` label. With neither, the text is UTF-16 if its
 /// zero bytes say so, UTF-8 if it is valid as that, and else Latin-1 as Windows extends it.
 pub(crate) fn decode(name: &str, bytes: &[u8], encoding: Option<&str>) -> Result<String> {
-    check_size(name, bytes.len() as u64)?;
     let asked = encoding.map(named_encoding).transpose()?;
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| match asked {
         // The label `utf-16` gives no byte order.
@@ -113,12 +118,12 @@ pub(crate) fn excerpt(text: &str) -> String {
     plain(&text[..end]) + if end < text.len() { "..." } else { "" }
 }
 
-fn check_size(name: &str, bytes: u64) -> Result<()> {
-    if bytes <= MAX_FILE_BYTES {
+fn check_size(name: &str, bytes: u64, limit: u64) -> Result<()> {
+    if bytes <= limit {
         return Ok(());
     }
-    let limit = MAX_FILE_BYTES >> 20;
-    Err(Error::TooLarge(format!("{name} is over {limit} MiB, the limit for a text file")))
+    let reason = if limit == MAX_FILE_BYTES { "for a text file" } else { "that --memory sets" };
+    Err(Error::TooLarge(format!("{name} is over {} MiB, the limit {reason}", limit >> 20)))
 }
 
 fn named_encoding(label: &str) -> Result<&'static Encoding> {

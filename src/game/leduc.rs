@@ -1,5 +1,7 @@
 //! Leduc hold'em, with the rules of OpenSpiel's `leduc_poker` and any number of ranks.
 
+use super::poker::cards::Card;
+use super::poker::rules::{Round, Rules};
 use super::{Action, Game, Turn, parameter, push_number, zero_sum};
 use crate::Result;
 
@@ -82,6 +84,18 @@ impl Leduc {
     }
 
     /// Ranks end at the king, or at the ace when there are 13. More than that are numbered from 1.
+    /// The same game as a limit poker definition, unless it has more ranks than a deck.
+    pub(crate) fn rules(&self) -> Option<Rules> {
+        let lowest = 12_u8.saturating_sub(self.ranks);
+        let suited = |rank| [2, 3].map(|suit| Card::new(rank, suit));
+        let round =
+            |board_cards, bet| Round { board_cards, bet, cap: MAX_RAISES.into(), opener: 0 };
+        (usize::from(self.ranks) <= RANK_LETTERS.len()).then(|| {
+            let deck = (lowest..lowest + self.ranks).flat_map(suited).collect();
+            Rules::with_antes(2, deck, vec![round(0, 2.0), round(1, 4.0)])
+        })
+    }
+
     fn push_card(&self, text: &mut String, card: u8) {
         if usize::from(self.ranks) <= RANK_LETTERS.len() {
             let lowest = 12_u8.saturating_sub(self.ranks);

@@ -25,6 +25,11 @@ impl Decision {
     pub(crate) fn entries(&self) -> Range<usize> {
         self.first..self.first + self.moves.len()
     }
+
+    /// The betting at this decision, in a round that began at `start`.
+    pub(crate) fn after(&self, rules: &Rules, start: Betting) -> Betting {
+        play(rules, start, &self.history)
+    }
 }
 
 /// A way for a round to end.
@@ -109,6 +114,14 @@ impl BettingTable {
             let taken = |call: &Ending| betting.moves_in(earlier).eq(call.history.iter().copied());
             line * table.calls.len() + table.calls.iter().take_while(|call| !taken(call)).count()
         })
+    }
+
+    /// The decision that follows `betting`, which must not be over.
+    pub(crate) fn decision(&self, betting: &Betting) -> &Decision {
+        let moves = || betting.moves_in(betting.round());
+        let mut all = self.rounds[betting.round()].decisions.iter().flatten();
+        all.find(|decision| moves().eq(decision.history.iter().copied()))
+            .expect("a player is to act")
     }
 
     /// The betting at the start of `round` on `line`.

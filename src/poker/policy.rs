@@ -4,6 +4,7 @@ use super::betting_table::{Decision, RoundTable};
 use crate::Result;
 use crate::game::poker::betting::{MAX_ROUNDS, Move};
 use crate::game::poker::cards::CardSet;
+use crate::game::poker::situation::Dealt;
 use crate::game::poker::symmetry::SuitGroup;
 
 /// One betting round, on one line and one board.
@@ -17,6 +18,12 @@ pub(crate) struct Place<'a> {
     /// All the public cards.
     pub board: CardSet,
     pub table: &'a RoundTable,
+}
+
+impl Place<'_> {
+    pub(crate) fn dealt(&self) -> Dealt {
+        Dealt { deals: self.deals, rounds: self.round + 1 }
+    }
 }
 
 /// A strategy for both players of a heads-up game.

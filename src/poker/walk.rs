@@ -37,6 +37,14 @@ impl<'a> Question<'a> {
     pub(crate) fn evaluation(policy: &'a dyn Policy) -> Self {
         Self { policies: [policy; 2], goals: EVALUATION, locks: None, observer: None }
     }
+
+    /// The value to `player` of following `own` against `other`.
+    pub(crate) fn value(player: usize, own: &'a dyn Policy, other: &'a dyn Policy) -> Self {
+        let mut question = Self { goals: [&[]; 2], ..Self::evaluation(other) };
+        question.policies[player] = own;
+        question.goals[player] = &[Goal::Expected];
+        question
+    }
 }
 
 /// A walk that has run its first round down. Its *branches*, the boards that can come next, may be

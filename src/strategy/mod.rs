@@ -1,74 +1,147 @@
-//! What a STRATEGY argument names, and how good it is.
+//! A trained or imported strategy: query it, score it, export it, chart it and play it.
+//!
+//! ```
+//! use counterfold::Definition;
+//! use counterfold::strategy::{Effort, Spot, Strategy};
+//! use counterfold::train::{Destination, Limits, Plan, Run, Settings};
+//! # let folder = tempfile::tempdir().expect("a temporary folder");
+//! # let path = folder.path().join("leduc.cfr");
+//!
+//! let limits = Limits::default();
+//! let mut run = Run::new(&Definition::new("leduc")?, &Settings::default(), &limits)?;
+//! run.train(&Plan::iterations(500), Some(&Destination::create(&path)?), &mut ())?;
+//!
+//! let strategy = Strategy::open(&path, None, &limits)?;
+//! let advice = strategy.query(&Spot::poker("rc/r", "Kh").with_hand("Ks"), Effort::Seconds)?;
+//! assert_eq!(advice.actions, ["fold", "call", "raise"]);
+//! assert!(advice.probabilities[2] > 0.99, "a pair of kings raises");
+//! # Ok::<(), counterfold::Error>(())
+//! ```
 
-mod scoring;
-mod simple;
+mod acpc;
+mod arena;
+mod export;
+mod keyed;
+mod open;
+mod poker;
+mod query;
+mod report;
+mod sampling;
+mod score;
+mod spot;
+mod subgame;
+mod subject;
+mod table;
+mod versus;
 
-use std::path::Path;
+use std::fmt;
+use std::sync::Arc;
 
-pub(crate) use scoring::Scorable;
+pub use export::{Export, Format};
+pub use poker::HandClass;
+pub use query::{Advice, Effort, PokerAdvice};
+pub use score::Loss;
+pub(crate) use score::Scorable;
+pub use spot::Spot;
+pub use table::{Scene, Table, Winnings};
+pub use versus::{Matchup, Sampling};
 
-use crate::catalog::Definition;
+use crate::catalog::{Definition, Stakes};
 use crate::checkpoint::Checkpoint;
-use crate::poker::Simple;
-use crate::train::{Facts, Limits, Run};
-use crate::words::unknown;
+use crate::listing::PokerTable;
+use crate::poker::{Locks, Policy};
+use crate::tree::{Profile, Tree, TreeLocks};
 use crate::{Error, Evaluation, Result};
+use keyed::Keyed;
+use subject::Subject;
 
-/// A way to play every seat of one game.
-pub(crate) enum Strategy {
-    /// The average strategy of a run.
-    Trained(Box<Checkpoint>),
-    /// A rule that ignores what the player knows.
-    Simple(Simple, Definition),
+/// A way to play every seat of one game. The [module](self) has an example.
+pub struct Strategy {
+    /// As the user named it.
+    name: String,
+    subject: Subject,
+    body: Body,
+    /// For a file that leaves out information sets, the message that names them.
+    gap: Option<String>,
+    training: Option<Training>,
+}
+
+/// Where the probabilities are. Where a body lists none, play is uniform unless there is a gap.
+enum Body {
+    /// Heads-up poker, a round at a time.
+    Policy(Box<dyn Policy + Send>),
+    /// Heads-up poker from a file.
+    Listed(PokerTable),
+    /// Any game, an information set at a time.
+    Keyed(Box<dyn Keyed>),
+}
+
+/// The run that made a strategy.
+struct Training {
+    checkpoint: Arc<Checkpoint>,
+    tree_locks: TreeLocks,
+    poker_locks: Option<Arc<dyn Locks + Send>>,
+    /// Its exact score, where loading gave that for nothing.
+    evaluation: Option<Evaluation>,
 }
 
 impl Strategy {
-    /// Opens the strategy that `argument` names. `game` is what another argument says it is for.
-    pub(crate) fn find(argument: &str, game: Option<Definition>) -> Result<Self> {
-        if let Some(simple) = simple::named(argument) {
-            return game.map(|game| Self::Simple(simple, game)).ok_or_else(|| {
-                Error::Invalid(format!("{argument} needs a game; add one, like --game leduc"))
-            });
-        }
-        let path = Path::new(argument);
-        if !path.exists() && path.extension().is_none() && path.components().count() <= 1 {
-            let message = unknown("strategy", argument, &simple::ALL.map(|(name, _)| name));
-            return Err(Error::Invalid(format!("{message}, or the path of a checkpoint")));
-        }
-        let checkpoint = Checkpoint::open(path)?;
-        if let Some(game) = game {
-            let own = checkpoint.definition()?;
-            if !own.is_same_game(&game) {
-                return Err(Error::Invalid(format!(
-                    "{argument} was trained on {own}, which differs from {game}; leave out --game"
-                )));
-            }
-        }
-        Ok(Self::Trained(Box::new(checkpoint)))
+    /// The game, unless it is written in your own code.
+    pub fn definition(&self) -> Option<&Definition> {
+        self.subject.definition.as_ref()
     }
 
-    pub(crate) fn game(&self) -> Result<&Definition> {
-        match self {
-            Self::Trained(checkpoint) => checkpoint.definition(),
-            Self::Simple(_, game) => Ok(game),
+    pub(crate) fn stakes(&self) -> Option<Stakes> {
+        self.subject.stakes
+    }
+
+    /// The game's name, short enough for a heading.
+    pub(crate) fn title(&self) -> String {
+        self.subject.title()
+    }
+
+    /// The probability of each of `actions` at an information set.
+    fn probabilities(&self, player: usize, key: &str, actions: &[String]) -> Result<Vec<f64>> {
+        let listed = match &self.body {
+            Body::Keyed(keyed) => keyed.get(player, key, actions)?,
+            _ => self.heads_up().map_or(Ok(None), |heads_up| heads_up.at_key(key))?,
+        };
+        match listed {
+            Some(probabilities) => Ok(probabilities),
+            None if self.gap.is_some() => Err(self.unlisted(player, key)),
+            None => Ok(vec![1.0 / actions.len() as f64; actions.len()]),
         }
     }
 
-    /// Scores the strategy by exact best responses.
-    pub(crate) fn evaluate(self, limits: &Limits) -> Result<(Facts, Evaluation)> {
-        match self {
-            Self::Simple(simple, game) => simple::evaluate(simple, &game, limits),
-            Self::Trained(checkpoint) => {
-                let mut run = Run::restore(*checkpoint, limits)?;
-                let evaluation = run.evaluate()?.ok_or_else(|| {
-                    Error::TooLarge(
-                        "the game is too large for a best response, which must compile its whole \
-                         tree in half of the memory allowed; raise --memory"
-                            .into(),
-                    )
-                })?;
-                Ok((*run.facts(), evaluation))
-            }
+    fn profile(&self, tree: &Tree) -> Result<Profile> {
+        profile_of(tree, |_| self)
+    }
+
+    fn unlisted(&self, player: usize, key: &str) -> Error {
+        let (name, player) = (&self.name, player + 1);
+        Error::Invalid(format!("{name} is missing the information set `{key}` of player {player}"))
+    }
+
+    fn check_complete(&self) -> Result<()> {
+        self.gap.clone().map_or(Ok(()), |gap| Err(Error::Invalid(gap)))
+    }
+}
+
+/// The profile in which each player follows the strategy that is `seated` there.
+fn profile_of<'a>(tree: &Tree, seated: impl Fn(usize) -> &'a Strategy) -> Result<Profile> {
+    let mut outcome = Ok(());
+    let profile = Profile::from_fn(tree, |infoset, row| {
+        let (player, key) = (infoset.player(), tree.key(infoset));
+        match seated(player).probabilities(player, key, tree.action_names(infoset)) {
+            Ok(probabilities) => row.copy_from_slice(&probabilities),
+            Err(error) => outcome = Err(error),
         }
+    });
+    outcome.map(|()| profile)
+}
+
+impl fmt::Debug for Strategy {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Strategy").field("name", &self.name).finish_non_exhaustive()
     }
 }

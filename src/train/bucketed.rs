@@ -23,6 +23,11 @@ pub(super) fn outline(rules: Option<&Rules>, settings: &Settings) -> Result<Abst
                 .into(),
         ));
     }
+    if settings.lock.is_some() {
+        return Err(Error::Unsupported(
+            "--buckets merges hands that a lock could tell apart; leave out one of the two".into(),
+        ));
+    }
     Abstraction::new(rules, buckets)
 }
 

@@ -37,4 +37,5 @@ pub(crate) use solver::Facts;
 pub(crate) use trace::{Step, Tracer};
 
 pub use crate::checkpoint::{Destination, Digest, Point};
+pub use crate::listing::Lock;
 pub use crate::settings::Settings;

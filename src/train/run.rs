@@ -58,10 +58,10 @@ impl Run<'static> {
 
     /// Goes on from a checkpoint that holds its game.
     pub fn resume(path: impl AsRef<Path>, limits: &Limits) -> Result<Self> {
-        Self::restore(Checkpoint::open(path.as_ref())?, limits)
+        Self::restore(&Checkpoint::open(path.as_ref())?, limits)
     }
 
-    pub(crate) fn restore(checkpoint: Checkpoint, limits: &Limits) -> Result<Self> {
+    pub(crate) fn restore(checkpoint: &Checkpoint, limits: &Limits) -> Result<Self> {
         let Header { engine, settings, .. } = &checkpoint.header;
         let game = checkpoint.definition()?.build()?;
         Self::load(Solver::of_any(game, *engine, settings, limits)?, checkpoint)
@@ -72,7 +72,7 @@ impl<'game> Run<'game> {
     /// Starts on a game written in your own code.
     pub fn with_game(game: &'game impl Game, settings: &Settings, limits: &Limits) -> Result<Self> {
         choose(None, settings)?;
-        let solver = Solver::of_game(game, settings, limits.memory_bytes())?;
+        let solver = Solver::of_game(game, None, settings, limits.memory_bytes())?;
         Ok(Self::start(solver, None, Some(fingerprint(game)?), settings))
     }
 
@@ -86,35 +86,31 @@ impl<'game> Run<'game> {
         if checkpoint.header.game.is_some() {
             return Err(checkpoint.error("it holds its own game; open it with `Run::resume`"));
         }
-        if checkpoint.header.fingerprint != Some(fingerprint(game)?) {
-            return Err(checkpoint.error(
-                "it was trained on another game, whose fingerprint differs; pass the game with the \
-                 rules that it had then",
-            ));
-        }
-        let solver = Solver::of_game(game, &checkpoint.header.settings, limits.memory_bytes())?;
-        Self::load(solver, checkpoint)
+        checkpoint.check_fingerprint(fingerprint(game)?)?;
+        let solver =
+            Solver::of_game(game, None, &checkpoint.header.settings, limits.memory_bytes())?;
+        Self::load(solver, &checkpoint)
     }
 
     fn start(
         solver: Solver<'game>,
         game: Option<Definition>,
         fingerprint: Option<u64>,
-        &settings: &Settings,
+        settings: &Settings,
     ) -> Self {
-        let history = History::default();
+        let (settings, history) = (settings.clone(), History::default());
         Self {
             header: Header { game, fingerprint, settings, engine: solver.kind, history },
             solver,
         }
     }
 
-    fn load(mut solver: Solver<'game>, checkpoint: Checkpoint) -> Result<Self> {
+    fn load(mut solver: Solver<'game>, checkpoint: &Checkpoint) -> Result<Self> {
         if solver.kind != checkpoint.header.engine {
             return Err(checkpoint.error("its engine does not go with its game and settings"));
         }
         checkpoint.restore(&mut *solver.engine)?;
-        Ok(Self { solver, header: checkpoint.header })
+        Ok(Self { solver, header: checkpoint.header.clone() })
     }
 
     /// Trains until a rule of `plan` is met or `observer` interrupts. With a `destination`, it

@@ -58,7 +58,9 @@ impl Size {
         let Some(rules) = game.poker_rules() else { return Ok(Self::walked(census()?, kind)) };
         let mut size = Self::counted(rules, kind)?;
         if kind == EngineKind::Poker {
-            let estimate = poker::estimate(rules, &settings.poker_options(), None);
+            let locks = settings.poker_locks(rules, limits.memory_bytes())?;
+            let locks = locks.as_deref().map(|locks| locks as _);
+            let estimate = poker::estimate(rules, &settings.poker_options(), locks);
             (size.entries, size.memory_bytes) =
                 (Some(estimate.entries), Some(estimate.memory_bytes));
         } else if kind == EngineKind::Abstraction {

@@ -11,7 +11,7 @@ use crate::engine::Engine;
 use crate::game::poker::rules::Rules;
 use crate::poker::{self, Precision};
 use crate::settings::Settings;
-use crate::tree::{Census, Tree};
+use crate::tree::{Census, Locks, Tree};
 use crate::{Error, Game, Result};
 
 /// A best response costs an engine that visits the whole tree no more than this many iterations.
@@ -95,23 +95,30 @@ impl<'game> Solver<'game> {
         if kind == EngineKind::Abstraction {
             return Self::bucketed(&game, settings, memory, None);
         }
-        let stakes = game.stakes();
-        let mut solver = with_game!(game, game => Self::of_game(game, settings, memory))?;
+        let (stakes, rules) = (game.stakes(), game.rules_of_keys());
+        let mut solver =
+            with_game!(game, game => Self::of_game(game, rules.as_ref(), settings, memory))?;
         solver.facts.stakes = stakes;
         Ok(solver)
     }
 
-    /// Builds the general or the sampling engine, whichever the algorithm needs.
+    /// Builds the general or the sampling engine, whichever the algorithm needs. `rules` are given
+    /// where the keys are poker's.
     pub(super) fn of_game(
         game: impl Game + Send + 'game,
+        rules: Option<&Rules>,
         settings: &Settings,
         memory: u64,
     ) -> Result<Self> {
         if settings.algorithm != Algorithm::Mccfr {
-            return Self::general(Tree::compile(&game, memory)?, settings);
+            let tree = Tree::compile(&game, memory)?;
+            let locks = settings.locks_by_key(rules, Some(&tree), memory)?;
+            return Self::general(tree, &locks, settings);
         }
         let players = game.players();
         let engine = Mccfr::new(game, settings.seed, memory)?;
+        let locks = settings.locks_by_key(rules, engine.tree(), memory)?;
+        let engine = engine.with_locks(&locks)?;
         let census = engine.tree().map(Tree::census);
         let constant_sum = census.map(|census| census.constant_sum);
         Ok(Self {
@@ -150,25 +157,28 @@ impl<'game> Solver<'game> {
         })
     }
 
-    fn general(tree: Tree, settings: &Settings) -> Result<Self> {
+    fn general(tree: Tree, locks: &Locks, settings: &Settings) -> Result<Self> {
         Ok(Self {
             kind: EngineKind::General,
             facts: Facts::of_census(tree.census(), None),
             measurement_nodes: Some(0.0),
             entries: tree.census().entries.into(),
             engine: Box::new(
-                cfr::Solver::new(tree, settings.algorithm)?.with_updates(settings.updates),
+                cfr::Solver::new(tree, settings.algorithm)?
+                    .with_updates(settings.updates)
+                    .with_locks(locks)?,
             ),
         })
     }
 
     fn poker(rules: &Rules, settings: &Settings, limits: &Limits) -> Result<Self> {
         let options = settings.poker_options();
-        let estimate = poker::estimate(rules, &options, None);
+        let locks = settings.poker_locks(rules, limits.memory_bytes())?;
+        let estimate = poker::estimate(rules, &options, locks.as_deref().map(|locks| locks as _));
         let placement = siting::place(&estimate, settings, limits)
             .map_err(|error| bucketed::suggest(rules, error))?;
         Ok(Self {
-            engine: Box::new(poker::Solver::new(rules, &options, None, &placement)?),
+            engine: Box::new(poker::Solver::new(rules, &options, locks, &placement)?),
             kind: EngineKind::Poker,
             facts: Facts::of_poker(rules),
             measurement_nodes: Some(0.0),

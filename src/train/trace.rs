@@ -58,7 +58,8 @@ impl Tracer {
             ));
         }
         let memory = limits.memory_bytes().min(MAX_MEMORY);
-        let tree = match with_game!(&game.build()?, game => Tree::compile(game, memory)) {
+        let built = game.build()?;
+        let tree = match with_game!(&built, game => Tree::compile(game, memory)) {
             Ok(tree) if tree.census().entries <= MAX_ENTRIES => Arc::new(tree),
             Ok(_) | Err(Error::TooLarge(_)) => {
                 return Err(Error::TooLarge(format!(
@@ -68,7 +69,8 @@ impl Tracer {
             }
             Err(error) => return Err(error),
         };
-        let solver = Solver::new(Arc::clone(&tree), settings.algorithm)?;
+        let locks = settings.locks_by_key(built.rules_of_keys().as_ref(), Some(&tree), memory)?;
+        let solver = Solver::new(Arc::clone(&tree), settings.algorithm)?.with_locks(&locks)?;
         Ok(Self { tree, solver: solver.with_updates(settings.updates), updates: settings.updates })
     }
 

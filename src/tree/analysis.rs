@@ -107,6 +107,11 @@ impl Analysis<'_> {
         &self.players[infoset.player()].value[self.tree.sequences(infoset)]
     }
 
+    /// The counterfactual value of each action, if the player goes on by best responding.
+    pub(crate) fn best_values(&self, infoset: InfosetId) -> &[f64] {
+        &self.players[infoset.player()].best[self.tree.sequences(infoset)]
+    }
+
     /// What the player's choice at `infoset` gives up against a best response's, in expected payoff
     /// for the whole game. A player's losses sum to what it gains by best responding.
     pub(crate) fn loss(&self, infoset: InfosetId) -> f64 {

@@ -21,6 +21,7 @@ mod walk;
 use std::fmt;
 use std::ops::Range;
 
+pub(crate) use analysis::Analysis;
 use budget::Budget;
 pub(crate) use budget::{MAX_DEPTH, bytes, check_count, make_room, too_deep};
 pub use census::Census;
@@ -35,7 +36,8 @@ pub(crate) use side::Side;
 pub(crate) use sweep::{Fall, Falling, Rise, Rising};
 use walk::{Recall, SequenceForm};
 
-use crate::{Game, Result};
+use crate::words::unknown;
+use crate::{Error, Game, Result};
 
 /// A solver keeps regrets, the current strategy and the sum of past ones for each entry.
 const OWN_TABLES: usize = 3;
@@ -116,6 +118,39 @@ impl Tree {
     pub fn find(&self, player: usize, key: &str) -> Option<InfosetId> {
         let index = self.form.infosets.get(player)?.find(key)?;
         Some(InfosetId { player: player as u32, index: index as u32 })
+    }
+
+    /// The set that a user means by `key`, who need name its player only if two have that key.
+    pub(crate) fn identify(&self, player: Option<usize>, key: &str) -> Result<InfosetId> {
+        /// A longer list of the choices would bury the message.
+        const LISTED: usize = 24;
+        let mut owners = (0..self.players()).filter_map(|player| self.find(player, key));
+        let problem = match (player, owners.next()) {
+            (Some(player), Some(other)) => match self.find(player, key) {
+                Some(infoset) => return Ok(infoset),
+                None => format!(
+                    "`{key}` is an information set of player {}, not {}",
+                    other.player() + 1,
+                    player + 1
+                ),
+            },
+            (None, Some(only)) if owners.next().is_none() => return Ok(only),
+            (None, Some(_)) => format!(
+                "several players have an information set `{key}`; name one, with --player or in the file"
+            ),
+            (_, None) => {
+                let all = (0..self.players()).flat_map(|player| self.infosets(player));
+                let keys: Vec<_> = all.take(LISTED + 1).map(|infoset| self.key(infoset)).collect();
+                match keys.len() > LISTED {
+                    true => format!(
+                        "unknown information set `{key:.80}`; `export` lists the game's, such as `{}`",
+                        keys[LISTED]
+                    ),
+                    false => unknown("information set", key, &keys),
+                }
+            }
+        };
+        Err(Error::Invalid(problem))
     }
 
     /// The key that the game gave an information set.

@@ -85,6 +85,15 @@ impl<G: Game> Mccfr<G> {
         self.tree.as_ref()
     }
 
+    /// Gives up the compiled game, and with it exact scores.
+    pub(crate) fn take_tree(&mut self) -> Option<Tree> {
+        self.tree.take()
+    }
+
+    pub(crate) fn players(&self) -> usize {
+        self.tables.len()
+    }
+
     /// The number of iterations done.
     pub fn iterations(&self) -> u64 {
         self.iterations

@@ -34,6 +34,11 @@ pub(crate) struct Row {
 }
 
 impl Row {
+    /// Where the row starts in the text, or some blank lines before it.
+    pub(crate) fn offset(&self) -> usize {
+        self.offset
+    }
+
     /// The cell without its padding; empty past the end of the row.
     pub(crate) fn cell(&self, column: usize) -> &str {
         let cell = self.record.get(column).unwrap_or_default().trim();
@@ -73,6 +78,23 @@ impl<'a> Sheet<'a> {
         };
         let found = DELIMITERS.into_iter().rev().filter(|&d| sample.contains(char::from(d)));
         Self { file, text, start: 0, delimiter: found.max_by_key(score).unwrap_or(b',') }
+    }
+
+    /// For a file with a known kind of header: takes the delimiter under which one is found first.
+    pub(crate) fn with_header(
+        file: &'a str,
+        text: &'a str,
+        is_header: impl Fn(&Row) -> bool,
+    ) -> Option<Self> {
+        let choices =
+            declared_delimiter(text).map_or(DELIMITERS.map(|d| (0, d)), |declared| [declared; 4]);
+        let found = |(start, delimiter)| {
+            let sheet = Self { file, text, start, delimiter };
+            let header =
+                sheet.rows().take_while(|row| row.offset < SAMPLE_BYTES).find(&is_header)?;
+            Some((header.offset, sheet))
+        };
+        choices.into_iter().filter_map(found).min_by_key(|found| found.0).map(|found| found.1)
     }
 
     pub(crate) fn delimiter(&self) -> u8 {

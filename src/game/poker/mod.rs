@@ -7,4 +7,5 @@ mod evaluator;
 pub(crate) mod notation;
 pub(crate) mod play;
 pub(crate) mod rules;
+pub(crate) mod situation;
 pub(crate) mod symmetry;

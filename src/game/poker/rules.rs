@@ -47,6 +47,20 @@ pub(crate) enum Ranking {
 pub(crate) type Range = BTreeMap<CardSet, f64>;
 
 impl Rules {
+    /// A game of one private card, in which everyone antes one chip.
+    pub(crate) fn with_antes(players: usize, deck: CardSet, rounds: Vec<Round>) -> Self {
+        Self {
+            blinds: vec![1.0; players],
+            big_blind: 1.0,
+            rounds,
+            deck,
+            private_cards: 1,
+            board: Vec::new(),
+            ranges: vec![None; players],
+            ranking: Ranking::Standard,
+        }
+    }
+
     pub(crate) fn players(&self) -> usize {
         self.blinds.len()
     }

@@ -1,0 +1,145 @@
+//! Options and printing that the commands on a STRATEGY share.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::args::{GameOptions, Resources};
+use super::session::is_same_file;
+use crate::format::escape::plain;
+use crate::strategy::{Spot, Strategy};
+use crate::words::percent;
+use crate::{Error, Result};
+
+/// The options that go with a STRATEGY argument.
+#[derive(Args)]
+pub(super) struct StrategyOptions {
+    /// The game, for a strategy that does not hold its own
+    #[arg(long)]
+    game: Option<String>,
+
+    #[command(flatten)]
+    game_options: GameOptions,
+
+    #[command(flatten)]
+    resources: Resources,
+}
+
+impl StrategyOptions {
+    /// Opens strategies for one game, which `--game` or any of them may name.
+    pub(super) fn open<const N: usize>(&self, paths: [&Path; N]) -> Result<[Strategy; N]> {
+        let named = self.game_options.define_if_named(self.game.as_deref())?;
+        let (encoding, limits) = (self.game_options.encoding.as_deref(), self.resources.limits()?);
+        let find = |path: &&Path| Strategy::find(path, named.as_ref(), encoding, &limits);
+        let found = paths.iter().map(find).collect::<Result<Vec<_>>>()?;
+        let game = found.iter().flatten().find_map(Strategy::definition).cloned();
+        let settle = |(path, found): (&Path, Option<Strategy>)| {
+            let found = match found {
+                None if game.is_some() => Strategy::find(path, game.as_ref(), encoding, &limits)?,
+                found => found,
+            };
+            found.ok_or_else(|| Strategy::needs_game(path))
+        };
+        let opened: Vec<_> = paths.into_iter().zip(found).map(settle).collect::<Result<_>>()?;
+        Ok(opened.try_into().expect("one strategy for each path"))
+    }
+}
+
+/// One STRATEGY, with its options.
+#[derive(Args)]
+pub(super) struct OneStrategy {
+    /// A checkpoint, a strategy in JSON or CSV, or with --game: uniform, always-fold, always-call or
+    /// always-raise
+    strategy: PathBuf,
+
+    #[command(flatten)]
+    options: StrategyOptions,
+}
+
+impl OneStrategy {
+    pub(super) fn open(&self) -> Result<Strategy> {
+        self.options.open([&self.strategy]).map(|[strategy]| strategy)
+    }
+
+    /// Refuses an output that would replace an input.
+    pub(super) fn check_output(&self, out: &Path) -> Result<()> {
+        let mut inputs = [Some(&*self.strategy), self.options.game.as_deref().map(Path::new)]
+            .into_iter()
+            .flatten();
+        if inputs.any(|input| is_same_file(input, out)) {
+            return Err(Error::Invalid(format!(
+                "--out would write over {}; give it another name",
+                out.display()
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// A place in the game.
+#[derive(Args)]
+pub(super) struct SpotOptions {
+    /// Poker: the betting so far, from the game's first street, such as rc/c
+    #[arg(long, value_name = "BETTING")]
+    history: Option<String>,
+
+    /// Poker: the whole board so far, such as Td9d6h
+    #[arg(long, value_name = "CARDS")]
+    board: Option<String>,
+
+    /// Any game: an information set's key, as `export` lists them
+    #[arg(long, value_name = "KEY", allow_hyphen_values = true, conflicts_with_all = ["history", "board"])]
+    infoset: Option<String>,
+
+    /// Whose information set it is, where several players have that key
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    player: Option<u16>,
+}
+
+impl SpotOptions {
+    pub(super) fn spot(&self) -> Spot {
+        let [history, board] =
+            [&self.history, &self.board].map(|text| text.as_deref().unwrap_or(""));
+        let spot =
+            self.infoset.as_deref().map_or_else(|| Spot::poker(history, board), Spot::infoset);
+        match self.player {
+            Some(player) => spot.with_player(usize::from(player) - 1),
+            None => spot,
+        }
+    }
+}
+
+/// Lets `write` fill a file beside `path`, which takes its place only once it is whole.
+pub(super) fn write_whole<T>(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> Result<T>,
+) -> Result<T> {
+    let refuse = |cause: &dyn std::fmt::Display| {
+        Error::Invalid(format!("cannot write {}: {cause}; choose another place", path.display()))
+    };
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    if target.exists() && !target.is_file() {
+        // A pipe or a device is written to, never replaced.
+        return write(&mut File::create(&target).map_err(|error| refuse(&error))?);
+    }
+    let draft = tempfile::Builder::new()
+        .suffix(".partial")
+        .make_in(folder_of(&target), |path| File::create_new(path));
+    let mut draft = draft.map_err(|error| refuse(&error.kind()))?;
+    let written = write(draft.as_file_mut())?;
+    draft.persist(&target).map_err(|error| refuse(&error.error))?;
+    Ok(written)
+}
+
+pub(super) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
+/// Each action with its probability, as in `fold 25.0%, call 75.0%`.
+pub(super) fn mix(actions: &[String], probabilities: &[f64]) -> String {
+    let parts = actions.iter().zip(probabilities);
+    let parts: Vec<_> = parts.map(|(action, &p)| format!("{action} {}", percent(p))).collect();
+    plain(&parts.join(", "))
+}

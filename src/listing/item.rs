@@ -1,0 +1,142 @@
+//! One item of a strategy file, and the checks of its actions and probabilities.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use crate::format::escape::plain;
+use crate::words::{rounded, unknown};
+use crate::{Error, Rational, Result};
+
+/// Probabilities may miss a sum of one by this much, as three times 0.333 does.
+const SUM_TOLERANCE: f64 = 0.002;
+
+/// Probabilities that miss by no more than this are kept to the bit, so that a round trip is exact.
+pub(super) const ROUNDING: f64 = 1e-12;
+
+/// What a file says of one information set or, in poker, of many.
+pub(super) struct Item {
+    /// From 0.
+    pub player: Option<usize>,
+    pub key: Box<str>,
+    /// With none, `probabilities` has every action in the game's order.
+    pub labels: Option<Labels>,
+    pub probabilities: Vec<f64>,
+    /// Where it starts in the text.
+    pub offset: usize,
+}
+
+/// The names of actions. Most items have one of a few lists, which they share.
+pub(super) type Labels = Arc<[String]>;
+
+impl Item {
+    /// The probabilities in the order of `names`. An action that is left out has none.
+    pub(super) fn aligned(&self, names: &[impl AsRef<str>], rounding: f64) -> Result<Vec<f64>> {
+        let probabilities = match &self.labels {
+            Some(labels) => align(labels, &self.probabilities, names)?,
+            None if self.probabilities.len() == names.len() => self.probabilities.clone(),
+            None => {
+                return Err(Error::Invalid(format!(
+                    "there are {} probabilities for {} actions; name the actions",
+                    self.probabilities.len(),
+                    names.len()
+                )));
+            }
+        };
+        distribution(probabilities, rounding)
+    }
+}
+
+/// Puts the probabilities of `labels` in the order of `names`, which may repeat.
+pub(super) fn align(
+    labels: &[String],
+    probabilities: &[f64],
+    names: &[impl AsRef<str>],
+) -> Result<Vec<f64>> {
+    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+    if labels == names {
+        return Ok(probabilities.to_vec());
+    }
+    let mut aligned = vec![None; names.len()];
+    for (label, &probability) in labels.iter().zip(probabilities) {
+        let word = poker_word(label);
+        let tests: [&dyn Fn(&str) -> bool; 3] = [
+            &|name| name.trim() == label.trim(),
+            &|name| name.trim().to_lowercase() == label.trim().to_lowercase(),
+            &|name| Some(name) == word,
+        ];
+        let Some(fits) = tests.into_iter().find(|fits| names.iter().any(|name| fits(name))) else {
+            // Other programs list all three of poker's actions everywhere.
+            if probability == 0.0 && word.is_some() && names.contains(&"call") {
+                continue;
+            }
+            return Err(Error::Invalid(unknown("action", label, &names)));
+        };
+        let free = (0..names.len()).find(|&index| aligned[index].is_none() && fits(names[index]));
+        let twice = || Error::Invalid(format!("the action `{label}` is given twice; keep one"));
+        aligned[free.ok_or_else(twice)?] = Some(probability);
+    }
+    Ok(aligned.into_iter().map(Option::unwrap_or_default).collect())
+}
+
+/// The name of the poker action that `label` means, if any.
+pub(crate) fn poker_word(label: &str) -> Option<&'static str> {
+    match label.trim().to_lowercase().as_str() {
+        "f" | "fold" => Some("fold"),
+        "c" | "k" | "x" | "call" | "check" | "check/call" => Some("call"),
+        "r" | "b" | "raise" | "bet" | "bet/raise" => Some("raise"),
+        _ => None,
+    }
+}
+
+/// Checks `probabilities`, and scales them if their sum misses one by more than `rounding`.
+pub(super) fn distribution(mut probabilities: Vec<f64>, rounding: f64) -> Result<Vec<f64>> {
+    // A linear program leaves zeros a little below zero.
+    if let Some(bad) = probabilities.iter().find(|p| !(-ROUNDING..f64::INFINITY).contains(*p)) {
+        return Err(Error::Invalid(format!("a probability is {bad}; each must be from 0 to 1")));
+    }
+    let sum: f64 = probabilities.iter().sum();
+    if (sum - 1.0).abs() > SUM_TOLERANCE {
+        let sum = rounded(sum);
+        return Err(Error::Invalid(format!("the probabilities sum to {sum}, not 1")));
+    }
+    let divisor = if (sum - 1.0).abs() > rounding { sum } else { 1.0 };
+    probabilities.iter_mut().for_each(|p| *p = if *p > 0.0 { *p / divisor } else { 0.0 });
+    Ok(probabilities)
+}
+
+/// Reads `0.25`, `0,25`, `1/4` or `25%`. No probability has thousands, so a comma is a decimal mark.
+pub(super) fn read_probability(text: &str) -> Result<f64> {
+    if let Some(number) = text.parse().ok().filter(|number: &f64| number.is_finite()) {
+        return Ok(number);
+    }
+    let percent = text.trim().strip_suffix('%');
+    let number: Rational = percent.unwrap_or(text).replace(',', ".").parse()?;
+    Ok((number / Rational::from(if percent.is_some() { 100 } else { 1 })).to_f64())
+}
+
+/// Reads a player's number, from 1, and gives its index.
+pub(super) fn read_player(text: &str) -> Result<usize> {
+    let lower = text.trim().to_lowercase().replace(',', ".");
+    let number = lower.trim_start_matches("player").trim_start_matches('p').trim();
+    let number = number
+        .split_once('.')
+        .filter(|(_, zeros)| zeros.bytes().all(|b| b == b'0'))
+        .map_or(number, |parts| parts.0);
+    number.parse::<usize>().ok().and_then(|number| number.checked_sub(1)).ok_or_else(|| {
+        Error::Invalid(plain(&format!("`{text:.40}` is not a player; players are numbered from 1")))
+    })
+}
+
+/// Keeps one copy of each list of labels.
+#[derive(Default)]
+pub(super) struct Menus(FxHashSet<Labels>);
+
+impl Menus {
+    pub(super) fn share(&mut self, labels: &[String]) -> Labels {
+        if !self.0.contains(labels) {
+            self.0.insert(labels.into());
+        }
+        self.0.get(labels).cloned().unwrap_or_default()
+    }
+}

@@ -1,0 +1,183 @@
+//! The information sets of a poker subtree, in real suits, in the order of a checkpoint's chunks.
+
+use std::ops::RangeInclusive;
+
+use super::{Row, Visitor};
+use crate::game::poker::betting::{Betting, Move};
+use crate::game::poker::cards::CardSet;
+use crate::game::poker::count::choose;
+use crate::game::poker::rules::Rules;
+use crate::game::poker::situation::Dealt;
+use crate::poker::Policy;
+use crate::strategy::Spot;
+use crate::strategy::poker::{HeadsUp, action_names};
+use crate::words::unknown;
+use crate::{Error, Result};
+
+/// The decisions whose betting and board start with these, in some rounds.
+#[derive(Clone, Copy)]
+pub(super) struct Subtree {
+    betting: Betting,
+    dealt: Dealt,
+    first_round: usize,
+    last_round: usize,
+}
+
+impl Subtree {
+    pub(super) fn new(rules: &Rules, spot: &Spot, street: Option<&str>) -> Result<Self> {
+        let (betting, dealt) = spot.prefix(rules)?;
+        let (mut first_round, mut last_round) = (betting.round(), rules.rounds.len() - 1);
+        if let Some(street) = street {
+            let round = read_street(rules, street)?;
+            if round < first_round {
+                return Err(Error::Invalid(format!(
+                    "the history `{betting}` is past {}; shorten it, or name a later street",
+                    rules.street(round)
+                )));
+            }
+            (first_round, last_round) = (round, round);
+        }
+        Ok(Self { betting, dealt, first_round, last_round })
+    }
+
+    fn rounds(&self) -> RangeInclusive<usize> {
+        self.first_round..=self.last_round
+    }
+
+    /// Whether `moves` in `round` are at or past those of the subtree's start.
+    fn allows(&self, round: usize, moves: &[Move]) -> bool {
+        moves.starts_with(&self.betting.moves_in(round).collect::<Vec<_>>())
+    }
+
+    pub(super) fn has(&self, rules: &Rules, key: &str) -> bool {
+        rules.read_infoset(key).is_ok_and(|(at, _)| {
+            let allowed =
+                |round| self.allows(round, &at.betting.moves_in(round).collect::<Vec<_>>());
+            self.rounds().contains(&at.betting.round())
+                && at.dealt.agrees_with(&self.dealt)
+                && (0..=self.betting.round()).all(allowed)
+        })
+    }
+
+    pub(super) fn count(&self, heads_up: &HeadsUp) -> u128 {
+        let rules = heads_up.rules;
+        let (mut places, mut sets) = (1_u128, 0_u128);
+        for (round, table) in heads_up.betting.rounds[..=self.last_round].iter().enumerate() {
+            let board = rules.public_cards(&self.dealt.first(round + 1));
+            if round >= self.dealt.rounds {
+                let cards = rules.rounds[round].board_cards;
+                let unseen =
+                    rules.deck.len() + cards - rules.board_size(round) - rules.private_cards;
+                places = places.saturating_mul(choose(unseen, cards).into());
+            }
+            for player in (0..2).filter(|_| self.rounds().contains(&round)) {
+                let hands =
+                    rules.hands(player).iter().filter(|hand| !hand.0.overlaps(board)).count();
+                let decisions =
+                    table.decisions[player].iter().filter(|d| self.allows(round, &d.history));
+                sets =
+                    sets.saturating_add(places.saturating_mul((hands * decisions.count()) as u128));
+            }
+            let calls = table.calls.iter().filter(|call| self.allows(round, &call.history));
+            places = places.saturating_mul(calls.count() as u128);
+        }
+        sets
+    }
+
+    pub(super) fn each(
+        &self,
+        heads_up: &HeadsUp,
+        only_listed: bool,
+        visit: &mut Visitor,
+    ) -> Result<()> {
+        let hands =
+            [0, 1].map(|player| heads_up.rules.hands(player).iter().map(|hand| hand.0).collect());
+        let mut tour = Tour { subtree: self, heads_up, hands, only_listed, visit };
+        tour.boards(&[Betting::new(heads_up.rules)], Dealt::default()).map(drop)
+    }
+}
+
+fn read_street(rules: &Rules, street: &str) -> Result<usize> {
+    let names: Vec<_> = (0..rules.rounds.len()).map(|round| rules.street(round)).collect();
+    let typed = street.trim().to_lowercase().replace('-', "");
+    let number = typed.parse().ok().filter(|number| (1..=names.len()).contains(number));
+    let found = number.map(|number| number - 1).or(names.iter().position(|name| *name == typed));
+    found.ok_or_else(|| {
+        Error::Invalid(unknown(
+            "street",
+            street,
+            &names.iter().map(String::as_str).collect::<Vec<_>>(),
+        ))
+    })
+}
+
+/// Each method says whether the visitor wants more.
+struct Tour<'a, 'b> {
+    subtree: &'a Subtree,
+    heads_up: &'a HeadsUp<'a>,
+    hands: [Vec<CardSet>; 2],
+    only_listed: bool,
+    visit: &'a mut Visitor<'b>,
+}
+
+impl Tour<'_, '_> {
+    /// Deals the next round, and visits it on each of the lines that enter it at `starts`.
+    fn boards(&mut self, starts: &[Betting], dealt: Dealt) -> Result<bool> {
+        let (rules, round) = (self.heads_up.rules, dealt.rounds);
+        let deals: Vec<_> = match round < self.subtree.dealt.rounds {
+            true => vec![self.subtree.dealt.first(round + 1)],
+            false => rules.next_deals(dealt).collect(),
+        };
+        let calls = self.heads_up.betting.rounds[round].calls.iter();
+        let calls: Vec<_> =
+            calls.filter(|call| self.subtree.allows(round, &call.history)).collect();
+        for dealt in deals {
+            for start in starts {
+                let play =
+                    |moves: &[Move]| moves.iter().fold(*start, |now, &next| now.after(rules, next));
+                let next = || calls.iter().map(|call| play(&call.history)).collect::<Vec<_>>();
+                if self.subtree.rounds().contains(&round) && !self.round(start, &dealt)?
+                    || round < self.subtree.last_round && !self.boards(&next(), dealt)?
+                {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    fn round(&mut self, start: &Betting, dealt: &Dealt) -> Result<bool> {
+        let (rules, place) = (self.heads_up.rules, self.heads_up.place(start, dealt));
+        let (mut key, board) = (String::new(), rules.write_board(dealt));
+        for player in 0..2 {
+            let possible = self.hands[player]
+                .iter()
+                .filter(|&&hand| rules.can_hold(player, hand, place.board));
+            let hands: Vec<_> = possible.copied().collect();
+            let names: Vec<_> = hands.iter().map(CardSet::to_string).collect();
+            let width = place.table.entries(player);
+            let mut rows = vec![0.0; hands.len() * width];
+            match self.only_listed {
+                _ if rows.is_empty() => continue,
+                true => self.heads_up.listed_rows(&place, player, &hands, &mut rows)?,
+                false => self.heads_up.rows(&place, player, &hands, &mut rows)?,
+            }
+            let rows: Vec<_> = rows.into_iter().map(f64::from).collect();
+            let decisions = place.table.decisions[player].iter();
+            for decision in decisions.filter(|d| self.subtree.allows(place.round, &d.history)) {
+                let betting = decision.after(rules, *start);
+                let (history, actions) = (betting.to_string(), &action_names(rules, &betting));
+                for (name, row) in names.iter().zip(rows.chunks_exact(width)) {
+                    key.clear();
+                    key.extend([&history, ":", name, ":", &board]);
+                    let row =
+                        Row { player, key: &key, actions, probabilities: &row[decision.entries()] };
+                    if row.probabilities[0] >= 0.0 && !(self.visit)(row)? {
+                        return Ok(false);
+                    }
+                }
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,77 @@
+//! The value of each action, estimated by playing hands out, where a walk would be too large.
+
+use rand::RngExt;
+
+use super::{HeadsUp, Ranges};
+use crate::Result;
+use crate::game::poker::betting::Betting;
+use crate::game::poker::cards::CardSet;
+use crate::game::poker::situation::{Dealt, Situation};
+use crate::strategy::sampling::{Generator, Mean, draw, generator, means};
+
+impl HeadsUp<'_> {
+    /// Plays `deals` hands in which the player to act holds each hand by its weight in `shares`.
+    pub(in crate::strategy) fn sampled_values(
+        &self,
+        situation: &Situation,
+        (ranges, shares): (&Ranges, &[f64]),
+        deals: u64,
+    ) -> Result<Vec<Mean>> {
+        let (player, moves) = (situation.player, situation.betting.legal(self.rules));
+        means(deals, moves.len(), |index, values| {
+            let generator = &mut generator(0, index);
+            let mut hands = [ranges.hands[player][draw(generator, shares)]; 2];
+            hands[1 - player] = ranges.draw_opposing(player, hands[player], generator);
+            let dealt = self.deal_the_rest(situation.dealt, hands[0].union(hands[1]), generator);
+            for (value, &chosen) in values.iter_mut().zip(moves) {
+                // Every action meets the same luck, so their differences are sharper than they are.
+                let next = situation.betting.after(self.rules, chosen);
+                let end = self.play_out(next, &hands, &dealt, &mut generator.clone())?;
+                *value = self.rules.winnings(&end, &hands, &dealt, player);
+            }
+            Ok(())
+        })
+    }
+
+    pub(super) fn deal_the_rest(
+        &self,
+        mut dealt: Dealt,
+        held: CardSet,
+        generator: &mut Generator,
+    ) -> Dealt {
+        let mut deck: Vec<_> =
+            self.rules.undealt().without(dealt.cards().union(held)).cards().collect();
+        for round in &self.rules.rounds[dealt.rounds..] {
+            let mut take =
+                |_| deck.swap_remove(generator.random_range(0..deck.len() as u32) as usize);
+            dealt = dealt.then((0..round.board_cards).map(&mut take).collect());
+        }
+        dealt
+    }
+
+    fn play_out(
+        &self,
+        mut betting: Betting,
+        hands: &[CardSet; 2],
+        dealt: &Dealt,
+        generator: &mut Generator,
+    ) -> Result<Betting> {
+        while let Some(actor) = betting.actor() {
+            let chosen = draw(generator, &self.played(&betting, dealt, &hands[actor..=actor])?);
+            betting = betting.after(self.rules, betting.legal(self.rules)[chosen]);
+        }
+        Ok(betting)
+    }
+}
+
+impl Ranges {
+    /// The reach of each hand of `player`'s opponent, or none where `hand` blocks it.
+    pub(super) fn against(&self, player: usize, hand: CardSet) -> Vec<f64> {
+        let theirs = self.hands[1 - player].iter().zip(&self.reach[1 - player]);
+        theirs.map(|(other, &reach)| if other.overlaps(hand) { 0.0 } else { reach }).collect()
+    }
+
+    fn draw_opposing(&self, player: usize, hand: CardSet, generator: &mut Generator) -> CardSet {
+        self.hands[1 - player][draw(generator, &self.against(player, hand))]
+    }
+}

@@ -1,0 +1,229 @@
+//! How good a strategy is, and where it is worst.
+
+use std::cmp::Ordering;
+
+use super::poker::{HeadsUp, work};
+use super::{Body, Strategy};
+use crate::game::poker::rules::Rules;
+use crate::game::poker::situation::Dealt;
+use crate::poker::{self, Locks, Policy, Question, Start, Walk};
+use crate::train::{Facts, Run};
+use crate::tree::{Analysis, Tree, TreeLocks};
+use crate::{Error, Evaluation, Result};
+
+/// Losses below this share of a game's values are rounding.
+const ROUNDING: f64 = 1e-14;
+
+/// What a strategy gives away at one information set.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Loss {
+    /// Who acts there, from 0.
+    pub player: usize,
+    /// The key.
+    pub infoset: String,
+    /// The names of its actions.
+    pub actions: Vec<String>,
+    /// What the strategy plays.
+    pub probabilities: Vec<f64>,
+    /// The index of the action that a best response takes.
+    pub best: usize,
+    /// In expected payoff for the whole game. A player's losses sum to what it gains by best
+    /// responding.
+    pub loss: f64,
+    /// How many sets differ from this one only by suits and lose as much, itself included.
+    pub alike: usize,
+}
+
+impl Loss {
+    pub(super) fn new(
+        player: usize,
+        infoset: String,
+        actions: Vec<String>,
+        probabilities: Vec<f64>,
+        values: &[f64],
+    ) -> Self {
+        let best = (0..values.len()).rev().max_by(|&a, &b| values[a].total_cmp(&values[b]));
+        Self {
+            player,
+            infoset,
+            actions,
+            probabilities,
+            best: best.unwrap_or(0),
+            loss: 0.0,
+            alike: 1,
+        }
+    }
+
+    fn rank(&self, other: &Self) -> Ordering {
+        let names = (self.player, &self.infoset).cmp(&(other.player, &other.infoset));
+        other.loss.total_cmp(&self.loss).then(names)
+    }
+}
+
+/// The largest losses offered, whatever their order.
+pub(super) struct Leaders {
+    count: usize,
+    losses: Vec<Loss>,
+    least: f64,
+}
+
+impl Leaders {
+    pub(super) fn new(count: usize) -> Self {
+        Self { count, losses: Vec::new(), least: 0.0 }
+    }
+
+    /// A smaller loss is not worth offering.
+    pub(super) fn least(&self) -> f64 {
+        self.least
+    }
+
+    pub(super) fn offer(&mut self, loss: Loss) {
+        self.losses.push(loss);
+        if self.losses.len() / 2 > self.count {
+            self.trim();
+            self.least = self.losses.last().map_or(f64::INFINITY, |last| last.loss);
+        }
+    }
+
+    fn trim(&mut self) {
+        self.losses.sort_unstable_by(Loss::rank);
+        self.losses.truncate(self.count);
+    }
+
+    pub(super) fn finish(mut self) -> Vec<Loss> {
+        self.trim();
+        self.losses
+    }
+}
+
+/// A strategy that can be asked about any board.
+pub(crate) struct Scorable<'a> {
+    pub rules: &'a Rules,
+    pub policy: Box<dyn Policy + 'a>,
+    /// Differs between any two strategies for the same rules.
+    pub identity: Option<String>,
+}
+
+/// How a strategy is scored.
+enum Method<'a> {
+    Tree(&'a Tree),
+    Walk(HeadsUp<'a>),
+}
+
+impl Strategy {
+    /// Scores the strategy by exact best responses, which respect any lock that it was trained with.
+    ///
+    /// ```
+    /// # use counterfold::{Definition, strategy::Strategy, train::Limits};
+    /// let uniform = Strategy::open("uniform", Some(&Definition::new("kuhn")?), &Limits::default())?;
+    /// assert!((uniform.evaluate()?.exploitability() - 11.0 / 24.0).abs() < 1e-12);
+    /// # Ok::<(), counterfold::Error>(())
+    /// ```
+    pub fn evaluate(&self) -> Result<Evaluation> {
+        if let Some(known) = self.training.as_ref().and_then(|training| training.evaluation.clone())
+        {
+            return Ok(known);
+        }
+        let heads_up = match self.method()? {
+            Method::Walk(heads_up) => heads_up,
+            Method::Tree(tree) => return Ok(self.analyse(tree)?.evaluation()),
+        };
+        if let Some(training) = self.training.as_ref().filter(|_| heads_up.is_table()) {
+            // The engine's own pass gives the very figures that training gave.
+            match Run::restore(&training.checkpoint, &self.subject.limits)
+                .and_then(|mut run| run.evaluate())
+            {
+                Ok(Some(evaluation)) => return Ok(evaluation),
+                Ok(None) | Err(Error::TooLarge(_)) => training.checkpoint.verify()?,
+                Err(error) => return Err(error),
+            }
+        }
+        let question = Question { locks: self.poker_locks(), ..Question::evaluation(&heads_up) };
+        Walk::new(heads_up.rules, Start::of(heads_up.rules), question)?.run().map(poker::evaluation)
+    }
+
+    /// The `count` information sets at which the strategy loses most to a best response, the worst
+    /// first.
+    ///
+    /// ```
+    /// # use counterfold::{Definition, strategy::Strategy, train::Limits};
+    /// let caller = Strategy::open("always-call", Some(&Definition::new("kuhn")?), &Limits::default())?;
+    /// let worst = &caller.losses(1)?[0];
+    /// assert_eq!((worst.infoset.as_str(), worst.actions[worst.best].as_str()), ("2", "bet"));
+    /// # Ok::<(), counterfold::Error>(())
+    /// ```
+    pub fn losses(&self, count: usize) -> Result<Vec<Loss>> {
+        let tree = match self.method()? {
+            Method::Walk(heads_up) => return heads_up.losses(self.poker_locks(), count),
+            Method::Tree(tree) => tree,
+        };
+        let (analysis, mut leaders) = (self.analyse(tree)?, Leaders::new(count));
+        for infoset in (0..tree.players()).flat_map(|player| tree.infosets(player)) {
+            let (loss, values) = (analysis.loss(infoset), analysis.best_values(infoset));
+            if loss >= leaders.least() && loss > ROUNDING * values[0].abs() {
+                let (player, key, actions) =
+                    (infoset.player(), tree.key(infoset), tree.action_names(infoset));
+                let played = self.probabilities(player, key, actions)?;
+                leaders.offer(Loss {
+                    loss,
+                    ..Loss::new(player, key.into(), actions.into(), played, values)
+                });
+            }
+        }
+        Ok(leaders.finish())
+    }
+
+    /// The strategy as heads-up poker to be scored flop by flop. Other engines score their own
+    /// checkpoints, and so does the poker engine, which is faster, unless the pass `is_sampled`.
+    pub(crate) fn by_flop(&self, is_sampled: bool) -> Result<Option<Scorable<'_>>> {
+        let Method::Walk(heads_up) = self.method()? else { return Ok(None) };
+        let identity = match (&self.training, &self.body) {
+            (Some(training), _) => Some(training.checkpoint.digest().to_string()),
+            (None, Body::Policy(_)) => Some(self.name.to_lowercase()),
+            (None, _) => None,
+        };
+        let by_flop = self.poker_locks().is_none() && (is_sampled || !heads_up.is_table());
+        Ok(by_flop.then(|| Scorable {
+            rules: heads_up.rules,
+            policy: Box::new(heads_up),
+            identity,
+        }))
+    }
+
+    /// Whether listing the losses adds little to the time that the strategy has taken anyway.
+    pub(crate) fn has_quick_losses(&self) -> bool {
+        self.is_scored_within(if self.training.is_some() { work::INSTANT } else { work::SECONDS })
+    }
+
+    pub(super) fn is_scored_within(&self, work: f64) -> bool {
+        match self.method() {
+            Ok(Method::Walk(heads_up)) => heads_up.work(&Dealt::default()) <= work,
+            method => method.is_ok(),
+        }
+    }
+
+    pub(crate) fn facts(&self) -> Facts {
+        let counted = self.subject.known_tree().map(|tree| tree.census().constant_sum);
+        let constant_sum = counted.or(self.subject.rules.is_some().then_some(true));
+        Facts { players: self.subject.game.seats(), constant_sum, stakes: self.stakes() }
+    }
+
+    fn method(&self) -> Result<Method<'_>> {
+        self.check_complete()?;
+        match self.heads_up().filter(|_| !matches!(self.body, Body::Keyed(_))) {
+            Some(heads_up) => Ok(Method::Walk(heads_up)),
+            None => Ok(Method::Tree(self.subject.tree()?)),
+        }
+    }
+
+    pub(super) fn analyse<'a>(&self, tree: &'a Tree) -> Result<Analysis<'a>> {
+        let free = TreeLocks::new();
+        let locks = self.training.as_ref().map_or(&free, |training| &training.tree_locks);
+        Ok(tree.analyse(&self.profile(tree)?, locks))
+    }
+
+    fn poker_locks(&self) -> Option<&dyn Locks> {
+        self.training.as_ref()?.poker_locks.as_deref().map(|locks| locks as _)
+    }
+}

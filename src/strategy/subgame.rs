@@ -1,0 +1,70 @@
+//! The hold'em subgame that a strategy's play leads to.
+
+use super::query::{RARE, needs_heads_up, rarity};
+use super::{Spot, Strategy};
+use crate::catalog::Definition;
+use crate::game::poker::rules::Ranking;
+use crate::game::poker::situation::Situation;
+use crate::{Error, Result};
+
+impl Strategy {
+    /// The `holdem` subgame from the start of the street that `spot` is on, with the pot and the two
+    /// ranges that this strategy brings there. Its solution inherits this strategy's errors.
+    ///
+    /// ```
+    /// # use counterfold::{Definition, strategy::{Spot, Strategy}, train::Limits};
+    /// let caller = Strategy::open("always-call", Some(&Definition::new("holdem")?), &Limits::default())?;
+    /// let turn = caller.subgame(&Spot::poker("cc/cc/", "Td9d6h2c"))?;
+    /// assert!(turn.to_string().contains("pot=20"));
+    /// # Ok::<(), counterfold::Error>(())
+    /// ```
+    pub fn subgame(&self, spot: &Spot) -> Result<Definition> {
+        self.subgame_with_warning(spot).map(|(game, _)| game)
+    }
+
+    /// Also warns if the strategy almost never plays the line.
+    pub(crate) fn subgame_with_warning(&self, spot: &Spot) -> Result<(Definition, Option<String>)> {
+        let heads_up =
+            self.heads_up().ok_or_else(|| needs_heads_up("ranges to bring to a subgame"))?;
+        let rules = heads_up.rules;
+        if rules.private_cards != 2 || rules.deck.len() != 52 || rules.ranking != Ranking::Standard
+        {
+            return Err(Error::Unsupported(format!(
+                "a hold'em subgame needs ranges of two cards from a full deck, and {} has none",
+                self.title()
+            )));
+        }
+        let (Situation { betting, dealt, .. }, _) = spot.situation(rules)?;
+        let (index, cards) = (betting.round(), rules.public_cards(&dealt).len());
+        if !(3..=5).contains(&cards) {
+            return Err(Error::Invalid(
+                "a subgame starts on a flop, turn or river; give a --history that reaches one, such \
+                 as rc/, and its --board"
+                    .into(),
+            ));
+        }
+        let round = rules.rounds[index];
+        let betting =
+            heads_up.betting.start_of(rules, index, heads_up.betting.line(&betting, index));
+        let ranges = heads_up.ranges(&Situation { betting, player: round.opener, dealt })?;
+        let reach = ranges.line_reach();
+        if reach == 0.0 {
+            return Err(Error::Invalid(format!(
+                "{} never plays `{betting}` on this board, so it brings no ranges there; choose \
+                 another line",
+                self.name
+            )));
+        }
+        let mut game = Definition::new("holdem")?
+            .with_param("board", rules.write_board(&dealt))
+            .with_param("pot", betting.pot())
+            .with_param("oop", ranges.write(rules, &dealt, round.opener))
+            .with_param("ip", ranges.write(rules, &dealt, 1 - round.opener))
+            .with_param("bet", if cards == 3 { round.bet } else { round.bet / 2.0 });
+        // A game that stops before the river says nothing of hold'em's cap.
+        if rules.board_size(rules.rounds.len() - 1) == 5 {
+            game = game.with_param("cap", round.cap);
+        }
+        Ok((game, (reach < RARE).then(|| rarity("play", reach))))
+    }
+}
