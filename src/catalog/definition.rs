@@ -130,7 +130,16 @@ impl Definition {
         let title = self.title(&game);
         let tree = match game {
             AnyGame::Extensive(tree) => tree,
-            other => with_game!(&other, game => Extensive::from_game(game))?,
+            other => {
+                with_game!(&other, game => Extensive::from_game(game)).map_err(
+                    |error| match error {
+                        Error::TooLarge(cause) => Error::TooLarge(format!(
+                            "the game is too large: {cause}; `train` takes far larger games"
+                        )),
+                        other => other,
+                    },
+                )?
+            }
         };
         Ok(tree.with_title(title))
     }

@@ -81,11 +81,11 @@ impl Args {
         let tree = game.tree()?;
         let form = normal_form(&tree, self.reduced)?;
         let matrix = Matrix::new(&form);
-        let is_duel = tree.players() == 2 && tree.constant_sum().is_some();
+        let is_contest = tree.players() == 2 && tree.constant_sum().is_some();
         then(&Working {
             form: &form,
             reduced: self.reduced,
-            is_duel,
+            is_contest,
             equilibria: matrix.pure_equilibria(),
             matrix,
         })
@@ -111,7 +111,7 @@ struct Working<'a> {
     matrix: Matrix<'a>,
     reduced: bool,
     /// Whether there are two players with a constant sum, so that saddle points make sense.
-    is_duel: bool,
+    is_contest: bool,
     equilibria: Vec<[usize; 2]>,
 }
 
@@ -159,10 +159,10 @@ impl Working<'_> {
             row_labels,
             column_labels,
             payoffs: Lazy(move || (0..matrix.rows()).map(firsts)),
-            all_payoffs: (!self.is_duel).then_some(Lazy(move || (0..matrix.rows()).map(alls))),
+            all_payoffs: (!self.is_contest).then_some(Lazy(move || (0..matrix.rows()).map(alls))),
             maximin: matrix.maximin().to_string(),
             minimax: matrix.minimax().to_string(),
-            saddle_points: self.is_duel.then_some(&self.equilibria[..]),
+            saddle_points: self.is_contest.then_some(&self.equilibria[..]),
             pure_equilibria: &self.equilibria,
         }
     }
@@ -211,15 +211,15 @@ impl Working<'_> {
         out: &mut dyn Write,
         [rows, columns]: &[Vec<String>; 2],
     ) -> io::Result<()> {
-        let whose = if self.is_duel { "to player 1" } else { "to each player in order" };
+        let whose = if self.is_contest { "to player 1" } else { "to each player in order" };
         markup.paragraph(out, &format!("Expected payoffs {whose}; player 1 picks the row:"))?;
         let number = |number: &Rational| markup.numbers(std::slice::from_ref(number), false);
         let cell = |row: usize, column: usize| {
             let payoffs = self.matrix.payoffs(row, column);
             let marked = self.equilibria.binary_search(&[row, column]).is_ok();
-            markup.numbers(if self.is_duel { &payoffs[..1] } else { payoffs }, marked)
+            markup.numbers(if self.is_contest { &payoffs[..1] } else { payoffs }, marked)
         };
-        markup.table(out, 1 + rows.len() + usize::from(self.is_duel), true, |index| {
+        markup.table(out, 1 + rows.len() + usize::from(self.is_contest), true, |index| {
             let (first, cells, last): (&str, Vec<String>, String) = match index.checked_sub(1) {
                 None => ("", columns.clone(), "min".to_owned()),
                 Some(row) if row < rows.len() => {
@@ -235,7 +235,7 @@ impl Working<'_> {
             [first.to_owned()]
                 .into_iter()
                 .chain(cells)
-                .chain(self.is_duel.then_some(last))
+                .chain(self.is_contest.then_some(last))
                 .collect()
         })
     }
@@ -248,7 +248,7 @@ impl Working<'_> {
     ) -> io::Result<()> {
         let [lower, upper] = [self.matrix.maximin(), self.matrix.minimax()]
             .map(|value| markup.numbers(std::slice::from_ref(value), false));
-        let whose = if self.is_duel { "" } else { " of player 1" };
+        let whose = if self.is_contest { "" } else { " of player 1" };
         markup.paragraph(
             out,
             &format!("Lower value{whose} (maximin): {lower}. Upper value (minimax): {upper}."),
@@ -259,7 +259,7 @@ impl Working<'_> {
             .map(|&[row, column]| format!("({}, {})", rows[row], columns[column]))
             .collect();
         let (count, cells) = (cells.len(), cells.join(", "));
-        let finding = match (self.is_duel, count) {
+        let finding = match (self.is_contest, count) {
             (true, 0) => {
                 "There is no saddle point: the solution needs mixed strategies.".to_owned()
             }

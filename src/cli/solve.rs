@@ -13,7 +13,7 @@ use crate::exact::{self, Choice, Method, Solution};
 use crate::format::escape::plain;
 use crate::game::Extensive;
 use crate::words::{grouped, rounded};
-use crate::{Error, Game, Rational, Result};
+use crate::{Game, Rational, Result};
 
 /// The most information sets, or moves in a line of play, printed without `--all`.
 const SHOWN: usize = 60;
@@ -78,12 +78,7 @@ impl Args {
         game: &Definition,
         then: impl FnOnce(&Solution<'_>) -> Result<T>,
     ) -> Result<T> {
-        let tree = game.tree().map_err(|error| match error {
-            Error::TooLarge(cause) => Error::TooLarge(format!(
-                "the game is too large to solve exactly: {cause}; `train` approximates an equilibrium instead"
-            )),
-            other => other,
-        })?;
+        let tree = game.tree()?;
         let method = match self.method {
             MethodName::Auto => Method::Auto,
             MethodName::BackwardInduction => Method::BackwardInduction,

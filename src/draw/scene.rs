@@ -10,6 +10,8 @@ const PAYOFF_SIZE: f64 = 15.0;
 const LINE_HEIGHT: f64 = 16.0;
 /// Half the height of a node.
 const RADIUS: f64 = 12.0;
+/// The height above a level with arches that keeps the edges' labels clear of them.
+const DROP_OVER_ARCHES: f64 = 150.0;
 /// The most characters shown of a label.
 const LONGEST_LABEL: usize = 32;
 const INK: &str = "222222";
@@ -123,6 +125,10 @@ impl Painter<'_> {
             let reach = across[node] - across[drawn.children.start];
             drops[drawn.depth] = f64::max(drops[drawn.depth], (96.0 + reach / 10.0).min(240.0));
         }
+        let pairs = self.picture.sets.iter().flat_map(|set| set.nodes.windows(2));
+        let arched =
+            pairs.filter(|pair| self.arches(pair[0], pair[1])).map(|pair| nodes[pair[0]].depth);
+        arched.for_each(|depth| drops[depth - 1] = drops[depth - 1].max(DROP_OVER_ARCHES));
         let mut top = 2.0 * MARGIN + TITLE_SIZE + 4.0;
         let tops: Vec<f64> = drops
             .iter()
@@ -138,6 +144,11 @@ impl Painter<'_> {
             .map(|(node, x)| (x + (width - tree_width) / 2.0, tops[node.depth]));
         self.places = places.collect();
         width
+    }
+
+    /// Whether the link between two nodes has to arch over others of their level.
+    fn arches(&self, left: usize, right: usize) -> bool {
+        self.picture.nodes[left].depth == self.picture.nodes[right].depth && right != left + 1
     }
 
     fn node_width(&self, node: &Drawn) -> f64 {
@@ -214,7 +225,7 @@ impl Painter<'_> {
             let [half0, half1] =
                 [pair[0], pair[1]].map(|node| self.node_width(&self.picture.nodes[node]) / 2.0);
             let (from, to) = (x0 + half0, x1 - half1);
-            let points = if y0 == y1 && pair[1] != pair[0] + 1 {
+            let points = if self.arches(pair[0], pair[1]) {
                 let (lift, bend) = ((32.0 + (to - from) / 40.0).min(60.0), (to - from) / 12.0);
                 [
                     (from - 4.0, y0 - 8.0),

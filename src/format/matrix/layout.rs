@@ -1,12 +1,15 @@
 //! Tells a sheet's payoffs from its titles and labels, and refuses where that would be a guess.
 
 use crate::Result;
-use crate::format::sheet::{Row, Sheet, cell_label, is_number};
+use crate::format::sheet::{Notation, Row, Sheet, cell_label, is_number};
 use crate::format::text::excerpt;
 
 /// Headings of a first column that holds labels, even if they are numbers.
 const CORNER_WORDS: [&str; 9] =
     ["row", "rows", "strategy", "strategies", "action", "index", "id", "name", "label"];
+
+/// A first cell that marks the first row and column as labels beyond doubt.
+pub(super) const CORNER: &str = "row\\column";
 
 /// Where the matrix lies in a sheet.
 pub(super) struct Layout<'a> {
@@ -32,7 +35,11 @@ impl<'a> Layout<'a> {
         let used = used_columns(rows);
         let width = used[used.len() - 1] + 1;
         let numeric_header = rows.len() > 1 && used.len() > 1 && heads_numbers(sheet, rows, &used)?;
-        let mut header = above.last().filter(|row| is_header(row, &used));
+        let mut header = above
+            .iter()
+            .rfind(|row| !is_uniform(row))
+            .or(above.last())
+            .filter(|row| is_header(row, &used));
         if numeric_header && (header.is_none() || rows[0].cell(used[0]).is_empty()) {
             (header, rows) = (Some(&rows[0]), &rows[1..]);
         }
@@ -139,19 +146,26 @@ fn heads_numbers(sheet: &Sheet<'_>, rows: &[Row], used: &[usize]) -> Result<bool
     if is_number(corner) {
         return Ok(false);
     }
-    if corner.is_empty() || (is_split(corner) && !below().any(is_split)) {
+    let across = || used[1..].iter().map(|&column| rows[0].cell(column));
+    if is_split(corner) && !below().any(is_split) {
         return Ok(true);
     }
     if !below().all(is_number) {
-        return Ok(false);
+        return Ok(corner.is_empty());
     }
-    if counts_up(below()) && counts_up(used[1..].iter().map(|&column| rows[0].cell(column))) {
+    let is_labelled = match corner {
+        "" => !across().all(is_number) || (are_in_order(below()) && are_in_order(across())),
+        _ => counts_up(below()) && counts_up(across()),
+    };
+    if is_labelled {
         return Ok(true);
     }
-    let message = format!(
-        "`{}` is not a number; if the first row and column are labels, leave this corner empty",
-        excerpt(corner)
-    );
+    let fault = match corner {
+        "" => "a payoff is missing".to_owned(),
+        _ => format!("`{}` is not a number", excerpt(corner)),
+    };
+    let message =
+        format!("{fault}; if the first row and column are labels, write {CORNER} in this corner");
     Err(sheet.error(&rows[0], used[0], message))
 }
 
@@ -165,6 +179,18 @@ fn marks_labels(corner: &str, rows: &[Row], column: usize) -> bool {
 /// A corner that names both players, as in `Row \ Column`.
 fn is_split(corner: &str) -> bool {
     corner.contains(['\\', '/']) && !corner.starts_with('#') && !corner.eq_ignore_ascii_case("n/a")
+}
+
+/// Whether numbers rise or fall throughout, as labels do and payoffs seldom do.
+fn are_in_order<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    let numbers: Vec<_> = cells.map(|cell| Notation::of(b';', [cell]).parse(cell).ok()).collect();
+    numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b)
+}
+
+/// Whether every label is the same, as in a row of units under a header.
+fn is_uniform(row: &Row) -> bool {
+    let labels: Vec<&str> = row.cells().filter(|cell| !cell.is_empty()).collect();
+    labels.len() > 1 && labels.iter().all(|&label| label == labels[0])
 }
 
 /// Whether the cells are 1, 2, ... or 0, 1, ..., and at least two.

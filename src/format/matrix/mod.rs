@@ -4,7 +4,7 @@ mod layout;
 
 use std::io::Write;
 
-use layout::Layout;
+use layout::{CORNER, Layout};
 
 use super::sheet::{Notation, Row, Sheet, is_number, label_cell};
 use super::text::{locate, syntax_error};
@@ -132,9 +132,12 @@ pub fn write_csv(form: &NormalForm<'_>, mut out: impl Write) -> Result<()> {
         ));
     }
     let mut write = || {
-        let columns = form.strategies(1);
+        let (rows, columns) = (form.strategies(0), form.strategies(1));
+        if rows.iter().all(|label| is_number(label)) {
+            write!(out, "{CORNER}")?;
+        }
         columns.iter().try_for_each(|label| write!(out, ",{}", label_cell(label)))?;
-        for (row, label) in form.strategies(0).iter().enumerate() {
+        for (row, label) in rows.iter().enumerate() {
             write!(out, "\n{}", label_cell(label))?;
             (0..columns.len()).try_for_each(|c| write!(out, ",{}", form.payoffs(&[row, c])[0]))?;
         }

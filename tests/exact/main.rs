@@ -1,0 +1,10 @@
+//! The exact solvers, the normal form and the pictures.
+
+#[path = "../common/mod.rs"]
+pub mod common;
+
+mod commands;
+mod known;
+mod oracle;
+mod pictures;
+mod random;
