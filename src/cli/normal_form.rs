@@ -49,18 +49,7 @@ impl Args {
             None => self.format.unwrap_or(Markup::Text),
         };
         if self.out.is_some() || !output.json {
-            let page =
-                |game: &Definition| self.with_working(game, |working| Ok(working.page(markup)));
-            let pages = sweep
-                .as_ref()
-                .map_or_else(|| Ok(vec![page(&definition)?]), |sweep| sweep.each(page))?;
-            let write = |out: &mut dyn Write| out.write_all(&pages.join(&b'\n'));
-            match &self.out {
-                Some(path) => {
-                    write_file(path, &self.game, |out| write(out).map_err(Error::io("write")))?
-                }
-                None => output.stream(write)?,
-            }
+            self.write_pages(&definition, sweep.as_ref(), markup, output)?;
         }
         match (output.json, sweep) {
             (false, _) => Ok(()),
@@ -71,6 +60,28 @@ impl Args {
                 self.with_working(game, |working| sweep::entry(game, &working.document()))
             }),
         }
+    }
+
+    fn write_pages(
+        &self,
+        definition: &Definition,
+        sweep: Option<&Sweep<'_>>,
+        markup: Markup,
+        output: &Output,
+    ) -> Result<()> {
+        let deliver = |write: &dyn Fn(&mut dyn Write) -> io::Result<()>| match &self.out {
+            Some(path) => {
+                write_file(path, &self.game, |out| write(out).map_err(Error::io("write")))
+            }
+            None => output.stream(write),
+        };
+        let Some(sweep) = sweep else {
+            return self
+                .with_working(definition, |working| deliver(&|out| working.write(markup, out)));
+        };
+        let pages =
+            sweep.each(|game| self.with_working(game, |working| Ok(working.page(markup))))?;
+        deliver(&|out| out.write_all(&pages.join(&b'\n')))
     }
 
     fn with_working<T>(

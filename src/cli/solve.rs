@@ -253,7 +253,7 @@ fn brief_mixture(choice: &Choice) -> String {
     support(choice).into_iter().map(part).collect::<Vec<_>>().join(", ")
 }
 
-fn table(sweep: &Sweep, summaries: Vec<Summary>) -> String {
+fn table(sweep: &Sweep<'_>, summaries: Vec<Summary>) -> String {
     let symmetric = summaries.iter().all(|summary| summary.symmetric);
     let players =
         if symmetric { 1 } else { summaries.iter().map(|s| s.optima.len()).max().unwrap_or(0) };
@@ -263,8 +263,8 @@ fn table(sweep: &Sweep, summaries: Vec<Summary>) -> String {
         true => "Optimum, the same for both players".to_owned(),
         false => format!("Optimum of player {player}"),
     }));
-    let rows = sweep.games.iter().zip(summaries).map(|(game, summary)| {
-        let settings = sweep.keys.iter().map(|key| game.params[key].clone());
+    let rows = sweep.settings.iter().zip(summaries).map(|(values, summary)| {
+        let settings = values.iter().map(i64::to_string);
         settings.chain([summary.value]).chain(summary.optima.into_iter().take(players)).collect()
     });
     columns(&[heading].into_iter().chain(rows).collect::<Vec<Vec<String>>>())

@@ -11,10 +11,12 @@ use crate::{Error, Rational, Result};
 const MAX_GAMES: usize = 10_000;
 
 /// The games that a definition's ranges stand for.
-pub(super) struct Sweep {
+pub(super) struct Sweep<'a> {
+    definition: &'a Definition,
     /// The parameters that are ranges.
     pub(super) keys: Vec<String>,
-    pub(super) games: Vec<Definition>,
+    /// For each game, the values of those parameters.
+    pub(super) settings: Vec<Vec<i64>>,
 }
 
 #[derive(Serialize)]
@@ -24,10 +26,10 @@ struct WithParams<'a, D> {
     document: &'a D,
 }
 
-impl Sweep {
+impl<'a> Sweep<'a> {
     /// `None` if no parameter is a range. With several, every combination is a game.
-    pub(super) fn of(definition: &Definition) -> Result<Option<Self>> {
-        let mut sweep = Self { keys: Vec::new(), games: vec![definition.clone()] };
+    pub(super) fn of(definition: &'a Definition) -> Result<Option<Self>> {
+        let mut sweep = Self { definition, keys: Vec::new(), settings: vec![Vec::new()] };
         for (key, text) in &definition.params {
             let Some((first, last)) = text.split_once("..") else { continue };
             let ends = [first, last.trim_start_matches('=')]
@@ -42,16 +44,16 @@ impl Sweep {
                     "{key}={text} is empty; write {key}={last}..{first}"
                 )));
             }
-            if last.abs_diff(first) >= (MAX_GAMES / sweep.games.len()) as u64 {
+            if last.abs_diff(first) >= (MAX_GAMES / sweep.settings.len()) as u64 {
                 return Err(Error::TooLarge(format!(
                     "the ranges give more than {MAX_GAMES} games, the limit; narrow them"
                 )));
             }
-            let games = sweep
-                .games
+            let settings = sweep
+                .settings
                 .iter()
-                .flat_map(|game| (first..=last).map(|value| game.clone().with_param(key, value)));
-            sweep.games = games.collect();
+                .flat_map(|others| (first..=last).map(|value| [&others[..], &[value]].concat()));
+            sweep.settings = settings.collect();
             sweep.keys.push(key.clone());
         }
         Ok((!sweep.keys.is_empty()).then_some(sweep))
@@ -59,8 +61,11 @@ impl Sweep {
 
     /// What `answer` gives for each game. An error says which game it came from.
     pub(super) fn each<T>(&self, answer: impl Fn(&Definition) -> Result<T>) -> Result<Vec<T>> {
-        let answers = self.games.iter().map(|game| {
-            answer(game).map_err(|error| match error {
+        let answers = self.settings.iter().map(|values| {
+            let given = self.keys.iter().zip(values);
+            let game = given
+                .fold(self.definition.clone(), |game, (key, value)| game.with_param(key, value));
+            answer(&game).map_err(|error| match error {
                 Error::TooLarge(message) => Error::TooLarge(format!("{game}: {message}")),
                 Error::Unsupported(message) => Error::Unsupported(format!("{game}: {message}")),
                 other => other,

@@ -14,6 +14,8 @@ use crate::{Error, Rational, Result};
 const MAX_CONSTRAINTS: usize = 40_000;
 /// The most payoffs in a linear program.
 const MAX_ENTRIES: usize = 1_100_000;
+/// The most constraints times payoffs, which the time to solve roughly follows.
+const MAX_PRODUCT: u64 = 6_000_000_000;
 
 /// Player 1's expected payoff, as a bilinear function of the two players' realisation plans.
 ///
@@ -146,6 +148,10 @@ impl SequenceForm {
             format!("{constraints} constraints, and the limit is {MAX_CONSTRAINTS}")
         } else if entries > MAX_ENTRIES {
             format!("more than {MAX_ENTRIES} payoffs, the limit")
+        } else if constraints as u64 * entries as u64 > MAX_PRODUCT {
+            format!(
+                "{constraints} constraints and over {entries} payoffs, whose product may be {MAX_PRODUCT}"
+            )
         } else {
             return Ok(());
         };

@@ -14,6 +14,8 @@ use crate::{Error, Game, Rational, Result};
 pub(crate) const MAX_NODES: usize = 5_000_000;
 /// The most players in such a tree.
 pub(crate) const MAX_PLAYERS: usize = 1_000;
+/// The most actions at one node.
+const MAX_ACTIONS: usize = 1_000_000;
 /// The most memory for a tree's information sets, action names and distinct payoffs.
 const MAX_TABLE_BYTES: usize = 320 << 20;
 /// What the allocator and a hash table add to each stored item.
@@ -127,6 +129,11 @@ impl Builder {
     ) -> Result<u32> {
         if names.is_empty() {
             return Err(Error::Invalid("a node has no actions; give it at least one".to_owned()));
+        }
+        if names.len() > MAX_ACTIONS {
+            return Err(Error::TooLarge(format!(
+                "a node has more than {MAX_ACTIONS} actions, the limit"
+            )));
         }
         let menu = Menu { names: distinct_names(names), probabilities };
         let hash = FxBuildHasher.hash_one(&menu);

@@ -55,6 +55,7 @@ impl<'a> NormalForm<'a> {
         if cells.saturating_mul(most_nodes_reached(game)) > MAX_VISITS {
             return Err(form.too_large(&format!("filling it may visit {MAX_VISITS} nodes")));
         }
+        form.strategies.iter().try_for_each(|strategies| strategies.check_text(game))?;
         form.fill(cells)?;
         Ok(form)
     }

@@ -8,6 +8,8 @@ use crate::{Error, Result};
 
 /// The most choices, over all of a player's pure strategies, that are listed.
 const MAX_CHOICES: usize = 5_000_000;
+/// The most text in one player's instructions.
+const MAX_TEXT_BYTES: usize = 128 << 20;
 /// The most steps spent on listing one player's reduced strategies.
 const MAX_STEPS: usize = 100_000_000;
 /// Stands for the action at a set that the strategy's own choices rule out.
@@ -104,6 +106,27 @@ impl PureStrategies {
     pub(crate) fn action(&self, strategy: usize, position: usize) -> Option<usize> {
         let action = self.actions[strategy * self.infosets.len() + position];
         (action != UNREACHED).then_some(action as usize)
+    }
+
+    /// Refuses strategies whose [`instructions`](Self::instructions) would be too long to hold.
+    pub(super) fn check_text(&self, game: &Extensive) -> Result<()> {
+        let step = |strategy: usize, position: usize, set: usize| {
+            let action = &game.infoset_actions(set)[self.action(strategy, position)?];
+            Some(action.len() + game.infosets[set].key.len().max(game.infosets[set].label.len()))
+        };
+        let steps = (0..self.count).flat_map(|strategy| {
+            self.infosets
+                .iter()
+                .enumerate()
+                .filter_map(move |(position, &set)| step(strategy, position, set))
+        });
+        if steps.sum::<usize>() <= MAX_TEXT_BYTES {
+            return Ok(());
+        }
+        Err(Error::TooLarge(format!(
+            "the normal form is too large: one player's strategies take over {} MiB to write out",
+            MAX_TEXT_BYTES >> 20
+        )))
     }
 
     /// Each strategy in words: `x=2 at start; z=1 at x=2`, or just the action if there is one set.
