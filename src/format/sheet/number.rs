@@ -109,6 +109,10 @@ fn is_leading_group(digits: &str) -> bool {
 }
 
 fn parse_with(cell: &str, mark: char) -> Option<Rational> {
+    // `1.` is a number, but the comma of `1,` is a delimiter.
+    if cell.ends_with(',') {
+        return None;
+    }
     // Accountants put a loss in brackets.
     let bracketed = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     let bracketed = bracketed.filter(|inside| inside.starts_with(|c: char| c.is_ascii_digit()));
