@@ -53,6 +53,12 @@ pub(crate) trait Engine {
     /// The number of chunks that a save would write now.
     fn chunk_count(&self) -> usize;
 
+    /// Whether this engine saves and loads chunk `index`. In a cluster each chunk is held by one
+    /// rank, except the first, which all hold.
+    fn holds_chunk(&self, _index: usize) -> bool {
+        true
+    }
+
     /// Appends chunk `index` to `bytes`. A save asks for the chunks in order.
     fn save_chunk(&mut self, index: usize, bytes: &mut Vec<u8>) -> Result<()>;
 

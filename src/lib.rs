@@ -10,9 +10,13 @@ mod words;
 
 mod platform;
 
+mod cluster;
+
 mod memory;
 
 mod cache;
+
+mod codec;
 
 mod simd;
 

@@ -3,7 +3,7 @@
 use std::fs::read_to_string;
 use std::path::Path;
 
-use crate::{Error, Result};
+use crate::{Error, Result, cluster};
 
 /// What Rust reserves for each thread.
 const STACK_BYTES: u64 = 2 << 20;
@@ -11,11 +11,13 @@ const STACK_BYTES: u64 = 2 << 20;
 const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 
 /// The bytes that this process can still take: the least of what the machine has available, what
-/// its container or job allows, and what `ulimit -v` and `ulimit -d` leave.
+/// its container or job allows, and what `ulimit -v` and `ulimit -d` leave. The ranks of a cluster that
+/// run on one machine share the first two equally.
 pub(crate) fn available() -> u64 {
     let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
     let container = control_group_room(Path::new("/sys/fs/cgroup"), &groups);
-    let room = [machine_room(), container, ulimit_room()].into_iter().flatten().min();
+    let shared = [machine_room(), container].into_iter().flatten();
+    let room = shared.map(|room| room / cluster::ranks_on_host() as u64).chain(ulimit_room()).min();
     // Estimates leave out the allocator's waste and the kernel's page tables.
     room.map_or(u64::MAX, |room| room - room / 32)
 }
@@ -105,6 +107,14 @@ pub(crate) fn format_size(bytes: impl Into<u128>) -> String {
     let number = bytes as f64 / (1u128 << (10 * power)) as f64;
     let decimals = if power == 0 { 0 } else { 2 - (number as u64).max(1).ilog10().min(2) as usize };
     format!("{number:.decimals$} {}", UNITS[power])
+}
+
+/// Writes a size as `--memory` takes it, rounded up.
+pub(crate) fn format_argument(bytes: u128) -> String {
+    match bytes.div_ceil(1 << 20) {
+        mib @ ..10_000 => format!("{mib}M"),
+        mib => format!("{}G", mib.div_ceil(1 << 10)),
+    }
 }
 
 #[cfg(test)]

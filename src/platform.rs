@@ -1,5 +1,7 @@
 //! The only calls that differ between operating systems.
 
+pub(crate) mod storage;
+
 pub(crate) use imp::*;
 
 #[cfg(unix)]
@@ -57,6 +59,23 @@ mod imp {
         Ok(())
     }
 
+    /// Makes SIGUSR1 a stop signal too. `mpirun` passes it on, where it follows SIGTERM with a kill.
+    pub(crate) fn stop_on_user_signal() {
+        extern "C" fn forward(_: libc::c_int) {
+            // SAFETY: `raise` may be called in a signal handler.
+            unsafe { libc::raise(libc::SIGTERM) };
+        }
+        let handler: extern "C" fn(libc::c_int) = forward;
+        // SAFETY: the handler does nothing that is unsafe in one.
+        unsafe { libc::signal(libc::SIGUSR1, handler as libc::sighandler_t) };
+    }
+
+    /// The cores of the machine, whichever of them this process is bound to.
+    pub(crate) fn machine_cores() -> Option<usize> {
+        // SAFETY: `sysconf` takes a plain number.
+        usize::try_from(unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) }).ok()
+    }
+
     /// Ignores `signal` from now on, and says whether it was ignored already.
     fn ignore(signal: libc::c_int) -> bool {
         // SAFETY: ignoring a signal installs no code that could run in a handler.
@@ -82,6 +101,12 @@ mod imp {
     pub(crate) fn remove_held_lock(_path: &Path) {}
 
     pub(crate) fn prepare_for_limits() {}
+
+    pub(crate) fn stop_on_user_signal() {}
+
+    pub(crate) fn machine_cores() -> Option<usize> {
+        None
+    }
 
     pub(crate) fn catch_stop_signals(handler: impl FnMut() + Send + 'static) -> io::Result<()> {
         ctrlc::set_handler(handler).map_err(io::Error::other)

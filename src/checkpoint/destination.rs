@@ -2,16 +2,14 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::header::{Digest, Header};
 use super::writer;
 use crate::engine::Engine;
 use crate::memory::format_size;
-use crate::{Error, Result, platform};
-
-const WRITE_BUFFER_BYTES: usize = 1 << 20;
+use crate::{Error, Result, cluster, platform};
 
 /// Free space is checked only for tables at least this large, since some file systems report none.
 const SPACE_CHECK_BYTES: u128 = 1 << 20;
@@ -25,25 +23,31 @@ pub struct Destination {
     given: PathBuf,
     /// With links followed, so that all names of one file share a lock.
     resolved: PathBuf,
-    _lock: File,
+    /// `None` on the ranks of a cluster after the first, which holds it for them all.
+    lock: Option<File>,
 }
 
 impl Destination {
     /// Takes a path at which there is no file yet.
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
-        let destination = Self::replace(path)?;
-        if destination.resolved.exists() {
-            return Err(Error::Invalid(format!(
-                "{} already exists; resume it, choose another name, or replace it with --force",
-                destination.given.display()
-            )));
-        }
-        Ok(destination)
+        Self::for_all_ranks(|| {
+            let destination = Self::claim(path.as_ref())?;
+            if destination.resolved.exists() {
+                return Err(Error::Invalid(format!(
+                    "{} already exists; resume it, choose another name, or replace it with --force",
+                    destination.given.display()
+                )));
+            }
+            Ok(destination)
+        })
     }
 
     /// Takes a path whose file, if there is one, stays until the first save replaces it.
     pub fn replace(path: impl AsRef<Path>) -> Result<Self> {
-        let given = path.as_ref();
+        Self::for_all_ranks(|| Self::claim(path.as_ref()))
+    }
+
+    fn claim(given: &Path) -> Result<Self> {
         Self::try_claim(given)?.ok_or_else(|| {
             Error::Invalid(format!(
                 "{} is locked: another run is writing it; stop that run or choose another file",
@@ -54,6 +58,10 @@ impl Destination {
 
     /// Takes the first free name among `STEM.cfr`, `STEM-2.cfr` and so on in `folder`.
     pub(crate) fn fresh(folder: &Path, stem: &str) -> Result<Self> {
+        Self::for_all_ranks(|| Self::claim_fresh(folder, stem))
+    }
+
+    fn claim_fresh(folder: &Path, stem: &str) -> Result<Self> {
         let mut number = 0;
         loop {
             number += 1;
@@ -75,6 +83,21 @@ impl Destination {
         &self.given
     }
 
+    /// Lets the first rank make the claim, and checks that the others can write beside it.
+    fn for_all_ranks(claim: impl FnOnce() -> Result<Self>) -> Result<Self> {
+        if cluster::ranks() == 1 {
+            return claim();
+        }
+        let claimed = cluster::is_first().then(claim).transpose()?;
+        let names = |own: &Self| [&own.given, &own.resolved].map(OsString::from);
+        let names = cluster::gather(Ok(claimed.as_ref().map(names)))?.swap_remove(0);
+        let [given, resolved] = names.ok_or_else(cluster::out_of_step)?.map(PathBuf::from);
+        let destination = claimed.unwrap_or(Self { given, resolved, lock: None });
+        let tried = destination.open_partial().map(drop);
+        destination.remove_partial();
+        tried.map(|()| destination)
+    }
+
     /// Gives `None` if another run holds the lock.
     fn try_claim(given: &Path) -> Result<Option<Self>> {
         let unwritable = |error: io::Error| {
@@ -91,7 +114,7 @@ impl Destination {
         let Some(lock) = take_lock(&beside(&resolved, "lock")).map_err(unwritable)? else {
             return Ok(None);
         };
-        let destination = Self { given: given.to_owned(), resolved, _lock: lock };
+        let destination = Self { given: given.to_owned(), resolved, lock: Some(lock) };
         destination.try_out().map_err(unwritable)?;
         Ok(Some(destination))
     }
@@ -109,6 +132,7 @@ impl Destination {
     /// Refuses a disk that cannot hold a new copy of tables of this size.
     pub(crate) fn check_space(&self, bytes: u128) -> Result<()> {
         if bytes >= SPACE_CHECK_BYTES
+            && self.lock.is_some()
             && let Ok(free) = fs4::available_space(self.folder())
             && u128::from(free) < bytes
         {
@@ -125,25 +149,45 @@ impl Destination {
 
     /// Replaces the file, or else leaves it as it was.
     pub(crate) fn save(&self, header: &Header, engine: &mut dyn Engine) -> Result<Digest> {
-        self.write_and_rename(header, engine).inspect_err(|_| {
-            let _ = fs::remove_file(self.partial());
-        })
+        self.write_and_rename(header, engine).inspect_err(|_| self.remove_partial())
     }
 
     fn write_and_rename(&self, header: &Header, engine: &mut dyn Engine) -> Result<Digest> {
-        let name = self.given.display().to_string();
-        let failed = |error| Error::io(format!("write {name}"))(error);
-        let file = self.create_partial().map_err(failed)?;
+        let file = self.open_partial()?;
         if let Ok(old) = self.resolved.metadata() {
             // Some file systems have no permissions to keep.
             let _ = file.set_permissions(old.permissions());
         }
-        let mut buffered = BufWriter::with_capacity(WRITE_BUFFER_BYTES, &file);
-        let digest = writer::write(&mut buffered, &name, header, engine)?;
-        file.sync_all().map_err(failed)?;
-        fs::rename(self.partial(), &self.resolved).map_err(failed)?;
-        platform::sync_folder(self.folder()).map_err(failed)?;
-        Ok(digest)
+        let digest = writer::write(&file, &self.given.display().to_string(), header, engine)?;
+        let rename = || {
+            fs::rename(self.partial(), &self.resolved)?;
+            platform::sync_folder(self.folder())
+        };
+        let renamed = if self.lock.is_some() { rename() } else { Ok(()) };
+        cluster::agree(renamed.map(|()| digest).map_err(|error| self.failed(error)))
+    }
+
+    /// The first rank makes the file, and then the others open it.
+    fn open_partial(&self) -> Result<File> {
+        let created = self.lock.is_some().then(|| self.create_partial()).transpose();
+        let created = cluster::agree(created.map_err(|error| self.failed(error)))?;
+        let opened = created.map_or_else(|| File::options().write(true).open(self.partial()), Ok);
+        cluster::agree(opened.map_err(|error| {
+            Error::Invalid(format!(
+                "cannot write {}: {error}; give --out a place on a file system that all ranks share",
+                self.given.display()
+            ))
+        }))
+    }
+
+    fn remove_partial(&self) {
+        if self.lock.is_some() {
+            let _ = fs::remove_file(self.partial());
+        }
+    }
+
+    fn failed(&self, error: io::Error) -> Error {
+        Error::io(format!("write {}", self.given.display()))(error)
     }
 
     fn create_partial(&self) -> io::Result<File> {
@@ -163,7 +207,9 @@ impl Destination {
 
 impl Drop for Destination {
     fn drop(&mut self) {
-        platform::remove_held_lock(&beside(&self.resolved, "lock"));
+        if self.lock.is_some() {
+            platform::remove_held_lock(&beside(&self.resolved, "lock"));
+        }
     }
 }
 

@@ -14,8 +14,11 @@ pub(super) const MAGIC: [u8; 8] = *b"\x89CFOLD\r\n";
 /// The format that this release writes, and the newest that it reads.
 pub(super) const VERSION: u32 = 1;
 
-/// The only codec so far: the chunk's bytes as they are.
+/// The chunk's bytes as they are.
 pub(super) const CODEC_PLAIN: u16 = 0;
+
+/// The blocks of [`crate::codec`].
+pub(super) const CODEC_LZ4: u16 = 1;
 
 const FIXED_WIDTH: Configuration<LittleEndian, Fixint> = bincode::config::legacy();
 
@@ -45,6 +48,7 @@ impl Preamble {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Entry {
     pub offset: u64,
+    /// This may count zeros that follow the chunk.
     pub stored_bytes: u64,
     /// The length after decoding.
     pub plain_bytes: u64,

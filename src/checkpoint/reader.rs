@@ -2,18 +2,22 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read};
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::header::{Digest, Header};
-use super::layout::{CODEC_PLAIN, Entry, MAGIC, Preamble, VERSION, unseal};
+use super::layout::{CODEC_LZ4, CODEC_PLAIN, Entry, MAGIC, Preamble, VERSION, unseal};
 use super::sections::{self, EngineState, Fault, MAX_HEADER_BYTES};
 use crate::catalog::Definition;
 use crate::engine::Engine;
-use crate::{Error, Result};
+use crate::platform::storage;
+use crate::{Error, Result, codec};
+
+/// The page cache drops only whole folios, which are at most this large.
+const FOLIO_BYTES: u64 = 2 << 20;
 
 /// An open checkpoint whose header has been read. Chunks are read, and checked, on demand.
 pub(crate) struct Checkpoint {
@@ -89,40 +93,71 @@ impl Checkpoint {
         self.source.error(message)
     }
 
+    /// Keeps the file out of the page cache, if it would take much of `memory` there.
+    pub(crate) fn read_within(&self, memory: u64) {
+        if self.source.length > memory / 8 {
+            self.source.spares_cache.store(true, Relaxed);
+            storage::stop_read_ahead(&self.source.file);
+        }
+    }
+
     /// Replaces `bytes` with one chunk and gives its hash. It reads nothing else but the chunk's
     /// index entry, and threads may call it together.
     pub(crate) fn read_chunk(&self, chunk: usize, bytes: &mut Vec<u8>) -> Result<u64> {
-        let source = &self.source;
-        if chunk >= self.chunk_count() {
-            return Err(source.damaged("it has too few chunks for its game"));
-        }
-        source.read(self.preamble.entry_start(chunk as u64), Entry::BYTES as u64, bytes)?;
-        let entry: Entry = unseal(bytes, chunk as u32).ok_or_else(|| {
-            source.damaged(format_args!("the index entry of chunk {chunk} fails its checksum"))
-        })?;
-        if entry.codec != CODEC_PLAIN {
-            return Err(source.newer(format_args!("codec {}", entry.codec)));
-        }
-        source.read(entry.offset, entry.stored_bytes, bytes)?;
-        if bytes.len() as u64 != entry.plain_bytes || xxh3_64(bytes) != entry.hash {
+        let (source, entry) = (&self.source, self.entry(chunk)?);
+        let is_zero = |padding: &[u8]| padding.iter().all(|&byte| byte == 0);
+        let is_decoded = match entry.codec {
+            CODEC_PLAIN => {
+                source.read(entry.offset, entry.stored_bytes, bytes)?;
+                let is_padded = bytes.get(entry.plain_bytes as usize..).is_some_and(is_zero);
+                bytes.truncate(entry.plain_bytes as usize);
+                is_padded
+            }
+            CODEC_LZ4 if entry.plain_bytes / codec::MAX_RATIO <= entry.stored_bytes => {
+                let mut packed = Vec::new();
+                source.read(entry.offset, entry.stored_bytes, &mut packed)?;
+                source.resize(bytes, entry.plain_bytes)?;
+                codec::unpack(&packed, bytes).is_some_and(is_zero)
+            }
+            CODEC_LZ4 => false,
+            codec => return Err(source.newer(format_args!("codec {codec}"))),
+        };
+        source.forget(entry.offset, entry.stored_bytes);
+        if !is_decoded || xxh3_64(bytes) != entry.hash {
             return Err(source.damaged(format_args!("chunk {chunk} fails its checksum")));
         }
         Ok(entry.hash)
     }
 
-    /// Checks the whole file, holding one chunk at a time.
-    pub(crate) fn verify(&self) -> Result<()> {
-        self.each_chunk(|_, _| Ok(()))
+    fn entry(&self, chunk: usize) -> Result<Entry> {
+        let (source, mut bytes) = (&self.source, Vec::new());
+        if chunk >= self.chunk_count() {
+            return Err(source.damaged("it has too few chunks for its game"));
+        }
+        source.read(self.preamble.entry_start(chunk as u64), Entry::BYTES as u64, &mut bytes)?;
+        unseal(&bytes, chunk as u32).ok_or_else(|| {
+            source.damaged(format_args!("the index entry of chunk {chunk} fails its checksum"))
+        })
     }
 
-    /// Loads the tables into a new engine of the header's game and settings.
+    /// Checks the whole file, holding one chunk at a time.
+    pub(crate) fn verify(&self) -> Result<()> {
+        let mut bytes = Vec::new();
+        self.check_digest(|chunk| self.read_chunk(chunk, &mut bytes))
+    }
+
+    /// Loads the chunks that it holds into a new engine of the header's game and settings.
     pub(crate) fn restore(&self, engine: &mut dyn Engine) -> Result<()> {
-        let misfit = |error: Error| match error {
-            Error::TooLarge(_) | Error::Io { .. } => error,
-            _ => self.error(format!("the tables do not fit their game: {error}")),
-        };
+        let misfit = |error| self.misfit(error);
         engine.load_state(self.state.iterations, &self.state.bytes).map_err(misfit)?;
-        self.each_chunk(|chunk, bytes| engine.load_chunk(chunk, bytes).map_err(misfit))?;
+        let mut bytes = Vec::new();
+        self.check_digest(|chunk| {
+            if !engine.holds_chunk(chunk) {
+                return Ok(self.entry(chunk)?.hash);
+            }
+            let hash = self.read_chunk(chunk, &mut bytes)?;
+            engine.load_chunk(chunk, &bytes).map(|()| hash).map_err(misfit)
+        })?;
         // Only now, since an engine that grows as it trains learns its size from its chunks.
         if engine.chunk_count() != self.chunk_count() {
             return Err(misfit(Error::Invalid("the number of chunks differs".into())));
@@ -130,13 +165,17 @@ impl Checkpoint {
         Ok(())
     }
 
-    fn each_chunk(&self, mut visit: impl FnMut(usize, &[u8]) -> Result<()>) -> Result<()> {
-        let mut bytes = Vec::new();
-        let mut hashes = Vec::new();
-        for chunk in 0..self.chunk_count() {
-            hashes.push(self.read_chunk(chunk, &mut bytes)?);
-            visit(chunk, &bytes)?;
+    /// Blames this file for an engine's refusal of its chunks, unless the machine is at fault.
+    pub(crate) fn misfit(&self, error: Error) -> Error {
+        match error {
+            Error::TooLarge(_) | Error::Io { .. } | Error::Failed(_) => error,
+            _ => self.error(format!("the tables do not fit their game: {error}")),
         }
+    }
+
+    /// `hash` gives that of each chunk in turn.
+    fn check_digest(&self, hash: impl FnMut(usize) -> Result<u64>) -> Result<()> {
+        let hashes: Vec<u64> = (0..self.chunk_count()).map(hash).collect::<Result<_>>()?;
         if Digest::of(hashes) != self.digest() {
             return Err(self.source.damaged("its chunks do not match its digest"));
         }
@@ -147,8 +186,10 @@ impl Checkpoint {
 /// The file, with reads that are checked against its length.
 struct Source {
     name: String,
-    file: Mutex<File>,
+    file: File,
     length: u64,
+    /// Whether what is read is dropped from the page cache.
+    spares_cache: AtomicBool,
 }
 
 impl Source {
@@ -166,7 +207,7 @@ impl Source {
         }
         let file = File::open(path).map_err(refused)?;
         let length = file.metadata().map_err(refused)?.len();
-        Ok(Self { name, file: Mutex::new(file), length })
+        Ok(Self { name, file, length, spares_cache: false.into() })
     }
 
     fn preamble(&self) -> Result<Preamble> {
@@ -206,15 +247,28 @@ impl Source {
         if offset.saturating_add(length) > self.length {
             return Err(self.damaged("it is truncated"));
         }
-        bytes.clear();
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        let read = bytes
-            .try_reserve_exact(length as usize)
-            .map_err(io::Error::from)
-            .and_then(|()| file.seek(SeekFrom::Start(offset)))
-            .and_then(|_| file.by_ref().take(length).read_to_end(bytes))
-            .map_err(|error| Error::io(format!("read {}", self.name))(error))?;
-        if read as u64 == length { Ok(()) } else { Err(self.damaged("it is truncated")) }
+        self.resize(bytes, length)?;
+        storage::read_at(&self.file, bytes, offset).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => self.damaged("it is truncated"),
+            _ => self.failed(error),
+        })
+    }
+
+    fn resize(&self, bytes: &mut Vec<u8>, length: u64) -> Result<()> {
+        let more = (length as usize).saturating_sub(bytes.len());
+        bytes.try_reserve_exact(more).map_err(|error| self.failed(error.into()))?;
+        bytes.resize(length as usize, 0);
+        Ok(())
+    }
+
+    fn forget(&self, offset: u64, length: u64) {
+        if self.spares_cache.load(Relaxed) {
+            storage::forget(&self.file, &(offset - offset % FOLIO_BYTES..offset + length));
+        }
+    }
+
+    fn failed(&self, error: io::Error) -> Error {
+        Error::io(format!("read {}", self.name))(error)
     }
 
     fn error(&self, message: impl Into<String>) -> Error {

@@ -1,23 +1,41 @@
-//! Streams an engine's tables out, one chunk at a time.
+//! Streams an engine's tables out, a few chunks at a time. Each rank writes those that it holds.
 
-use std::io::{Seek, SeekFrom, Write};
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io;
+use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::header::{Digest, Header};
-use super::layout::{CODEC_PLAIN, Entry, MAGIC, Preamble, VERSION, seal};
+use super::layout::{CODEC_LZ4, CODEC_PLAIN, Entry, MAGIC, Preamble, VERSION, seal};
 use super::sections::{self, EngineState};
 use crate::engine::Engine;
-use crate::{Error, Result};
+use crate::platform::storage;
+use crate::{Error, Result, cluster, codec};
+
+/// A rank gathers this much before it agrees with the others on where to write it.
+const BATCH_BYTES: usize = 2 << 20;
+
+/// Ranks never write in the same page of this size, since NFS clients write back whole pages.
+const PAGE_BYTES: u64 = 1 << 16;
+
+/// The most that waits in the page cache, apart from the latest batch.
+const CACHED_BYTES: u64 = 8 << 20;
 
 /// The digest that a checkpoint of `engine` would have.
 pub(crate) fn digest(engine: &mut dyn Engine) -> Result<Digest> {
-    each_chunk(engine, |_, _, _| Ok(()))
+    let mut bytes = Vec::new();
+    let hashes = own_chunks(engine).into_iter().map(|chunk| {
+        bytes.clear();
+        engine.save_chunk(chunk, &mut bytes).map(|()| (chunk, xxh3_64(&bytes)))
+    });
+    Ok(Digest::of(in_order(hashes.collect())?))
 }
 
 /// Writes a whole checkpoint to the empty `file`, which messages call `name`.
 pub(super) fn write(
-    file: &mut (impl Write + Seek),
+    file: &File,
     name: &str,
     header: &Header,
     engine: &mut dyn Engine,
@@ -27,54 +45,144 @@ pub(super) fn write(
     let encoded_header = sections::encode(header, state);
     let mut preamble = Preamble {
         file_bytes: 0,
-        header_bytes: encoded_header.len() as u64,
+        // The first rank's header is the one written, and the ranks' clocks differ.
+        header_bytes: cluster::gather(Ok(encoded_header.len() as u64))?[0],
         chunks: engine.chunk_count() as u64,
         digest: 0,
         header_checksum: crc32fast::hash(&encoded_header),
     };
 
-    let mut offset = preamble.entry_start(preamble.chunks);
-    let mut index = Vec::new();
-    file.seek(SeekFrom::Start(offset)).map_err(failed)?;
-    let digest = each_chunk(engine, |chunk, bytes, hash| {
-        let length = bytes.len() as u64;
-        let entry = Entry {
-            offset,
-            stored_bytes: length,
-            plain_bytes: length,
-            hash,
-            codec: CODEC_PLAIN,
-            precision_bits: header.precision_bits(),
-        };
-        seal(entry, chunk as u32, &mut index);
-        offset += length;
-        file.write_all(bytes).map_err(failed)
-    })?;
+    let mut writer = Writer {
+        file,
+        end: preamble.entry_start(preamble.chunks),
+        precision_bits: header.precision_bits(),
+        pending: own_chunks(engine).into(),
+        entries: Vec::new(),
+        plain: Vec::new(),
+        batch: Vec::new(),
+        cached: VecDeque::new(),
+    };
+    while let Some(written) = writer.next_batch(engine)? {
+        cluster::agree(written.map_err(failed))?;
+    }
+    let entries = in_order(Ok(writer.entries))?;
+    let digest = Digest::of(entries.iter().map(|entry| entry.hash));
 
-    (preamble.file_bytes, preamble.digest) = (offset, digest.0);
+    (preamble.file_bytes, preamble.digest) = (writer.end, digest.0);
     let mut start = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
     seal(preamble, VERSION, &mut start);
-    file.rewind().map_err(failed)?;
-    for part in [start, encoded_header, index] {
-        file.write_all(&part).map_err(failed)?;
-    }
-    file.flush().map_err(failed)?;
+    start.extend(encoded_header);
+    (0..).zip(entries).for_each(|(chunk, entry)| seal(entry, chunk, &mut start));
+    let written = if cluster::is_first() { storage::write_at(file, &start, 0) } else { Ok(()) };
+    cluster::agree(written.and_then(|()| file.sync_all()).map_err(failed))?;
     Ok(digest)
 }
 
-/// Shows `visit` each chunk's number, bytes and hash.
-fn each_chunk(
-    engine: &mut dyn Engine,
-    mut visit: impl FnMut(usize, &[u8], u64) -> Result<()>,
-) -> Result<Digest> {
-    let mut bytes = Vec::new();
-    let mut hashes = Vec::new();
-    for chunk in 0..engine.chunk_count() {
-        bytes.clear();
-        engine.save_chunk(chunk, &mut bytes)?;
-        let hash = xxh3_64(&bytes);
-        visit(chunk, &bytes, hash)?;
-        hashes.push(hash);
+/// The chunks that this rank saves. All ranks hold the first.
+fn own_chunks(engine: &dyn Engine) -> Vec<usize> {
+    let first = usize::from(!cluster::is_first());
+    (first..engine.chunk_count()).filter(|&chunk| engine.holds_chunk(chunk)).collect()
+}
+
+/// What all ranks have to say of their chunks, in the chunks' order.
+fn in_order<T>(own: Result<Vec<(usize, T)>>) -> Result<Vec<T>>
+where
+    T: serde::Serialize + serde::de::DeserializeOwned,
+{
+    let mut all: Vec<_> = cluster::gather(own)?.into_iter().flatten().collect();
+    all.sort_by_key(|&(chunk, _)| chunk);
+    Ok(all.into_iter().map(|(_, item)| item).collect())
+}
+
+struct Writer<'a> {
+    file: &'a File,
+    /// Where the batches of all ranks end so far.
+    end: u64,
+    precision_bits: u16,
+    pending: VecDeque<usize>,
+    entries: Vec<(usize, Entry)>,
+    plain: Vec<u8>,
+    batch: Vec<u8>,
+    /// What was written and may still be in the page cache, oldest first.
+    cached: VecDeque<Range<u64>>,
+}
+
+impl Writer<'_> {
+    /// Writes this rank's next batch, or gives `None` once no rank has another.
+    fn next_batch(&mut self, engine: &mut dyn Engine) -> Result<Option<io::Result<()>>> {
+        let known = self.entries.len();
+        let lengths = cluster::gather(self.fill(engine))?;
+        if lengths.iter().all(Option::is_none) {
+            return Ok(None);
+        }
+        let page = if cluster::ranks() > 1 { PAGE_BYTES } else { 1 };
+        let mut own = 0..0;
+        for (rank, length) in lengths.into_iter().enumerate() {
+            let start = self.end;
+            self.end = length.map_or(start, |length| (start + length).next_multiple_of(page));
+            if rank == cluster::rank() {
+                own = start..self.end;
+            }
+        }
+        let entries = &mut self.entries[known..];
+        entries.iter_mut().for_each(|(_, entry)| entry.offset += own.start);
+        if let Some((_, last)) = entries.last_mut() {
+            last.stored_bytes = own.end - last.offset;
+        }
+        self.batch.resize((own.end - own.start) as usize, 0);
+        Ok(Some(self.write_behind(own)))
     }
-    Ok(Digest::of(hashes))
+
+    /// Encodes some chunks, and gives their length unless none was left.
+    fn fill(&mut self, engine: &mut dyn Engine) -> Result<Option<u64>> {
+        let is_done = self.pending.is_empty();
+        self.batch.clear();
+        while self.batch.len() < BATCH_BYTES
+            && let Some(chunk) = self.pending.pop_front()
+        {
+            self.plain.clear();
+            engine.save_chunk(chunk, &mut self.plain)?;
+            let entry = self.encode();
+            self.entries.push((chunk, entry));
+        }
+        Ok((!is_done).then_some(self.batch.len() as u64))
+    }
+
+    /// Adds `plain` to the batch. The entry's offset counts from the batch's start.
+    fn encode(&mut self) -> Entry {
+        let Self { plain, batch, .. } = self;
+        let (start, mut codec) = (batch.len(), CODEC_LZ4);
+        batch.reserve_exact(codec::bound(plain.len()) + PAGE_BYTES as usize);
+        codec::pack_in_parallel(plain, batch);
+        if !codec::pays(plain.len(), batch.len() - start) {
+            batch.truncate(start);
+            batch.extend_from_slice(plain);
+            codec = CODEC_PLAIN;
+        }
+        Entry {
+            offset: start as u64,
+            stored_bytes: (batch.len() - start) as u64,
+            plain_bytes: plain.len() as u64,
+            hash: xxh3_64(plain),
+            codec,
+            precision_bits: self.precision_bits,
+        }
+    }
+
+    /// Writes the batch at `range`, and lets go of older ones once they are on the disk.
+    fn write_behind(&mut self, range: Range<u64>) -> io::Result<()> {
+        if range.is_empty() {
+            return Ok(());
+        }
+        storage::write_at(self.file, &self.batch, range.start)?;
+        storage::start_flush(self.file, &range)?;
+        self.cached.push_back(range);
+        while self.cached.iter().map(|range| range.end - range.start).sum::<u64>() > CACHED_BYTES
+            && let Some(oldest) = self.cached.pop_front()
+        {
+            storage::finish_flush(self.file, &oldest)?;
+            storage::forget(self.file, &(oldest.start.saturating_sub(PAGE_BYTES)..oldest.end));
+        }
+        Ok(())
+    }
 }

@@ -1,9 +1,10 @@
 //! Options that several commands share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::ranks;
 use crate::catalog::{BuiltIn, Definition};
 use crate::checkpoint::Checkpoint;
 use crate::train::Limits;
@@ -61,6 +62,10 @@ pub(super) struct Resources {
     /// The most memory to take, such as 512M or 8G [default: what is available]
     #[arg(long, value_name = "SIZE", value_parser = memory::parse_size)]
     pub memory: Option<u64>,
+
+    /// In training poker, keep the tables that do not fit in --memory in this folder
+    #[arg(long, value_name = "DIR")]
+    pub scratch: Option<PathBuf>,
 }
 
 impl Resources {
@@ -72,12 +77,12 @@ impl Resources {
     /// Applies `--threads`, once, and gives the other limits.
     pub(super) fn limits(&self) -> Result<Limits> {
         // Left alone, rayon starts its threads on first use, which small games never reach.
-        if let Some(threads) = self.threads {
+        if let Some(threads) = self.threads.or_else(ranks::default_threads) {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
             pool.use_current_thread().build_global().map_err(|error| {
                 Error::Failed(format!("cannot start {threads} threads: {error}; lower --threads"))
             })?;
         }
-        Ok(Limits { memory: self.memory })
+        Ok(Limits { memory: self.memory, scratch: self.scratch.clone() })
     }
 }

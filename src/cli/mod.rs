@@ -17,6 +17,7 @@ mod out_file;
 mod output;
 mod play;
 mod query;
+mod ranks;
 mod report;
 mod resume;
 mod score;
@@ -34,7 +35,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::{Result, platform};
+use crate::{Result, cluster, platform};
 use output::{Output, note};
 
 const FAILED: u8 = 1;
@@ -76,6 +77,11 @@ enum Command {
 
 impl Command {
     fn run(self, output: &Output) -> Result<ExitCode> {
+        let is_shareable =
+            matches!(self, Self::Train(_) | Self::Resume(_) | Self::Exploitability(_));
+        if !ranks::takes_part(|| Ok((is_shareable, std::mem::discriminant(&self))))? {
+            return Ok(ExitCode::SUCCESS);
+        }
         match self {
             Self::Games(args) => args.run(output)?,
             Self::Info(args) => args.run(output)?,
@@ -100,11 +106,23 @@ impl Command {
 /// Runs the command that the process was given, and gives its exit status.
 pub fn main() -> ExitCode {
     platform::prepare_for_limits();
-    let Cli { command, json } = Cli::parse();
-    command.run(&Output { json }).unwrap_or_else(|error| {
+    cluster::leave(cluster::join().and_then(|()| run())).unwrap_or_else(|error| {
         note(format_args!("error: {error}"));
         ExitCode::from(if error.is_bad_input() { BAD_INPUT } else { FAILED })
     })
+}
+
+fn run() -> Result<ExitCode> {
+    match Cli::try_parse() {
+        Ok(Cli { command, json }) => command.run(&Output { json }),
+        Err(usage) => {
+            if cluster::is_first() {
+                // As in clap's own exit, a closed pipe is no further error.
+                let _ = usage.print();
+            }
+            Ok(ExitCode::from(usage.exit_code() as u8))
+        }
+    }
 }
 
 #[cfg(test)]

@@ -1,11 +1,10 @@
 //! Watches a run for the command line: the progress bar, the log and the request to stop.
 
-use std::io::IsTerminal;
 use std::time::Duration;
 
 use indicatif::{FormattedDuration, ProgressBar, ProgressStyle};
 
-use super::output::note;
+use super::output::{note, shows_progress};
 use super::score::Units;
 use super::signals;
 use crate::train::{Activity, ConvergenceLog, Observer, Point, Progress};
@@ -27,7 +26,7 @@ pub(super) struct Monitor {
 
 impl Monitor {
     pub(super) fn new(units: Units, log: Option<ConvergenceLog>) -> Self {
-        let bar = std::io::stderr().is_terminal().then(|| {
+        let bar = shows_progress().then(|| {
             let style = ProgressStyle::with_template("{bar:10} {wide_msg}").expect("a template");
             ProgressBar::new(BAR_STEPS).with_style(style)
         });

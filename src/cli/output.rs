@@ -1,11 +1,12 @@
-//! Where commands print: results on standard output, everything else on standard error.
+//! Where commands print: results on standard output, everything else on standard error. In a
+//! cluster, only the first rank does.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use serde::Serialize;
 
-use crate::{Error, Result};
+use crate::{Error, Result, cluster};
 
 /// Standard output, in the form that the user chose.
 pub(super) struct Output {
@@ -39,6 +40,9 @@ impl Output {
         &self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
+        if !cluster::is_first() {
+            return Ok(());
+        }
         let mut out = BufWriter::new(io::stdout().lock());
         match write(&mut out).and_then(|()| out.flush()) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -49,7 +53,14 @@ impl Output {
 
 /// Prints a line on standard error. If that is closed there is nobody left to tell.
 pub(super) fn note(message: impl Display) {
-    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+    if cluster::is_first() {
+        let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+    }
+}
+
+/// Whether there is a terminal to draw progress bars on.
+pub(super) fn shows_progress() -> bool {
+    cluster::is_first() && io::stderr().is_terminal()
 }
 
 /// Lays out rows of cells in columns aligned on the left.

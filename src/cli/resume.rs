@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::output::Output;
+use super::ranks;
 use super::session::{RunOptions, is_same_file};
 use crate::Result;
-use crate::checkpoint::Checkpoint;
+use crate::checkpoint::{Checkpoint, EngineKind};
 use crate::train::{Destination, Run};
 
 /// Go on training from a checkpoint, in place or to --out
@@ -23,9 +24,13 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, output: &Output) -> Result<ExitCode> {
         let Self { checkpoint, options } = self;
-        let limits = options.prepare(&checkpoint)?;
         // A wrong name is reported as that, and not as a place that cannot be written.
-        Checkpoint::open(&checkpoint)?;
+        let saved = Checkpoint::open(&checkpoint)?;
+        let is_shareable = saved.header.engine == EngineKind::Poker;
+        if !ranks::takes_part(move || Ok((is_shareable, saved.digest())))? {
+            return Ok(ExitCode::SUCCESS);
+        }
+        let limits = options.prepare(&checkpoint)?;
         // The lock comes before the load, or another run's last save could slip in between.
         let in_place = options.out.as_ref().is_none_or(|out| is_same_file(out, &checkpoint));
         let destination = if in_place && !options.no_save {

@@ -15,7 +15,7 @@ use super::{INTERRUPTED, signals};
 use crate::catalog::Definition;
 use crate::train::{ConvergenceLog, Destination, Limits, Outcome, Plan, Run, Stopped, Target};
 use crate::words::{grouped, parse_count, parse_duration};
-use crate::{Error, Result};
+use crate::{Error, Result, cluster};
 
 /// The options that leave the mathematics alone.
 #[derive(clap::Args)]
@@ -113,7 +113,8 @@ impl RunOptions {
         let plan = self.plan();
         run.check(&plan, destination.as_ref())?;
         let start = run.iterations();
-        let log = self.log.as_ref().map(|path| ConvergenceLog::open(path, start)).transpose()?;
+        let log = self.log.as_ref().filter(|_| cluster::is_first());
+        let log = cluster::agree(log.map(|path| ConvergenceLog::open(path, start)).transpose())?;
         warn_of_class(run.facts());
         if !run.is_measurable() && run.settings().buckets.is_some() {
             note(
@@ -127,8 +128,9 @@ impl RunOptions {
         let mut monitor = Monitor::new(Units(run.facts().stakes), log);
         signals::training_begins();
         // A run stopped before it began has nothing worth the file that it was to replace.
-        let keeps_old = self.force && signals::stop_requested();
-        let destination = destination.filter(|chosen| !(keeps_old && chosen.path().exists()));
+        let replaces = self.force && destination.as_ref().is_some_and(|out| out.path().exists());
+        let keeps_old = cluster::any(replaces && signals::stop_requested())?;
+        let destination = destination.filter(|_| !keeps_old);
         let outcome = run.train(&plan, destination.as_ref(), &mut monitor);
         let log_outcome = monitor.finish();
         let outcome = outcome?;

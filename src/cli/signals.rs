@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::INTERRUPTED;
 use super::output::note;
-use crate::{Error, Result, platform};
+use crate::{Error, Result, cluster, platform};
 
 /// How long a request to stop waits for set-up, during which there is nothing to save.
 const SET_UP_GRACE: Duration = Duration::from_secs(2);
@@ -15,7 +15,11 @@ static TRAINING_BEGAN: AtomicBool = AtomicBool::new(false);
 
 /// From now on, a signal asks the run to stop instead of ending the process.
 pub(super) fn catch() -> Result<()> {
-    platform::catch_stop_signals(on_signal).map_err(Error::io("listen for Ctrl-C"))
+    platform::catch_stop_signals(on_signal).map_err(Error::io("listen for Ctrl-C"))?;
+    if cluster::ranks() > 1 {
+        platform::stop_on_user_signal();
+    }
+    Ok(())
 }
 
 /// Marks the end of set-up. After it, no signal ends the process before its save.

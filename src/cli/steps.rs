@@ -1,18 +1,17 @@
 //! A progress bar for a long job of known size.
 
-use std::io::IsTerminal;
 use std::sync::OnceLock;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::output::note;
+use super::output::{note, shows_progress};
 use crate::Error;
 use crate::abstraction::Watch;
 
 /// Runs `job`, which may report its steps. `template` is indicatif's.
 pub(super) fn watch<T>(template: &str, job: impl FnOnce(Watch) -> T) -> T {
     let bar = OnceLock::new();
-    let is_shown = std::io::stderr().is_terminal();
+    let is_shown = shows_progress();
     let progress = |done: u64, total: u64| {
         if is_shown {
             let start = || {

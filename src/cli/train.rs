@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use super::args::GameOptions;
 use super::output::{Output, note};
 use super::session::{RunOptions, WATCHING};
-use super::{steps, trace};
+use super::{ranks, steps, trace};
 use crate::catalog::{Definition, Origin};
 use crate::cfr::{Algorithm, Updates};
 use crate::poker::Precision;
@@ -166,6 +166,9 @@ impl Args {
         let encoding = self.game_options.encoding.as_deref();
         let settings = self.method.settings(encoding)?;
         let game = self.game_options.define(&self.game)?;
+        if !ranks::takes_part(|| Ok((Run::is_shareable(&game, &settings)?, (&game, &settings))))? {
+            return Ok(ExitCode::SUCCESS);
+        }
         let limits = self.options.prepare(Path::new(&self.game))?;
         let game = self.played.narrow(game, encoding, &limits)?;
         let tracer = self.trace.then(|| Tracer::new(&game, &settings, &limits)).transpose()?;

@@ -34,33 +34,51 @@ impl Chunk<'_> {
     }
 
     pub(super) fn save(&self, slice: &Slice, saved: &mut Vec<u8>) {
-        let options = slice.options;
-        for (player, tables) in slice.bytes.iter().enumerate() {
-            for table in &tables[..options.tables()] {
-                let start = saved.len();
-                saved.resize(start + self.table_bytes(&options, player), 0);
-                match options.entry_bytes() {
-                    4 => self.pack::<4>(player, table, &mut saved[start..]),
-                    _ => self.pack::<2>(player, table, &mut saved[start..]),
-                }
-            }
+        for (player, table) in slice.options.each_table() {
+            self.save_table(&slice.options, player, slice.bytes[player][table], saved);
         }
     }
 
-    pub(super) fn load(&self, slice: &mut Slice, mut saved: &[u8]) -> Result<()> {
+    /// Appends one of `player`'s tables, whose `cells` are as they lie in memory.
+    pub(super) fn save_table(
+        &self,
+        options: &Options,
+        player: usize,
+        cells: &[u8],
+        saved: &mut Vec<u8>,
+    ) {
+        let (start, length) = (saved.len(), self.table_bytes(options, player));
+        saved.reserve_exact(length);
+        saved.resize(start + length, 0);
+        match options.entry_bytes() {
+            4 => self.pack::<4>(player, cells, &mut saved[start..]),
+            _ => self.pack::<2>(player, cells, &mut saved[start..]),
+        }
+    }
+
+    pub(super) fn load(&self, slice: &mut Slice, saved: &[u8]) -> Result<()> {
         let options = slice.options;
         self.check(&options, saved)?;
-        for (player, tables) in slice.bytes.iter_mut().enumerate() {
-            for table in &mut tables[..options.tables()] {
-                let part;
-                (part, saved) = saved.split_at(self.table_bytes(&options, player));
-                match options.entry_bytes() {
-                    4 => self.unpack::<4>(player, part, table),
-                    _ => self.unpack::<2>(player, part, table),
-                }
-            }
+        for (player, table) in options.each_table() {
+            self.load_table(&options, (player, table), saved, slice.bytes[player][table]);
         }
         Ok(())
+    }
+
+    /// Fills `cells` with one table of a [checked](Self::check) chunk, and leaves their padding.
+    pub(super) fn load_table(
+        &self,
+        options: &Options,
+        (player, table): (usize, usize),
+        saved: &[u8],
+        cells: &mut [u8],
+    ) {
+        let length = self.table_bytes(options, player);
+        let start = player * options.tables() * self.table_bytes(options, 0) + table * length;
+        match options.entry_bytes() {
+            4 => self.unpack::<4>(player, &saved[start..][..length], cells),
+            _ => self.unpack::<2>(player, &saved[start..][..length], cells),
+        }
     }
 
     /// Refuses bytes that no run could have saved for this chunk.

@@ -38,7 +38,7 @@ impl Work<'_> {
     }
 }
 
-/// The keeper of all jobs' tables.
+/// The keeper of all jobs' tables. In a cluster, the trunk lists only this rank's jobs.
 pub(super) trait Jobs: Send {
     /// Runs every job, in any order, and adds the values to `sums`.
     fn run(&mut self, work: &Work, sums: &mut [f64]) -> Result<()>;
@@ -50,4 +50,9 @@ pub(super) trait Jobs: Send {
 
     /// The infoset-action pairs of all jobs.
     fn entries(&self) -> usize;
+
+    /// Whether the tables are its own, and so are loaded and saved.
+    fn holds_tables(&self) -> bool {
+        true
+    }
 }

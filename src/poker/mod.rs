@@ -3,7 +3,9 @@
 mod access;
 mod betting_table;
 mod board;
+mod cache;
 mod chunk;
+mod disk;
 mod estimate;
 mod findings;
 mod hands;
@@ -18,7 +20,9 @@ mod plan;
 mod policy;
 mod resident;
 mod saved;
+mod share;
 mod solver;
+mod streamed;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -26,6 +30,7 @@ mod trunk;
 mod walk;
 
 pub(crate) use betting_table::{BettingTable, Decision, Ending, RoundTable};
+pub(crate) use disk::{check_space, prepare_folder};
 pub(crate) use estimate::{Estimate, estimate};
 pub(crate) use findings::Findings;
 pub(crate) use kernel::{Ahead, Goal, lanes};
@@ -36,6 +41,7 @@ pub(crate) use placement::Placement;
 pub(crate) use policy::{Locks, Place, Policy, Simple};
 pub(crate) use saved::Saved;
 pub(crate) use solver::Solver;
+pub(crate) use streamed::ChunkSource;
 pub(crate) use walk::{Question, Walk, evaluate, evaluation};
 
 use crate::game::poker::rules::Rules;

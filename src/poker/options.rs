@@ -58,6 +58,12 @@ impl Options {
         2 + usize::from(self.algorithm.is_predictive())
     }
 
+    /// Every player and table, in the order in which they are saved.
+    pub(super) fn each_table(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let tables = self.tables();
+        (0..2).flat_map(move |player| (0..tables).map(move |table| (player, table)))
+    }
+
     /// The table that the current strategy follows.
     pub(super) fn played(&self) -> usize {
         if self.algorithm.is_predictive() { FORECAST } else { REGRETS }

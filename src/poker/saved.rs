@@ -1,9 +1,9 @@
 //! The average strategy in a checkpoint, read a chunk at a time.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use super::board::Board;
+use super::cache::Cache;
 use super::chunk::Chunk;
 use super::options::{AVERAGE, Options};
 use super::policy::{Locks, Place, Policy};
@@ -11,10 +11,14 @@ use super::trunk::Trunk;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::symmetry::{SuitGroup, SuitSwap};
+use crate::memory::{format_argument, format_size};
 use crate::{Error, Result};
 
-/// The chunks kept may take this much, beyond one for each thread.
-const CACHE_BYTES: usize = 128 << 20;
+/// The most that the chunks kept may take, beyond the latest of each thread.
+const CACHE_BYTES: u64 = 128 << 20;
+
+/// What the program takes, whatever it reads.
+const BASE_BYTES: u64 = 12 << 20;
 
 /// Gives the bytes of the chunk with this index.
 pub(crate) type ReadChunk = Box<dyn Fn(usize) -> Result<Vec<u8>> + Send + Sync>;
@@ -26,8 +30,8 @@ pub(crate) struct Saved {
     locks: Option<Arc<dyn Locks + Send>>,
     read: ReadChunk,
     first_round: Averages,
-    /// By job, the latest last.
-    cache: Mutex<VecDeque<(usize, Arc<Loaded>)>>,
+    cache: Cache<Loaded>,
+    memory: u64,
 }
 
 /// Each player's average table in one chunk.
@@ -49,26 +53,40 @@ impl Saved {
             Trunk::new(super::solver::layout(rules, locks.as_deref().map(|locks| locks as _)));
         let chunk = Chunk { layout: &trunk.layout, board: &trunk.root, lines: 1 };
         let first_round = averages(chunk, options, &read(0)?)?;
-        Ok(Self { trunk, options: *options, locks, read, first_round, cache: Mutex::default() })
+        let cache = Cache::new(CACHE_BYTES as usize);
+        Ok(Self { trunk, options: *options, locks, read, first_round, cache, memory: u64::MAX })
+    }
+
+    /// Keeps fewer chunks if `memory` is short, and refuses any that is too large for it.
+    pub(crate) fn within(self, memory: u64) -> Self {
+        let room = (memory.saturating_sub(BASE_BYTES) / 4).min(CACHE_BYTES);
+        Self { cache: Cache::new(room as usize), memory, ..self }
     }
 
     fn job(&self, index: usize) -> Result<Arc<Loaded>> {
-        let cache = || self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, loaded)) = cache().iter().rev().find(|(job, _)| *job == index) {
-            return Ok(Arc::clone(loaded));
+        self.cache.get(index, || {
+            let job = self.trunk.job(index);
+            let board = self.trunk.board(job.board);
+            let chunk = Chunk { layout: &self.trunk.layout, board: &board, lines: job.lines.len() };
+            let bytes: usize = [0, 1].map(|p| chunk.table_bytes(&self.options, p)).iter().sum();
+            self.check_room((bytes * self.options.tables()) as u64)?;
+            let averages = averages(chunk, &self.options, &(self.read)(index + 1)?)?;
+            // The board's lists of hands are seldom as large as its averages.
+            Ok((Loaded { board, averages }, (2 * bytes).max(1 << 16)))
+        })
+    }
+
+    /// A chunk is held as it is stored and as it is decoded, while the cache takes its quarter.
+    fn check_room(&self, chunk_bytes: u64) -> Result<()> {
+        let least = BASE_BYTES + 3 * chunk_bytes;
+        if least <= self.memory {
+            return Ok(());
         }
-        let job = self.trunk.job(index);
-        let board = self.trunk.board(job.board);
-        let chunk = Chunk { layout: &self.trunk.layout, board: &board, lines: job.lines.len() };
-        let averages = averages(chunk, &self.options, &(self.read)(index + 1)?)?;
-        let room = CACHE_BYTES / (2 * (averages[0].len() + averages[1].len())).max(1 << 16);
-        let loaded = Arc::new(Loaded { board, averages });
-        let mut cache = cache();
-        if cache.len() >= room + 2 * rayon::current_num_threads() {
-            cache.pop_front();
-        }
-        cache.push_back((index, Arc::clone(&loaded)));
-        Ok(loaded)
+        Err(Error::TooLarge(format!(
+            "reading one board of the checkpoint needs `--memory {}`, and the limit is {}",
+            format_argument(least.into()),
+            format_size(self.memory)
+        )))
     }
 
     /// The closing call taken in each stage before that of `place`.

@@ -11,16 +11,21 @@ use super::options::Options;
 use super::pass::{Branch, Pass, Walker, Workspace};
 use super::placement::Placement;
 use super::policy::Locks;
+use super::share::Share;
 use super::tables::Tables;
 use super::trunk::Trunk;
 use super::walk::{EVALUATION, evaluation};
 use crate::engine::Engine;
 use crate::game::poker::rules::Rules;
-use crate::{Error, Evaluation, Result};
+use crate::{Error, Evaluation, Result, cluster};
 
 /// The vector engine. Chunk 0 holds the first round, and chunk `j + 1` job `j`.
+///
+/// In a cluster every rank runs the first round, so each finds the jobs' reach for itself, and only
+/// their values travel.
 pub(crate) struct Solver {
     trunk: Trunk,
+    share: Share,
     options: Options,
     locks: Option<Arc<dyn Locks + Send>>,
     /// Those of the first round.
@@ -28,6 +33,8 @@ pub(crate) struct Solver {
     jobs: Box<dyn Jobs>,
     space: Workspace,
     branch: Branch,
+    /// The infoset-action pairs of all ranks.
+    entries: u64,
     iterations: u64,
     touched: u64,
 }
@@ -58,16 +65,21 @@ impl Solver {
         locks: Option<Arc<dyn Locks + Send>>,
         placement: &Placement,
     ) -> Result<Self> {
-        let trunk = Trunk::new(layout);
+        let mut trunk = Trunk::new(layout);
+        let share = Share::take(&mut trunk);
+        let jobs = placement.jobs(&trunk, &share, options)?;
+        let later: usize = cluster::gather(Ok(jobs.entries()))?.into_iter().sum();
         Ok(Self {
             tables: Tables::new(*options, trunk.root.span)?,
-            jobs: placement.jobs(&trunk, options)?,
+            entries: (trunk.root.entries[0] + trunk.root.entries[1] + later) as u64,
             space: Workspace::new(&trunk.layout),
             branch: Branch::default(),
             options: *options,
             iterations: 0,
             touched: 0,
             trunk,
+            share,
+            jobs,
             locks,
         })
     }
@@ -85,9 +97,16 @@ impl Solver {
         let pass = Pass { layout: &trunk.layout, player, goals, locks, observer: None };
         let access = tables.whole().access(player, step);
         trunk.open(&mut Walker { pass, access, space }, start, branch)?;
-        jobs.run(&Work { trunk, pass, step, lines: &branch.lines }, &mut branch.sums)?;
+        let ran = jobs.run(&Work { trunk, pass, step, lines: &branch.lines }, &mut branch.sums);
+        cluster::add(ran, &mut branch.sums)?;
         let access = tables.whole().access(player, step);
         trunk.close(&mut Walker { pass, access, space }, start, &branch.sums)
+    }
+
+    /// The job here that a chunk after the first holds.
+    fn job_in(&self, chunk: usize) -> Result<usize> {
+        let job = self.share.local(chunk - 1);
+        job.ok_or_else(|| Error::Invalid("there are more tables than the game needs".into()))
     }
 }
 
@@ -108,8 +127,7 @@ impl Engine for Solver {
             self.pass(player, &[Goal::Expected], &start, Some(step))?;
         }
         self.iterations = t;
-        let [first, second] = self.trunk.root.entries;
-        self.touched += (first + second + self.jobs.entries()) as u64;
+        self.touched += self.entries;
         Ok(())
     }
 
@@ -129,22 +147,25 @@ impl Engine for Solver {
     }
 
     fn chunk_count(&self) -> usize {
-        1 + self.trunk.job_count()
+        1 + self.share.all_jobs
+    }
+
+    fn holds_chunk(&self, index: usize) -> bool {
+        index == 0 || self.jobs.holds_tables() && self.share.local(index - 1).is_some()
     }
 
     fn save_chunk(&mut self, index: usize, bytes: &mut Vec<u8>) -> Result<()> {
-        if let Some(job) = index.checked_sub(1) {
-            return self.jobs.save(&self.trunk, job, bytes);
+        if index > 0 {
+            return self.jobs.save(&self.trunk, self.job_in(index)?, bytes);
         }
         first_round(&self.trunk).save(&self.tables.whole(), bytes);
         Ok(())
     }
 
     fn load_chunk(&mut self, index: usize, bytes: &[u8]) -> Result<()> {
-        match index.checked_sub(1) {
-            None => first_round(&self.trunk).load(&mut self.tables.whole(), bytes),
-            Some(job) if job < self.trunk.job_count() => self.jobs.load(&self.trunk, job, bytes),
-            Some(_) => Err(Error::Invalid("there are more tables than the game needs".into())),
+        match index {
+            0 => first_round(&self.trunk).load(&mut self.tables.whole(), bytes),
+            _ => self.jobs.load(&self.trunk, self.job_in(index)?, bytes),
         }
     }
 

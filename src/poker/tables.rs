@@ -27,13 +27,7 @@ pub(super) struct Slice<'a> {
 impl Tables {
     pub(super) fn new(options: Options, cells: [usize; 2]) -> Result<Self> {
         let bytes = (cells[0] + cells[1]) * options.tables() * options.cell_bytes();
-        let mut memory = MmapMut::map_anon(bytes.max(1)).map_err(|cause| {
-            let size = memory::format_size(bytes as u128);
-            Error::TooLarge(format!(
-                "the system refused {size} for the tables ({cause}); free some memory, or try \
-                 --precision i16"
-            ))
-        })?;
+        let mut memory = map_zeros(bytes)?;
         if bytes >= 2 * HUGE_PAGE {
             // Only advice: without huge pages the tables work as well, a little more slowly.
             #[cfg(target_os = "linux")]
@@ -57,6 +51,17 @@ impl Tables {
         });
         Slice { options, bytes }
     }
+}
+
+/// Memory that starts on a page.
+pub(super) fn map_zeros(bytes: usize) -> Result<MmapMut> {
+    MmapMut::map_anon(bytes.max(1)).map_err(|cause| {
+        let size = memory::format_size(bytes as u128);
+        Error::TooLarge(format!(
+            "the system refused {size} for the tables ({cause}); free some memory, or try \
+             --precision i16"
+        ))
+    })
 }
 
 fn take_front<'a>(bytes: &mut &'a mut [u8], length: usize) -> &'a mut [u8] {

@@ -55,7 +55,7 @@ impl Trunk {
         board * self.jobs_a_board() + line / self.layout.lines_a_job()
     }
 
-    fn jobs_a_board(&self) -> usize {
+    pub(super) fn jobs_a_board(&self) -> usize {
         self.layout.stages[0].raises.len() / self.layout.lines_a_job()
     }
 

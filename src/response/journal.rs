@@ -1,4 +1,6 @@
 //! Running a pass's jobs on all threads, and keeping their results so that it can be resumed.
+//!
+//! The ranks of a cluster take the jobs in turn, and each keeps a journal of its own.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -7,7 +9,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::Scoring;
-use crate::{Result, cache};
+use crate::{Result, cache, cluster};
 
 /// A pass shorter than this keeps nothing, unless it is stopped.
 const SAVE_EVERY: Duration = Duration::from_secs(20);
@@ -41,9 +43,10 @@ impl<'a> Journal<'a> {
     ) -> Self {
         let entry = scoring.identity.map(|identity| {
             let (release, rules) = (env!("CARGO_PKG_VERSION"), scoring.rules);
+            let share = (cluster::rank(), cluster::ranks());
             cache::Entry::new(
                 "response",
-                &format!("{release} {purpose} {} {identity} {rules:?}", zero.len()),
+                &format!("{release} {purpose} {share:?} {} {identity} {rules:?}", zero.len()),
             )
         });
         let earlier = entry.as_ref().and_then(|entry| {
@@ -64,7 +67,7 @@ impl<'a> Journal<'a> {
         self,
         job: impl Fn(usize, &mut [f64]) -> Result<()> + Sync,
     ) -> Result<Vec<Vec<f64>>> {
-        let pending: Vec<_> = (0..self.jobs).filter(|&index| !self.state().done[index]).collect();
+        let pending: Vec<_> = self.own_jobs().filter(|&index| !self.state().done[index]).collect();
         self.report(&self.state());
         let next = AtomicUsize::new(0);
         let work = |_| {
@@ -79,13 +82,22 @@ impl<'a> Journal<'a> {
         let outcome: Result<()> =
             (0..rayon::current_num_threads()).into_par_iter().with_max_len(1).try_for_each(work);
         let mut state = self.state();
-        if outcome.is_err() && self.scoring.is_stopped() || state.is_on_disk && self.apart {
+        let outcome = cluster::agree(outcome);
+        if outcome.is_err() && cluster::any(self.scoring.is_stopped())?
+            || state.is_on_disk && self.apart
+        {
             self.save(&mut state);
         } else if let Some(entry) = state.entry.as_ref().filter(|_| outcome.is_ok()) {
             entry.remove();
         }
         state.sums.truncate(self.jobs.max(1));
-        outcome.map(|()| std::mem::take(&mut state.sums))
+        outcome?;
+        state.sums.iter_mut().try_for_each(|sums| cluster::add(Ok(()), sums))?;
+        Ok(std::mem::take(&mut state.sums))
+    }
+
+    fn own_jobs(&self) -> impl ExactSizeIterator<Item = usize> + use<> {
+        (cluster::rank()..self.jobs).step_by(cluster::ranks())
     }
 
     fn record(&self, index: usize, sums: &[f64]) {
@@ -101,8 +113,8 @@ impl<'a> Journal<'a> {
     }
 
     fn report(&self, state: &State) {
-        let done = state.done[..self.jobs].iter().filter(|&&done| done).count();
-        (self.scoring.watch.progress)(done as u64, self.jobs as u64);
+        let done = self.own_jobs().filter(|&index| state.done[index]).count();
+        (self.scoring.watch.progress)(done as u64, self.own_jobs().len() as u64);
     }
 
     fn save(&self, state: &mut State) {

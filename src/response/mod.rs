@@ -16,7 +16,7 @@ use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::symmetry::SuitGroup;
 use crate::poker::{Place, Policy, Question, Start, Walk, evaluation};
-use crate::{Error, Evaluation, Result};
+use crate::{Error, Evaluation, Result, cluster};
 
 /// A strategy to score.
 pub(crate) struct Scoring<'a> {
@@ -59,7 +59,8 @@ impl Scoring<'_> {
             return Err(Error::Invalid("an interval needs --sample 2 or more; try 30".into()));
         }
         let score = self.score(&Stoppable(self), sample).map(Some);
-        if score.is_err() && self.is_stopped() { Ok(None) } else { score }
+        let is_stopped = || cluster::any(self.is_stopped()).unwrap_or_else(|_| self.is_stopped());
+        if score.is_err() && is_stopped() { Ok(None) } else { score }
     }
 
     fn score(&self, policy: &dyn Policy, sample: Option<Sample>) -> Result<Score> {

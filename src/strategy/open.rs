@@ -10,7 +10,7 @@ use crate::cfr::Solver;
 use crate::checkpoint::{Checkpoint, EngineKind};
 use crate::format::text::read_text_within;
 use crate::listing::{Listing, MEMORY_PER_BYTE, PokerTable, Sets};
-use crate::poker::{Saved, Simple};
+use crate::poker::{ChunkSource, Saved, Simple};
 use crate::train::{Limits, bucketed_policy};
 use crate::words::unknown;
 use crate::{Error, Game, Result};
@@ -202,17 +202,11 @@ impl Training {
         let misfit = || checkpoint.error("its engine does not go with its game and settings");
         let rules = subject.vector_rules().ok_or_else(misfit)?;
         self.poker_locks = settings.poker_locks(rules, subject.memory)?;
-        let read = move |chunk| {
-            let mut bytes = Vec::new();
-            checkpoint.read_chunk(chunk, &mut bytes).map(|_| bytes)
-        };
+        checkpoint.read_within(subject.memory);
+        let read = Box::new(move |index| checkpoint.chunk(index));
         let locks = self.poker_locks.clone();
-        Ok(Body::Policy(Box::new(Saved::new(
-            rules,
-            &settings.poker_options(),
-            locks,
-            Box::new(read),
-        )?)))
+        let saved = Saved::new(rules, &settings.poker_options(), locks, read)?;
+        Ok(Body::Policy(Box::new(saved.within(subject.memory))))
     }
 
     fn general(&mut self, subject: &Subject) -> Result<Body> {

@@ -9,7 +9,7 @@ use crate::game::poker::situation::Dealt;
 use crate::poker::{self, Locks, Policy, Question, Start, Walk};
 use crate::train::{Facts, Run};
 use crate::tree::{Analysis, Tree, TreeLocks};
-use crate::{Error, Evaluation, Result};
+use crate::{Evaluation, Result};
 
 /// Losses below this share of a game's values are rounding.
 const ROUNDING: f64 = 1e-14;
@@ -131,12 +131,9 @@ impl Strategy {
         };
         if let Some(training) = self.training.as_ref().filter(|_| heads_up.is_table()) {
             // The engine's own pass gives the very figures that training gave.
-            match Run::restore(&training.checkpoint, &self.subject.limits)
-                .and_then(|mut run| run.evaluate())
-            {
-                Ok(Some(evaluation)) => return Ok(evaluation),
-                Ok(None) | Err(Error::TooLarge(_)) => training.checkpoint.verify()?,
-                Err(error) => return Err(error),
+            let mut run = Run::for_scoring(&training.checkpoint, &self.subject.limits)?;
+            if let Some(evaluation) = run.evaluate()? {
+                return Ok(evaluation);
             }
         }
         let question = Question { locks: self.poker_locks(), ..Question::evaluation(&heads_up) };
@@ -189,6 +186,13 @@ impl Strategy {
             policy: Box::new(heads_up),
             identity,
         }))
+    }
+
+    /// Whether the ranks of a cluster can share the scoring, and what tells it from any other.
+    pub(crate) fn shared_work(&self) -> Result<(bool, impl std::fmt::Debug)> {
+        let is_shareable = matches!(self.method()?, Method::Walk(heads_up) if heads_up.is_table() || self.poker_locks().is_none());
+        let digest = self.training.as_ref().map(|training| training.checkpoint.digest());
+        Ok((is_shareable, (self.definition(), digest.ok_or(&self.name))))
     }
 
     /// Whether listing the losses adds little to the time that the strategy has taken anyway.

@@ -1,7 +1,8 @@
 //! A solver together with all that a checkpoint says about it.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::observer::{Observer, Outcome};
 use super::plan::{Plan, Target};
@@ -12,7 +13,7 @@ use crate::catalog::Definition;
 use crate::checkpoint::{Checkpoint, Destination, Digest, EngineKind, Header, History, Point};
 use crate::settings::Settings;
 use crate::tree::fingerprint;
-use crate::{Error, Evaluation, Game, Result, memory};
+use crate::{Error, Evaluation, Game, Result, cluster, memory};
 
 /// What a run may take of the machine. No result depends on it. Threads are those of the current
 /// rayon pool.
@@ -21,11 +22,25 @@ use crate::{Error, Evaluation, Game, Result, memory};
 pub struct Limits {
     /// The most bytes to take. By default, and at most, what is available.
     pub memory: Option<u64>,
+    /// A folder in which the poker engine keeps the tables that do not fit in `memory`.
+    pub scratch: Option<PathBuf>,
 }
 
 impl Limits {
     pub(crate) fn memory_bytes(&self) -> u64 {
         memory::limit(self.memory)
+    }
+
+    /// Refuses a scratch folder for an engine of this `kind`, which has no use for one.
+    pub(super) fn refuse_scratch(&self, kind: EngineKind) -> Result<()> {
+        if self.scratch.is_none() || kind == EngineKind::Poker {
+            return Ok(());
+        }
+        Err(Error::Invalid(format!(
+            "only the poker engine keeps tables on disk, and this run uses the {} engine; leave \
+             out --scratch",
+            kind.name()
+        )))
     }
 }
 
@@ -49,7 +64,9 @@ impl Run<'static> {
         watch: Watch,
     ) -> Result<Self> {
         let (built, memory) = (game.build()?, limits.memory_bytes());
-        let solver = match choose(built.poker_rules(), settings)? {
+        let kind = choose(built.poker_rules(), settings)?;
+        limits.refuse_scratch(kind)?;
+        let solver = match kind {
             EngineKind::Abstraction => Solver::bucketed(&built, settings, memory, Some(watch))?,
             kind => Solver::of_any(built, kind, settings, limits)?,
         };
@@ -58,13 +75,29 @@ impl Run<'static> {
 
     /// Goes on from a checkpoint that holds its game.
     pub fn resume(path: impl AsRef<Path>, limits: &Limits) -> Result<Self> {
-        Self::restore(&Checkpoint::open(path.as_ref())?, limits)
-    }
-
-    pub(crate) fn restore(checkpoint: &Checkpoint, limits: &Limits) -> Result<Self> {
+        let checkpoint = &Checkpoint::open(path.as_ref())?;
         let Header { engine, settings, .. } = &checkpoint.header;
         let game = checkpoint.definition()?.build()?;
+        limits.refuse_scratch(*engine)?;
+        checkpoint.read_within(limits.memory_bytes());
         Self::load(Solver::of_any(game, *engine, settings, limits)?, checkpoint)
+    }
+
+    /// Opens a checkpoint to be evaluated. Poker tables too large for the memory stay in the file.
+    pub(crate) fn for_scoring(checkpoint: &Arc<Checkpoint>, limits: &Limits) -> Result<Self> {
+        let Header { engine, settings, .. } = &checkpoint.header;
+        let game = checkpoint.definition()?.build()?;
+        checkpoint.read_within(limits.memory_bytes());
+        let solver = match game.poker_rules().filter(|_| *engine == EngineKind::Poker) {
+            Some(rules) => Solver::poker(rules, settings, limits, Some(checkpoint))?,
+            None => Solver::of_any(game, *engine, settings, limits)?,
+        };
+        Self::load(solver, checkpoint)
+    }
+
+    /// Whether the ranks of a cluster can share the training.
+    pub(crate) fn is_shareable(game: &Definition, settings: &Settings) -> Result<bool> {
+        Ok(choose(game.build()?.poker_rules(), settings)? == EngineKind::Poker)
     }
 }
 
@@ -109,7 +142,7 @@ impl<'game> Run<'game> {
         if solver.kind != checkpoint.header.engine {
             return Err(checkpoint.error("its engine does not go with its game and settings"));
         }
-        checkpoint.restore(&mut *solver.engine)?;
+        cluster::agree(checkpoint.restore(&mut *solver.engine))?;
         Ok(Self { solver, header: checkpoint.header.clone() })
     }
 

@@ -1,29 +1,94 @@
 //! Decides where the poker engine's tables live, or says why they fit nowhere.
 
-use super::run::Limits;
-use crate::memory::format_size;
-use crate::poker::{Estimate, Placement, Precision};
-use crate::settings::Settings;
-use crate::{Error, Result};
+use std::path::Path;
+use std::sync::Arc;
 
-pub(super) fn place(
-    estimate: &Estimate,
-    settings: &Settings,
-    limits: &Limits,
-) -> Result<Placement> {
-    let memory = limits.memory_bytes();
-    if estimate.memory_bytes > memory.into() {
-        let halved = estimate.memory_bytes / 2 <= memory.into();
-        let remedy = match settings.precision {
-            Precision::F32 if halved => "`--precision i16` takes half of that",
-            _ => "choose a smaller game, such as a subgame with `-p board=...` or narrower ranges",
-        };
-        return Err(Error::TooLarge(format!(
-            "the game needs {} of memory and the limit is {} (`--memory`, or what is \
-                 available); {remedy}",
-            format_size(estimate.memory_bytes),
-            format_size(memory)
-        )));
+use super::run::Limits;
+use crate::checkpoint::Checkpoint;
+use crate::memory::{format_argument, format_size};
+use crate::poker::{self, ChunkSource, Estimate, Placement, Precision};
+use crate::settings::Settings;
+use crate::{Error, Result, cluster};
+
+/// A game that is about to be given its tables.
+pub(super) struct Siting<'a> {
+    pub settings: &'a Settings,
+    pub estimate: &'a Estimate,
+    pub limits: &'a Limits,
+}
+
+impl Siting<'_> {
+    /// For tables that will be trained.
+    pub(super) fn to_train(&self) -> Result<Placement> {
+        let (estimate, memory) = (self.estimate, self.limits.memory_bytes());
+        let scratch = self.limits.scratch.as_deref();
+        scratch.map(poker::prepare_folder).transpose()?;
+        if estimate.memory_bytes <= memory.into() {
+            return Ok(Placement::Memory);
+        }
+        let folder = scratch.ok_or_else(|| self.beyond_memory(memory))?;
+        self.on_disk(folder, memory)
     }
-    Ok(Placement::Memory)
+
+    /// For the tables of a checkpoint that will only be scored.
+    pub(super) fn to_score(&self, checkpoint: &Arc<Checkpoint>) -> Result<Placement> {
+        let (estimate, memory) = (self.estimate, self.limits.memory_bytes());
+        if estimate.memory_bytes <= memory.into() {
+            return Ok(Placement::Memory);
+        }
+        let source = Arc::clone(checkpoint);
+        estimate.streamed(source, memory).map_err(|least| self.beyond_one_job(least, memory))
+    }
+
+    fn on_disk(&self, folder: &Path, memory: u64) -> Result<Placement> {
+        let placement = (self.estimate.on_disk(folder, memory))
+            .map_err(|least| self.beyond_one_job(least, memory))?;
+        // Before the boards are built to find the exact figure, which can take minutes.
+        poker::check_space(folder, self.estimate.table_bytes.saturating_sub(memory.into()))?;
+        Ok(placement)
+    }
+
+    fn beyond_memory(&self, memory: u64) -> Error {
+        let estimate = self.estimate;
+        let mut remedies = Vec::new();
+        if self.settings.precision == Precision::F32 && estimate.memory_bytes / 2 <= memory.into() {
+            remedies.push("`--precision i16` takes half of that".to_owned());
+        } else {
+            remedies.push("a smaller game takes less, such as a subgame with `-p board=...` or narrower ranges".into());
+        }
+        remedies.push(format!(
+            "`--scratch DIR` keeps the tables on disk, given {} there and `--memory {}` or more",
+            format_size(estimate.table_bytes),
+            format_argument(estimate.least_on_disk().min(estimate.memory_bytes))
+        ));
+        Error::TooLarge(format!(
+            "the game needs {} of memory{} and the limit is {} (`--memory`, or what is \
+             available); {}",
+            format_size(estimate.memory_bytes),
+            if cluster::ranks() > 1 { " on each rank" } else { "" },
+            format_size(memory),
+            remedies.join("; ")
+        ))
+    }
+
+    fn beyond_one_job(&self, least: u128, memory: u64) -> Error {
+        Error::TooLarge(format!(
+            "even with its tables ({}) on disk, the game needs `--memory {}` to work on one board \
+             at a time, and the limit is {} (`--memory`, or what is available)",
+            format_size(self.estimate.table_bytes),
+            format_argument(least.min(self.estimate.memory_bytes)),
+            format_size(memory)
+        ))
+    }
+}
+
+impl ChunkSource for Checkpoint {
+    fn chunk(&self, index: usize) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.read_chunk(index, &mut bytes).map(|_| bytes)
+    }
+
+    fn misfit(&self, error: Error) -> Error {
+        self.misfit(error)
+    }
 }

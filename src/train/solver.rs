@@ -1,18 +1,20 @@
 //! Chooses the engine for a game and builds it.
 
+use std::sync::Arc;
+
 use super::bucketed;
 use super::run::Limits;
-use super::siting;
+use super::siting::Siting;
 use crate::abstraction::{Trainer, Watch};
 use crate::catalog::{AnyGame, Stakes, with_game};
 use crate::cfr::{self, Algorithm, Mccfr, Updates};
-use crate::checkpoint::EngineKind;
+use crate::checkpoint::{Checkpoint, EngineKind};
 use crate::engine::Engine;
 use crate::game::poker::rules::Rules;
 use crate::poker::{self, Precision};
 use crate::settings::Settings;
 use crate::tree::{Census, Locks, Tree};
-use crate::{Error, Game, Result};
+use crate::{Error, Game, Result, cluster};
 
 /// A best response costs an engine that visits the whole tree no more than this many iterations.
 const FULL_WIDTH_COST: f64 = 2.0;
@@ -89,7 +91,7 @@ impl<'game> Solver<'game> {
         limits: &Limits,
     ) -> Result<Self> {
         if let Some(rules) = game.poker_rules().filter(|_| kind == EngineKind::Poker) {
-            return Self::poker(rules, settings, limits);
+            return Self::poker(rules, settings, limits, None);
         }
         let memory = limits.memory_bytes();
         if kind == EngineKind::Abstraction {
@@ -171,12 +173,22 @@ impl<'game> Solver<'game> {
         })
     }
 
-    fn poker(rules: &Rules, settings: &Settings, limits: &Limits) -> Result<Self> {
+    /// With a checkpoint to be `scored`, the tables may stay in that.
+    pub(super) fn poker(
+        rules: &Rules,
+        settings: &Settings,
+        limits: &Limits,
+        scored: Option<&Arc<Checkpoint>>,
+    ) -> Result<Self> {
         let options = settings.poker_options();
         let locks = settings.poker_locks(rules, limits.memory_bytes())?;
         let estimate = poker::estimate(rules, &options, locks.as_deref().map(|locks| locks as _));
-        let placement = siting::place(&estimate, settings, limits)
-            .map_err(|error| bucketed::suggest(rules, error))?;
+        let siting = Siting { settings, estimate: &estimate, limits };
+        // No rank takes its memory until all have seen how much there is.
+        let placement = cluster::agree(scored.map_or_else(
+            || siting.to_train().map_err(|error| bucketed::suggest(rules, error)),
+            |saved| siting.to_score(saved),
+        ))?;
         Ok(Self {
             engine: Box::new(poker::Solver::new(rules, &options, locks, &placement)?),
             kind: EngineKind::Poker,

@@ -1,4 +1,6 @@
 //! The training loop, over any engine.
+//!
+//! The ranks of a cluster all run it, so whatever depends on a clock or a signal is put to a vote.
 
 use std::time::{Duration, Instant};
 
@@ -7,7 +9,7 @@ use super::plan::Plan;
 use super::schedule::{Schedule, arrival};
 use super::solver::Solver;
 use crate::checkpoint::{self, Destination, Digest, EngineKind, Header, Point};
-use crate::{Error, Result};
+use crate::{Error, Result, cluster};
 
 /// Iterations run in batches about this long, so that the clock and the observer cost nothing.
 const BATCH_TIME: Duration = Duration::from_millis(1);
@@ -62,8 +64,8 @@ impl<'a, 'game> Stretch<'a, 'game> {
         let mut stopped = self.train()?;
         let interrupted = stopped == Stopped::Interrupted;
         // A best response that fails must not cost the run, so its error waits for the save.
-        let measured =
-            if interrupted && self.is_slow_to_measure() { Ok(()) } else { self.measure() };
+        let is_skipped = interrupted && cluster::any(self.is_slow_to_measure())?;
+        let measured = if is_skipped { Ok(()) } else { self.measure() };
         let digest = self.save()?;
         measured?;
         if !interrupted && self.is_on_target() {
@@ -82,7 +84,7 @@ impl<'a, 'game> Stretch<'a, 'game> {
     fn train(&mut self) -> Result<Stopped> {
         let mut next_measurement = self.next_measurement();
         loop {
-            if let Some(stopped) = self.rule_met() {
+            if let Some(stopped) = self.rule_met()? {
                 return Ok(stopped);
             }
             if self.iterations == next_measurement {
@@ -91,7 +93,7 @@ impl<'a, 'game> Stretch<'a, 'game> {
                 }
                 next_measurement = self.next_measurement();
             } else {
-                self.save_if_due();
+                self.save_if_due()?;
                 self.iterate_towards(
                     next_measurement.min(self.plan.iterations.unwrap_or(u64::MAX)),
                 )?;
@@ -99,18 +101,20 @@ impl<'a, 'game> Stretch<'a, 'game> {
         }
     }
 
-    fn rule_met(&self) -> Option<Stopped> {
-        if self.is_on_target() {
+    fn rule_met(&self) -> Result<Option<Stopped>> {
+        Ok(if self.is_on_target() {
             Some(Stopped::Target)
         } else if self.plan.iterations.is_some_and(|limit| self.iterations >= limit) {
             Some(Stopped::Iterations)
-        } else if self.observer.interrupted() {
+        } else if cluster::any(self.observer.interrupted())? {
             Some(Stopped::Interrupted)
-        } else if self.plan.time.is_some_and(|limit| self.began.elapsed() >= limit) {
+        } else if let Some(limit) = self.plan.time
+            && cluster::any(self.began.elapsed() >= limit)?
+        {
             Some(Stopped::Time)
         } else {
             None
-        }
+        })
     }
 
     /// Runs one batch, which ends at iteration `end` at the latest.
@@ -129,7 +133,7 @@ impl<'a, 'game> Stretch<'a, 'game> {
         history.seconds += time.as_secs_f64();
         let nodes = self.solver.engine.nodes_touched().wrapping_sub(nodes_before);
         history.nodes_touched = history.nodes_touched.saturating_add(nodes);
-        if count == self.batch && time < BATCH_TIME / 2 {
+        if count == self.batch && time < BATCH_TIME / 2 && cluster::ranks() == 1 {
             self.batch *= 2;
         } else if time > BATCH_TIME * 8 {
             self.batch = self.batch.div_ceil(2);
@@ -207,10 +211,13 @@ impl<'a, 'game> Stretch<'a, 'game> {
         Ok(())
     }
 
-    fn save_if_due(&mut self) {
-        if self.destination.is_some() && self.last_save.elapsed() >= self.plan.checkpoint_every {
+    fn save_if_due(&mut self) -> Result<()> {
+        if self.destination.is_some()
+            && cluster::any(self.last_save.elapsed() >= self.plan.checkpoint_every)?
+        {
             self.save_on_the_way();
         }
+        Ok(())
     }
 
     fn save_on_the_way(&mut self) {

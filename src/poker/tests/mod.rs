@@ -1,6 +1,7 @@
 //! Small games for the vector engine, and what must hold on all of them.
 
 mod agreement;
+mod placement;
 
 use std::sync::Arc;
 
