@@ -59,5 +59,5 @@ pub use catalog::Definition;
 pub use engine::Evaluation;
 pub use error::{Error, Result};
 pub use game::{Action, Game, Turn};
-pub use poker::Precision;
+pub use poker::{Device, Precision};
 pub use rational::Rational;

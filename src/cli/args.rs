@@ -83,6 +83,6 @@ impl Resources {
                 Error::Failed(format!("cannot start {threads} threads: {error}; lower --threads"))
             })?;
         }
-        Ok(Limits { memory: self.memory, scratch: self.scratch.clone() })
+        Ok(Limits { memory: self.memory, scratch: self.scratch.clone(), ..Limits::default() })
     }
 }

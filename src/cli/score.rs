@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::output::{columns, note};
-use crate::Evaluation;
 use crate::catalog::Stakes;
 use crate::train::Facts;
 use crate::words::rounded;
+use crate::{Definition, Device, Evaluation, Result};
 
 /// Names a game's figures: chips and mbb in poker, and else payoff units.
 #[derive(Clone, Copy)]
@@ -50,6 +50,15 @@ pub(super) fn warn_of_class(facts: &Facts) {
              NashConv shows how far from one the strategy is",
         );
     }
+}
+
+pub(super) fn warn_of_idle_device(device: Device, game: Option<&Definition>) -> Result<()> {
+    let game = game.filter(|_| device != Device::Cpu).map(Definition::build).transpose()?;
+    let rounds = game.as_ref().and_then(|game| game.poker_rules()).map(|rules| &rules.rounds[..]);
+    if matches!(rounds, Some([only]) if only.board_cards == 0) {
+        note("note: the GPU is idle: the first round runs on the CPU, and this game has no other");
+    }
+    Ok(())
 }
 
 pub(super) struct Score<'a> {

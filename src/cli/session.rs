@@ -10,12 +10,12 @@ use serde_json::{Value, json};
 use super::args::Resources;
 use super::monitor::Monitor;
 use super::output::{Output, columns, note};
-use super::score::{Score, Units, warn_of_class};
+use super::score::{Score, Units, warn_of_class, warn_of_idle_device};
 use super::{INTERRUPTED, signals};
 use crate::catalog::Definition;
 use crate::train::{ConvergenceLog, Destination, Limits, Outcome, Plan, Run, Stopped, Target};
 use crate::words::{grouped, parse_count, parse_duration};
-use crate::{Error, Result, cluster};
+use crate::{Device, Error, Result, cluster};
 
 /// The options that leave the mathematics alone.
 #[derive(clap::Args)]
@@ -58,6 +58,10 @@ pub(super) struct RunOptions {
 
     #[command(flatten, next_help_heading = "Machine")]
     resources: Resources,
+
+    /// What runs the poker engine: cpu, or cuda for a GPU
+    #[arg(long, value_name = "KIND", default_value = "cpu", help_heading = "Machine")]
+    device: Device,
 }
 
 const STOPPING: &str =
@@ -90,7 +94,7 @@ impl RunOptions {
             )));
         }
         signals::catch()?;
-        self.resources.limits()
+        Ok(Limits { device: self.device, ..self.resources.limits()? })
     }
 
     /// Claims the file that `--out` names.
@@ -115,6 +119,7 @@ impl RunOptions {
         let start = run.iterations();
         let log = self.log.as_ref().filter(|_| cluster::is_first());
         let log = cluster::agree(log.map(|path| ConvergenceLog::open(path, start)).transpose())?;
+        warn_of_idle_device(self.device, run.definition())?;
         warn_of_class(run.facts());
         if !run.is_measurable() && run.settings().buckets.is_some() {
             note(

@@ -5,6 +5,9 @@ mod betting_table;
 mod board;
 mod cache;
 mod chunk;
+#[cfg(any(test, feature = "cuda"))]
+mod cuda;
+mod device;
 mod disk;
 mod estimate;
 mod findings;
@@ -30,6 +33,7 @@ mod trunk;
 mod walk;
 
 pub(crate) use betting_table::{BettingTable, Decision, Ending, RoundTable};
+pub use device::Device;
 pub(crate) use disk::{check_space, prepare_folder};
 pub(crate) use estimate::{Estimate, estimate};
 pub(crate) use findings::Findings;

@@ -22,6 +22,8 @@ pub(crate) enum Placement {
     Disk { folder: PathBuf, room: usize, boards: BoardBytes },
     /// A checkpoint, from which `threads` read a job each. Such tables can only be scored.
     Streamed { source: Arc<dyn ChunkSource>, threads: usize },
+    /// The memory of the first CUDA device.
+    Cuda,
 }
 
 impl Placement {
@@ -33,6 +35,16 @@ impl Placement {
         options: &Options,
     ) -> Result<Box<dyn Jobs>> {
         Ok(match self {
+            #[cfg(any(test, feature = "cuda"))]
+            Self::Cuda => super::cuda::jobs(trunk, options)?,
+            #[cfg(not(any(test, feature = "cuda")))]
+            Self::Cuda => {
+                return Err(crate::Error::Unsupported(
+                    "this build has no CUDA back end; build with `--features cuda`, or leave out \
+                     --device"
+                        .into(),
+                ));
+            }
             Self::Memory => Box::new(Resident::new(trunk, options)?),
             Self::Disk { folder, room, boards } => {
                 Box::new(Disk::new(trunk, options, folder, (*room, *boards))?)

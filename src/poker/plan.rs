@@ -92,6 +92,12 @@ impl Plan {
         &self.groups[..(lines * self.channels).div_ceil(LANES)]
     }
 
+    /// The opponent's slot in each channel of one line.
+    #[cfg(any(test, feature = "cuda"))]
+    pub(super) fn channels(&self) -> &[u8] {
+        &self.groups.as_flattened()[..self.channels]
+    }
+
     /// The terms of a line that the opponent never reaches, where nothing is won or lost.
     pub(super) fn idle_terms(&self) -> impl Iterator<Item = Term> {
         (0..=self.entries as u8).map(|_| Term {

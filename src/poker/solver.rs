@@ -84,6 +84,15 @@ impl Solver {
         })
     }
 
+    /// The same new solver, with other `jobs`.
+    #[cfg(test)]
+    pub(super) fn moved_to(
+        self,
+        jobs: impl FnOnce(&Trunk) -> Result<Box<dyn Jobs>>,
+    ) -> Result<Self> {
+        Ok(Self { jobs: jobs(&self.trunk)?, ..self })
+    }
+
     /// Runs a pass of `player` that learns by `step`, or that only scores.
     fn pass(
         &mut self,

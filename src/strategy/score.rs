@@ -4,12 +4,13 @@ use std::cmp::Ordering;
 
 use super::poker::{HeadsUp, work};
 use super::{Body, Strategy};
+use crate::checkpoint::EngineKind;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
 use crate::poker::{self, Locks, Policy, Question, Start, Walk};
-use crate::train::{Facts, Run};
+use crate::train::{Facts, Limits, Run};
 use crate::tree::{Analysis, Tree, TreeLocks};
-use crate::{Evaluation, Result};
+use crate::{Device, Evaluation, Result};
 
 /// Losses below this share of a game's values are rounding.
 const ROUNDING: f64 = 1e-14;
@@ -121,6 +122,14 @@ impl Strategy {
     /// # Ok::<(), counterfold::Error>(())
     /// ```
     pub fn evaluate(&self) -> Result<Evaluation> {
+        self.evaluate_on(self.subject.limits.device)
+    }
+
+    pub(crate) fn evaluate_on(&self, device: Device) -> Result<Evaluation> {
+        let engine = self.training.as_ref().map(|training| training.checkpoint.header.engine);
+        if engine != Some(EngineKind::Poker) {
+            device.refuse("a strategy that is not a checkpoint of the poker engine")?;
+        }
         if let Some(known) = self.training.as_ref().and_then(|training| training.evaluation.clone())
         {
             return Ok(known);
@@ -131,7 +140,8 @@ impl Strategy {
         };
         if let Some(training) = self.training.as_ref().filter(|_| heads_up.is_table()) {
             // The engine's own pass gives the very figures that training gave.
-            let mut run = Run::for_scoring(&training.checkpoint, &self.subject.limits)?;
+            let limits = Limits { device, ..self.subject.limits.clone() };
+            let mut run = Run::for_scoring(&training.checkpoint, &limits)?;
             if let Some(evaluation) = run.evaluate()? {
                 return Ok(evaluation);
             }

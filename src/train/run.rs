@@ -13,7 +13,7 @@ use crate::catalog::Definition;
 use crate::checkpoint::{Checkpoint, Destination, Digest, EngineKind, Header, History, Point};
 use crate::settings::Settings;
 use crate::tree::fingerprint;
-use crate::{Error, Evaluation, Game, Result, cluster, memory};
+use crate::{Device, Error, Evaluation, Game, Result, cluster, memory};
 
 /// What a run may take of the machine. No result depends on it. Threads are those of the current
 /// rayon pool.
@@ -24,6 +24,8 @@ pub struct Limits {
     pub memory: Option<u64>,
     /// A folder in which the poker engine keeps the tables that do not fit in `memory`.
     pub scratch: Option<PathBuf>,
+    /// What runs the poker engine. Any other engine refuses a GPU.
+    pub device: Device,
 }
 
 impl Limits {
@@ -31,9 +33,13 @@ impl Limits {
         memory::limit(self.memory)
     }
 
-    /// Refuses a scratch folder for an engine of this `kind`, which has no use for one.
-    pub(super) fn refuse_scratch(&self, kind: EngineKind) -> Result<()> {
-        if self.scratch.is_none() || kind == EngineKind::Poker {
+    /// Refuses a scratch folder or a GPU for an engine of this `kind`, which has no use for them.
+    pub(super) fn refuse_unused(&self, kind: EngineKind) -> Result<()> {
+        if kind == EngineKind::Poker {
+            return Ok(());
+        }
+        self.device.refuse(&format!("the {} engine, which this run uses", kind.name()))?;
+        if self.scratch.is_none() {
             return Ok(());
         }
         Err(Error::Invalid(format!(
@@ -65,7 +71,7 @@ impl Run<'static> {
     ) -> Result<Self> {
         let (built, memory) = (game.build()?, limits.memory_bytes());
         let kind = choose(built.poker_rules(), settings)?;
-        limits.refuse_scratch(kind)?;
+        limits.refuse_unused(kind)?;
         let solver = match kind {
             EngineKind::Abstraction => Solver::bucketed(&built, settings, memory, Some(watch))?,
             kind => Solver::of_any(built, kind, settings, limits)?,
@@ -78,7 +84,7 @@ impl Run<'static> {
         let checkpoint = &Checkpoint::open(path.as_ref())?;
         let Header { engine, settings, .. } = &checkpoint.header;
         let game = checkpoint.definition()?.build()?;
-        limits.refuse_scratch(*engine)?;
+        limits.refuse_unused(*engine)?;
         checkpoint.read_within(limits.memory_bytes());
         Self::load(Solver::of_any(game, *engine, settings, limits)?, checkpoint)
     }
@@ -104,7 +110,7 @@ impl Run<'static> {
 impl<'game> Run<'game> {
     /// Starts on a game written in your own code.
     pub fn with_game(game: &'game impl Game, settings: &Settings, limits: &Limits) -> Result<Self> {
-        choose(None, settings)?;
+        limits.refuse_unused(choose(None, settings)?)?;
         let solver = Solver::of_game(game, None, settings, limits.memory_bytes())?;
         Ok(Self::start(solver, None, Some(fingerprint(game)?), settings))
     }
@@ -119,6 +125,7 @@ impl<'game> Run<'game> {
         if checkpoint.header.game.is_some() {
             return Err(checkpoint.error("it holds its own game; open it with `Run::resume`"));
         }
+        limits.refuse_unused(checkpoint.header.engine)?;
         checkpoint.check_fingerprint(fingerprint(game)?)?;
         let solver =
             Solver::of_game(game, None, &checkpoint.header.settings, limits.memory_bytes())?;

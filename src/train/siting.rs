@@ -40,6 +40,30 @@ impl Siting<'_> {
         estimate.streamed(source, memory).map_err(|least| self.beyond_one_job(least, memory))
     }
 
+    /// For tables on a GPU, which checks its own memory once the boards are built.
+    pub(super) fn on_device(&self, is_locked: bool) -> Result<Placement> {
+        let obstacles = [
+            (is_locked, "--lock"),
+            (self.limits.scratch.is_some(), "--scratch"),
+            (cluster::ranks() > 1, "more than one MPI rank"),
+        ];
+        if let Some((_, obstacle)) = obstacles.into_iter().find(|(applies, _)| *applies) {
+            self.limits.device.refuse(obstacle)?;
+        }
+        let (tables, memory) = (self.estimate.table_bytes, self.limits.memory_bytes());
+        let on_host = self.estimate.memory_bytes - tables;
+        if on_host > memory.into() {
+            return Err(Error::TooLarge(format!(
+                "beside {} of tables on the GPU, the game needs {} of memory and the limit is {} \
+                 (`--memory`, or what is available); choose a smaller game",
+                format_size(tables),
+                format_size(on_host),
+                format_size(memory)
+            )));
+        }
+        Ok(Placement::Cuda)
+    }
+
     fn on_disk(&self, folder: &Path, memory: u64) -> Result<Placement> {
         let placement = (self.estimate.on_disk(folder, memory))
             .map_err(|least| self.beyond_one_job(least, memory))?;

@@ -14,7 +14,7 @@ use crate::game::poker::rules::Rules;
 use crate::poker::{self, Precision};
 use crate::settings::Settings;
 use crate::tree::{Census, Locks, Tree};
-use crate::{Error, Game, Result, cluster};
+use crate::{Device, Error, Game, Result, cluster};
 
 /// A best response costs an engine that visits the whole tree no more than this many iterations.
 const FULL_WIDTH_COST: f64 = 2.0;
@@ -185,10 +185,13 @@ impl<'game> Solver<'game> {
         let estimate = poker::estimate(rules, &options, locks.as_deref().map(|locks| locks as _));
         let siting = Siting { settings, estimate: &estimate, limits };
         // No rank takes its memory until all have seen how much there is.
-        let placement = cluster::agree(scored.map_or_else(
-            || siting.to_train().map_err(|error| bucketed::suggest(rules, error)),
-            |saved| siting.to_score(saved),
-        ))?;
+        let placement = cluster::agree(match (limits.device, scored) {
+            (Device::Cuda, _) => siting.on_device(locks.is_some()),
+            (Device::Cpu, Some(saved)) => siting.to_score(saved),
+            (Device::Cpu, None) => {
+                siting.to_train().map_err(|error| bucketed::suggest(rules, error))
+            }
+        })?;
         Ok(Self {
             engine: Box::new(poker::Solver::new(rules, &options, locks, &placement)?),
             kind: EngineKind::Poker,

@@ -5,6 +5,7 @@ pub mod common;
 
 mod checkpoints;
 mod damage;
+mod device;
 #[cfg(unix)]
 mod faults;
 mod library;

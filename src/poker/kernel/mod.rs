@@ -22,4 +22,6 @@ pub(super) use regret::{Choice, Step};
 pub(super) use round::{
     Learner, Line, MASS_ROWS, Outflow, Payouts, Sink, Staging, Term, score, spread, update,
 };
+#[cfg(any(test, feature = "cuda"))]
+pub(super) use sweep::RUN;
 pub(super) use sweep::{Item, NO_TAG, Sweep, Swept};

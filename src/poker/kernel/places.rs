@@ -18,6 +18,11 @@ impl Places {
         Self { indices: indices.as_chunks().0.to_vec(), bound }
     }
 
+    #[cfg(any(test, feature = "cuda"))]
+    pub(in crate::poker) fn indices(&self) -> &[u16] {
+        self.indices.as_flattened()
+    }
+
     /// Sets `to[i] = from[self[i]]`.
     pub(in crate::poker) fn gather(&self, from: &[Tile], to: &mut [Tile]) {
         let from = &flat(from)[..self.bound];

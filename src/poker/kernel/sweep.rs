@@ -15,7 +15,7 @@ use super::regret::add;
 pub(in crate::poker) const NO_TAG: u8 = 0;
 
 /// The most weights that are summed with no correction for rounding.
-const RUN: usize = 16;
+pub(in crate::poker) const RUN: usize = 16;
 
 /// A class of items that a symmetry exchanges. Its tags are classes too.
 #[derive(Clone, Copy, Debug, Default)]
@@ -119,9 +119,10 @@ impl Sweep<'_> {
                 below.set(apart(simd, total, by_tag, taker));
             }
             // Summing in short runs and carrying the rounding error keeps long totals accurate.
+            // The CUDA kernels add in this same order, all runs at once.
             let runs = weights[givers.clone()].chunks(RUN).zip(self.givers[givers].chunks(RUN));
             for (weights, givers) in runs {
-                let mut sum = lost;
+                let mut sum = zero;
                 for (weight, giver) in weights.iter().zip(givers) {
                     let weight = weight.get(simd);
                     let times = |factor: f32| if MERGED { weight * factor } else { weight };
@@ -130,6 +131,7 @@ impl Sweep<'_> {
                     add(simd, &mut by_tag[usize::from(giver.tags[0])], times(giver.shares[0]));
                     add(simd, &mut by_tag[usize::from(giver.tags[1])], times(giver.shares[1]));
                 }
+                sum += lost;
                 let grown = total + sum;
                 (total, lost) = (grown, sum - (grown - total));
             }

@@ -17,13 +17,13 @@ use crate::game::poker::cards::{Card, CardSet};
 use crate::game::poker::rules::{Ranking, Round};
 use crate::game::poker::symmetry::SuitGroup;
 
-fn algorithms() -> [Algorithm; 6] {
+pub(super) fn algorithms() -> [Algorithm; 6] {
     use Algorithm::*;
     [CfrPlus, Cfr, Linear, Dcfr(Default::default()), DcfrPlus, PredictiveCfrPlus]
 }
 
 /// A small game. Its chips are irregular, so that few regrets tie at zero.
-fn random_rules(seed: u64) -> Rules {
+pub(super) fn random_rules(seed: u64) -> Rules {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     loop {
         let (ranks, suits) = (random.random_range(1..=6), random.random_range(1..=4));
@@ -65,7 +65,7 @@ fn random_rules(seed: u64) -> Rules {
     }
 }
 
-fn spot(board: &str, oop: &str, ip: &str, cap: &str) -> Rules {
+pub(super) fn spot(board: &str, oop: &str, ip: &str, cap: &str) -> Rules {
     let [board, oop, ip, cap, pot] = [board, oop, ip, cap, "37.1"].map(Some);
     Spot { board, oop, ip, cap, pot, bet: None }.rules().unwrap()
 }
@@ -81,13 +81,13 @@ fn spots() -> [Rules; 5] {
     ]
 }
 
-fn trained(rules: &Rules, options: &Options, iterations: u64) -> Solver {
+pub(super) fn trained(rules: &Rules, options: &Options, iterations: u64) -> Solver {
     let mut solver = Solver::new(rules, options, None, &Placement::default()).unwrap();
     (0..iterations).for_each(|_| solver.iterate().unwrap());
     solver
 }
 
-fn chunks(solver: &mut Solver) -> Vec<Vec<u8>> {
+pub(super) fn chunks(solver: &mut Solver) -> Vec<Vec<u8>> {
     let mut chunks = vec![Vec::new(); solver.chunk_count()];
     for (index, bytes) in chunks.iter_mut().enumerate() {
         solver.save_chunk(index, bytes).unwrap();
@@ -100,7 +100,7 @@ fn saved(rules: &Rules, options: &Options, chunks: Vec<Vec<u8>>) -> Saved {
 }
 
 #[track_caller]
-fn assert_alike(ours: &Evaluation, theirs: &Evaluation, tolerance: f64, context: &str) {
+pub(super) fn assert_alike(ours: &Evaluation, theirs: &Evaluation, tolerance: f64, context: &str) {
     let numbers = |score: &Evaluation| [score.value.clone(), score.best_response.clone()].concat();
     for (one, other) in numbers(ours).into_iter().zip(numbers(theirs)) {
         assert!((one - other).abs() <= tolerance, "{context}: {ours:?} against {theirs:?}");
@@ -108,12 +108,12 @@ fn assert_alike(ours: &Evaluation, theirs: &Evaluation, tolerance: f64, context:
 }
 
 /// The most that a player can lose, which rounding errors are relative to.
-fn stakes(rules: &Rules) -> f64 {
+pub(super) fn stakes(rules: &Rules) -> f64 {
     let bets: f64 = rules.rounds.iter().map(|round| round.bet * round.cap as f64).sum();
     bets + rules.blinds[0].max(rules.blinds[1])
 }
 
-fn every_storage() -> impl Iterator<Item = Options> + Clone {
+pub(super) fn every_storage() -> impl Iterator<Item = Options> + Clone {
     let algorithms = [Algorithm::Dcfr(Default::default()), Algorithm::PredictiveCfrPlus];
     let both = |algorithm| {
         [Precision::F32, Precision::I16].map(|precision| Options { algorithm, precision })

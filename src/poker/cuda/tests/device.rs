@@ -1,0 +1,68 @@
+//! The tests that need NVIDIA's compiler, or a device too. Without them they skip, saying so.
+
+use std::io::Write;
+
+use super::*;
+use crate::poker::board::Deal;
+use crate::poker::cuda::driver::Driver;
+
+/// Whether a test can run. With the variable `required` set, one that cannot fails instead.
+fn is_met(need: Result<()>, required: &str) -> bool {
+    let Err(error) = need else { return true };
+    assert!(std::env::var_os(required).is_none(), "{required} is set, but: {error}");
+    // Unlike `eprintln!`, this is shown for a test that passes.
+    let _ = writeln!(std::io::stderr(), "skipped: {error}");
+    false
+}
+
+/// The compiler's report on the kernels of the game.
+fn compile(rules: &Rules, options: &Options, capability: (i32, i32)) -> String {
+    let (trunk, mut capacity) = (trunk(rules), Emulator::new().capacity());
+    if capability == (8, 0) {
+        (capacity.shared_a_block, capacity.shared_a_multiprocessor) = (163 << 10, 164 << 10);
+    }
+    // The boards with the most hands, which fix the kernels' shapes, have no symmetry.
+    let is_widest = |deal: &Deal| deal.orbit == trunk.root.symmetry.len();
+    let boards = vec![trunk.board(trunk.deals.iter().position(is_widest).unwrap_or(0))];
+    let census = Census::of(&trunk, &Portion { boards, jobs: Vec::new() });
+    let program = Program::new(&trunk.layout, options, &census, &capacity).unwrap();
+    let (code, report) = nvrtc::compile(&program.source, capability).unwrap();
+    println!("{options:?}, {capability:?}, {:?}\n{report}", program.kernels[0].1);
+    assert!(code.starts_with(b"\x7fELF") && !report.contains("warning"), "{report}");
+    for (kernel, _) in &program.kernels {
+        assert!(report.contains(&format!("'{}'", kernel.name())), "{report}");
+    }
+    report
+}
+
+#[test]
+fn nvrtc_compiles_the_kernels_and_keeps_hold_em_in_registers() {
+    if !is_met(nvrtc::require(), "REQUIRE_NVRTC") {
+        return;
+    }
+    let (flop, full) = (spot("Td9d6h", "all", "all", "4"), Options::default());
+    let half = Options { precision: Precision::I16, ..full };
+    for (rules, options, capability) in
+        [(&flop_holdem(), full, (8, 0)), (&flop_holdem(), full, (9, 0)), (&flop, half, (9, 0))]
+    {
+        let report = compile(rules, &options, capability);
+        let mut frames = report.lines().filter(|line| line.contains("stack frame"));
+        assert!(frames.all(|line| line.contains(" 0 bytes stack frame")), "{report}");
+    }
+    let predictive = Options { algorithm: Algorithm::PredictiveCfrPlus, ..full };
+    compile(&spot("KsTh7d4c", "all", "all", "63"), &predictive, (9, 0));
+    let is_deep = |rules: &Rules| rules.rounds.len() == 4 && rules.private_cards == 1;
+    compile(&(0..).map(random_rules).find(is_deep).unwrap(), &Options::default(), (9, 0));
+}
+
+#[test]
+fn a_real_device_trains_as_the_cpu_does() {
+    if !is_met(Driver::open().map(drop), "REQUIRE_GPU") {
+        return;
+    }
+    let games = [narrow_flop(), wide_turn(), spot("KsTh7d4c", "AA,KK", "QQ,AKs", "12")];
+    let games = games.into_iter().chain((0..21).map(random_rules));
+    for (rules, options) in games.zip(every_storage().cycle()) {
+        assert_trains_as_the_cpu(Driver::open().unwrap(), &rules, &options, 12);
+    }
+}
