@@ -18,7 +18,7 @@ pub(crate) const EMPTY_SEQUENCE: u32 = 0;
 /// A *sequence* is an information set with one of its actions. They are numbered from 1, set by
 /// set, so a set always comes after the sequence that leads to it.
 pub(crate) struct Infosets {
-    by_key: HashTable<u32>,
+    by_key: HashTable<Indexed>,
     keys: Vec<u8>,
     sets: Vec<Infoset>,
     sequences: usize,
@@ -80,11 +80,29 @@ impl Menus {
     }
 }
 
-#[inline]
-fn hash_key(key: &[u8]) -> u64 {
-    let mut hasher = FxHasher::default();
-    hasher.write(key);
-    hasher.finish()
+/// A set's number, with the hash of its key so that the index can grow without reading the keys.
+#[derive(Clone, Copy)]
+struct Indexed {
+    set: u32,
+    hash: KeyHash,
+}
+
+#[derive(Clone, Copy)]
+struct KeyHash(u32);
+
+impl KeyHash {
+    #[inline]
+    fn of(key: &[u8]) -> Self {
+        let mut hasher = FxHasher::default();
+        hasher.write(key);
+        Self(hasher.finish() as u32)
+    }
+
+    /// The table reads both ends of a hash.
+    #[inline]
+    fn wide(self) -> u64 {
+        u64::from(self.0) << 32 | u64::from(self.0)
+    }
 }
 
 impl Infosets {
@@ -116,8 +134,9 @@ impl Infosets {
     #[inline]
     pub(crate) fn find(&self, key: &str) -> Option<usize> {
         let key = key.as_bytes();
-        let matches = |&index: &u32| self.keys[self.sets[index as usize].key.clone()] == *key;
-        self.by_key.find(hash_key(key), matches).map(|&index| index as usize)
+        let matches =
+            |found: &Indexed| self.keys[self.sets[found.set as usize].key.clone()] == *key;
+        self.by_key.find(KeyHash::of(key).wide(), matches).map(|found| found.set as usize)
     }
 
     /// The information set of the state in `node`, which is added if it is new.
@@ -170,8 +189,8 @@ impl Infosets {
             parent,
         });
         self.sequences += menu.actions.len();
-        let rehash = |&index: &u32| hash_key(&keys[sets[index as usize].key.clone()]);
-        by_key.insert_unique(hash_key(key.as_bytes()), sets.len() as u32 - 1, rehash);
+        let indexed = Indexed { set: sets.len() as u32 - 1, hash: KeyHash::of(key.as_bytes()) };
+        by_key.insert_unique(indexed.hash.wide(), indexed, |other| other.hash.wide());
     }
 
     /// Forgets all but the first `count` information sets.
@@ -180,7 +199,7 @@ impl Infosets {
             self.keys.truncate(first_dropped.key.start);
             self.sequences = first_dropped.first as usize;
             self.sets.truncate(count);
-            self.by_key.retain(|index| (*index as usize) < count);
+            self.by_key.retain(|indexed| (indexed.set as usize) < count);
         }
     }
 
