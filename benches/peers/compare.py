@@ -6,11 +6,13 @@
 The peers are installed from PyPI and crates.io into a folder outside the repository.
 Every doubt goes to the peers: they are charged for their iterations alone, up to the last
 check that missed the target, while counterfold is charged for its whole process.
+Ratios are of processor time, so that a busy machine distorts them less.
 """
 
 import argparse
 import json
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -42,11 +44,18 @@ GAMES = {
 }
 ALGORITHMS = ["cfr", "cfr+", "linear", "dcfr", "dcfr+", "pcfr+", "mccfr"]
 TARGET = 1e-4
+MOST_ITERATIONS = 10_000
 REPEATS = 5
 
 
 def output(command: list[str | Path]) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def children_seconds() -> float:
+    """The processor time of the child processes that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 class Ours:
@@ -55,15 +64,16 @@ class Ours:
         self.checkpoint = folder / "run.cfr"
 
     def train(self, game: str, options: str, repeats: int = REPEATS) -> dict[str, Any]:
-        """The fastest of some runs of `train`, with the process's `seconds` added."""
+        """The fastest of some runs of `train`, with the process's `seconds` and `wall` added."""
         command: list[str | Path] = [self.binary, "train", *f"{game} {options}".split()]
         command += ["--threads", "1", "--json", "--out", self.checkpoint]
         runs = []
         for _ in range(repeats):
             self.checkpoint.unlink(missing_ok=True)
-            start = time.perf_counter()
+            start, used = time.perf_counter(), children_seconds()
             done = subprocess.run(command, check=True, capture_output=True)
-            runs.append(json.loads(done.stdout) | {"seconds": time.perf_counter() - start})
+            times = {"wall": time.perf_counter() - start, "seconds": children_seconds() - used}
+            runs.append(json.loads(done.stdout) | times)
         return min(runs, key=lambda run: run["seconds"])
 
 
@@ -92,8 +102,9 @@ class Peers:
         if not tree.exists():
             self.ask("write-tree", game, tree)
         driver = self.folder / "target" / "release" / "cfr_driver"
+        used = children_seconds()
         seconds, exploitability = output([driver, tree, algorithm, str(iterations)]).split()
-        return float(seconds), float(exploitability)
+        return min(float(seconds), children_seconds() - used), float(exploitability)
 
     def crate_to_target(self, game: str, cap: float) -> tuple[float, bool]:
         """The crate cannot go on from a finished solve, so each check starts afresh."""
@@ -110,8 +121,9 @@ class Peers:
 def compare_iterations(ours: Ours, peers: Peers) -> None:
     print("A CFR+ iteration, in microseconds")
     for game in GAMES:
-        run = ours.train(game, "--algorithm cfr+ --iterations 1000")
-        own = run["train_seconds"] / run["iterations"]
+        lines = [f"--algorithm cfr+ --iterations {n} --eval-every {n}" for n in [1, 2001]]
+        short, long = (ours.train(game, line)["seconds"] for line in lines)
+        own = (long - short) / 2000
         print(f"  {game}\n    {'counterfold':<20}{own * 1e6:>12.1f}")
         theirs = {name: peers.ask("iteration", game, name) for name in ["openspiel", "liteefg"]}
         theirs["cfr crate"] = min(peers.crate(game, "cfr+", 30)[0] for _ in range(REPEATS)) / 30
@@ -123,8 +135,10 @@ def compare_targets(ours: Ours, peers: Peers, cap: float) -> None:
     print(f"Seconds to an exploitability of {TARGET}; `>` marks a run stopped short of it")
     for game in ["leduc", "liars-dice"]:
         options = {name: f"--algorithm {name} --target {TARGET}" for name in ALGORITHMS[3:6]}
-        own, best = min((ours.train(game, line)["seconds"], name) for name, line in options.items())
-        print(f"  {game}\n    {'counterfold ' + best:<20}{own:>12.4f}")
+        runs = {name: ours.train(game, line) for name, line in options.items()}
+        own, best = min((run["seconds"], name) for name, run in runs.items())
+        wall = f"  ({runs[best]['wall']:.4f} by the clock)"
+        print(f"  {game}\n    {'counterfold ' + best:<20}{own:>12.4f}{wall}")
         # A peer is stopped once another is known to be faster.
         limit = cap
         for name in ["liteefg dcfr", "liteefg pcfr+", "liteefg cfr+", "openspiel cfr+", "cfr dcfr"]:
@@ -139,14 +153,16 @@ def compare_targets(ours: Ours, peers: Peers, cap: float) -> None:
 
 
 def compare_algorithms(ours: Ours) -> None:
-    print(f"Iterations and milliseconds of training to {TARGET}, or the level after 2 seconds")
-    for game in ["kuhn", *GAMES, "tic-tac-toe"]:
+    print(f"Iterations to {TARGET}, or the level after {MOST_ITERATIONS:,}")
+    for game in ["kuhn", *GAMES]:
         print(f"  {game}")
         for algorithm in ALGORITHMS:
-            run = ours.train(game, f"--algorithm {algorithm} --target {TARGET} --time 2s", 1)
-            figures = f"{run['iterations']:>12,}{run['train_seconds'] * 1e3:>10.2f}"
-            level = "" if run["stopped"] == "target" else f"  at {run['exploitability']:.1e}"
-            print(f"    {algorithm:<8}{figures}{level}", flush=True)
+            stops = f"--target {TARGET} --iterations {MOST_ITERATIONS} --eval-every"
+            every = MOST_ITERATIONS if algorithm == "mccfr" else 10
+            run = ours.train(game, f"--algorithm {algorithm} {stops} {every}", 1)
+            reached = run["stopped"] == "target"
+            figure = f"{run['iterations']:,}" if reached else f"({run['exploitability']:.1e})"
+            print(f"    {algorithm:<8}{figure:>12}", flush=True)
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 //! The arithmetic of an iteration, for eight information sets at once.
 
-use fearless_simd::{Simd, SimdBase, SimdFloat, f64x8};
+use fearless_simd::{Simd, SimdBase, f64x8};
 
 use super::Discounts;
 use crate::tree::{Fall, Falling, Normaliser, Rise, Rising, Row};

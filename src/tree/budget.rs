@@ -39,7 +39,7 @@ impl Budget {
         if bytes > self.limit as f64 {
             let size = format_size(bytes.min(1e24) as u128);
             return Err(self.refusal(&format!(
-                "it has over {terminals:.0e} terminal histories, which need at least {size},"
+                "it has some {terminals:.0e} terminal histories or more, which need at least {size},"
             )));
         }
         check_count(terminals as usize, "terminal histories")

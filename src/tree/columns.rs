@@ -34,6 +34,8 @@ impl Columns {
         let held = held + form.terminals.len() * size_of::<u32>();
         let mut of_terminal = Vec::with_capacity(form.terminals.len());
         let (mut known, mut combinations) = (HashTable::<u32>::new(), Vec::new());
+        // Growing by steps would leave holes in the heap. Pages never written cost nothing.
+        combinations.try_reserve_exact(form.terminals.len() * players).ok();
         let mut others = vec![0; players];
         for terminal in form.terminals.iter() {
             others.copy_from_slice(terminal.sequences);
@@ -50,6 +52,7 @@ impl Columns {
             }
             of_terminal.push(column);
         }
+        combinations.shrink_to_fit();
         Ok(Self::Joint { of_terminal, combinations, count: known.len() })
     }
 

@@ -2,16 +2,17 @@
 
 use super::budget::{Budget, MAX_DEPTH, bytes, check_count, too_deep};
 use super::census::Census;
+use super::forecast::terminals_at_least;
 use super::infosets::{EMPTY_SEQUENCE, Infosets, imperfect_recall};
 use super::node::{Fault, Node};
-use super::sample::terminals_at_least;
 use super::terminals::Terminals;
+use super::terms::Entry;
 use crate::{Action, Error, Game, Result, Turn};
 
 /// The limits are checked each time about this many actions and bytes of keys have been read.
 const CHECK_EVERY: usize = 1 << 14;
-/// A game's size is forecast at this check, so small games never pay for it.
-const FORECAST_AT_CHECK: usize = 32;
+/// A game's size is forecast at these checks, with these widths. Small games never pay for it.
+const FORECASTS: [(usize, usize); 3] = [(1 << 9, 32), (1 << 12, 512), (1 << 15, 4096)];
 
 /// A game in sequence form, in tree-building order: depth first, actions in the game's order.
 pub(super) struct SequenceForm {
@@ -188,14 +189,17 @@ impl<G: Game> Walk<'_, G> {
     fn check_limits(&mut self) -> Result<()> {
         let Self { form, budget, .. } = self;
         (self.work, self.checks) = (0, self.checks + 1);
-        if self.checks == FORECAST_AT_CHECK {
-            budget.check_forecast(terminals_at_least(self.game)?, form.terminals.bytes_each())?;
+        if let Some(&(_, width)) = FORECASTS.iter().find(|(check, _)| *check == self.checks) {
+            let each = form.terminals.bytes_each() + size_of::<Entry>();
+            budget.check_forecast(terminals_at_least(self.game, width)?, each)?;
         }
         check_count(form.terminals.len(), "terminal histories")?;
         check_count(form.sequences(), "table entries")?;
-        // Counting the tables to come makes a refusal come sooner.
+        // Counting what is to come makes a refusal come sooner.
         let tables = form.sequences() * super::SOLVER_TABLES * size_of::<f64>();
-        budget.check(form.bytes() + tables.max(bytes(&self.path) + bytes(&self.branches)))
+        let sorting = form.terminals.len() * size_of::<Entry>();
+        let stack = bytes(&self.path) + bytes(&self.branches);
+        budget.check(form.bytes() + tables.max(sorting).max(stack))
     }
 
     /// Adds the moves that led to a fault.

@@ -108,8 +108,8 @@ fn a_game_is_refused_just_when_it_does_not_fit() {
 fn a_huge_game_is_refused_by_its_forecast() {
     for limit in [500 << 20, u64::MAX] {
         let error = Tree::compile(&Goofspiel::new(13).unwrap(), limit).unwrap_err();
-        // Half of 13! squared.
-        assert!(error.to_string().contains("over 2e19 terminal histories"), "{error}");
+        // 13! squared is 3.9e19.
+        assert!(error.to_string().contains("some 3e19 terminal histories or more"), "{error}");
         assert!(matches!(error, Error::TooLarge(_)) && error.to_string().contains("mccfr"));
     }
 }

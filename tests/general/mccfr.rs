@@ -16,7 +16,7 @@ fn trained<G: Game>(game: G, seed: u64, iterations: u64) -> Mccfr<G> {
 }
 
 /// All that can be read from a two-player solver.
-fn contents<G: Game>(solver: &Mccfr<G>) -> Vec<(String, Option<Vec<f64>>, Option<Vec<f64>>)> {
+fn contents<G: Game>(solver: &Mccfr<G>) -> Vec<impl PartialEq + std::fmt::Debug + use<G>> {
     let keys = (0..2).flat_map(|player| solver.keys(player).map(move |key| (player, key)));
     keys.map(|(p, key)| (key.to_owned(), solver.regrets(p, key), solver.average_strategy(p, key)))
         .collect()

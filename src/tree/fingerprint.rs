@@ -1,4 +1,4 @@
-//! What random plays can tell of a game too large to walk: its fingerprint and a bound on its size.
+//! A hash of a game's rules.
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
@@ -8,13 +8,13 @@ use crate::{Game, Result, Turn};
 /// A random play is cut off after this many moves.
 const PLAY_LENGTH: usize = 4096;
 
-/// Plays uniformly at random, showing each state to `see`. Saved fingerprints depend on the moves
+/// Plays uniformly at random, hashing each state. Saved fingerprints depend on the moves
 /// chosen, so they come from a hash that is specified for good, and not from a generator.
-fn play<G: Game>(game: &G, seed: usize, mut see: impl FnMut(Turn, &Node)) -> Result<()> {
+fn play<G: Game>(game: &G, seed: usize, hasher: &mut Xxh3) -> Result<()> {
     let (mut node, mut state) = (Node::new(game)?, game.root());
     for step in 0..PLAY_LENGTH {
         let turn = node.read(game, &state)?;
-        see(turn, &node);
+        absorb(hasher, turn, &node);
         if turn == Turn::Terminal {
             break;
         }
@@ -22,30 +22,6 @@ fn play<G: Game>(game: &G, seed: usize, mut see: impl FnMut(Turn, &Node)) -> Res
         state = game.next(&state, node.actions[(random % node.actions.len() as u64) as usize]);
     }
     Ok(())
-}
-
-/// A number of terminal histories that the game all but surely has.
-///
-/// The product of the branching along a random play is an unbiased estimate (Knuth's). By Markov's
-/// inequality a mean of such estimates is `MARGIN` times too high with probability `1 / MARGIN` at
-/// most, so all the groups' means are with probability under 1e-9, whatever the game.
-pub(super) fn terminals_at_least(game: &impl Game) -> Result<f64> {
-    const GROUPS: usize = 30;
-    const PLAYS: usize = 8;
-    const MARGIN: f64 = 2.0;
-    let mut least = f64::MAX;
-    for group in 0..GROUPS {
-        let mut total = 0.0;
-        for seed in group * PLAYS..(group + 1) * PLAYS {
-            let mut estimate = 1.0;
-            play(game, seed, |turn, node| {
-                estimate *= if turn == Turn::Terminal { 1.0 } else { node.actions.len() as f64 };
-            })?;
-            total += estimate;
-        }
-        least = least.min(total / PLAYS as f64);
-    }
-    Ok(least / MARGIN)
 }
 
 /// A hash of a game's rules, to tell whether a saved run belongs to it.
@@ -67,7 +43,7 @@ pub fn fingerprint(game: &impl Game) -> Result<u64> {
         histories += node.actions.len();
         if histories > HISTORIES {
             for seed in 0..PLAYS {
-                play(game, seed, |turn, node| absorb(&mut hasher, turn, node))?;
+                play(game, seed, &mut hasher)?;
             }
             break;
         }
