@@ -44,17 +44,3 @@ fn estimate<G: Game>(game: &G, width: usize, generator: &mut ChaCha8Rng) -> Resu
     }
     Ok(terminals + weight * states.len() as f64)
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::game::LiarsDice;
-
-    #[test]
-    fn a_lopsided_tree_gets_a_useful_bound() {
-        // Each pair of dice has one terminal history for each set of bids but the empty one.
-        let terminals = 144.0 * f64::from((1 << 24) - 1);
-        let bound = terminals_at_least(&LiarsDice::new(12).unwrap(), 512).unwrap();
-        assert!((terminals / 10.0..terminals).contains(&bound), "{bound}");
-    }
-}

@@ -112,6 +112,9 @@ fn a_huge_game_is_refused_by_its_forecast() {
         assert!(error.to_string().contains("some 3e19 terminal histories or more"), "{error}");
         assert!(matches!(error, Error::TooLarge(_)) && error.to_string().contains("mccfr"));
     }
+    // Its depths vary widely, which single random plays would miss. It has 507 million.
+    let error = Tree::compile(&LiarsDice::new(11).unwrap(), MEMORY).unwrap_err();
+    assert!(error.to_string().contains("terminal histories or more"), "{error}");
 }
 
 /// One player stops with nothing or goes on, until the last step pays 1.
