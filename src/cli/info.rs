@@ -88,6 +88,7 @@ impl Args {
             ));
         }
         let checkpoint = Checkpoint::open(Path::new(&self.subject))?;
+        checkpoint.read_within(limits.memory_bytes());
         checkpoint.verify()?;
         let run = SavedRun {
             iterations: checkpoint.iterations(),

@@ -74,24 +74,20 @@ impl Siting<'_> {
 
     fn beyond_memory(&self, memory: u64) -> Error {
         let estimate = self.estimate;
-        let mut remedies = Vec::new();
-        if self.settings.precision == Precision::F32 && estimate.memory_bytes / 2 <= memory.into() {
-            remedies.push("`--precision i16` takes half of that".to_owned());
-        } else {
-            remedies.push("a smaller game takes less, such as a subgame with `-p board=...` or narrower ranges".into());
-        }
-        remedies.push(format!(
-            "`--scratch DIR` keeps the tables on disk, given {} there and `--memory {}` or more",
-            format_size(estimate.table_bytes),
-            format_argument(estimate.least_on_disk().min(estimate.memory_bytes))
-        ));
+        let is_halved = estimate.memory_bytes / 2 <= memory.into();
+        let remedy = match self.settings.precision {
+            Precision::F32 if is_halved => "`--precision i16` takes half of that",
+            _ => "choose a smaller game, such as a subgame with `-p board=...` or narrower ranges",
+        };
         Error::TooLarge(format!(
             "the game needs {} of memory{} and the limit is {} (`--memory`, or what is \
-             available); {}",
+             available); {remedy}. Or `--scratch DIR` keeps the tables on disk, given {} there and \
+             `--memory {}` or more",
             format_size(estimate.memory_bytes),
             if cluster::ranks() > 1 { " on each rank" } else { "" },
             format_size(memory),
-            remedies.join("; ")
+            format_size(estimate.table_bytes),
+            format_argument(estimate.least_on_disk().min(estimate.memory_bytes))
         ))
     }
 

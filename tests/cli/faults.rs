@@ -1,64 +1,14 @@
 //! Signals, kills, limits and closed pipes, with real processes.
 
 use std::os::unix::fs::PermissionsExt;
-use std::process::{Child, Command, Output, Stdio};
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use serde_json::Value;
 
 use crate::common::Sandbox;
-
-/// A process that is killed if its test ends first.
-struct Running(Child);
-
-impl Running {
-    fn start(mut command: Command) -> Self {
-        Self(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap())
-    }
-
-    fn signal(&self, signal: libc::c_int) {
-        // SAFETY: `kill` touches no memory, and a child's id is not reused before it is waited for.
-        assert_eq!(unsafe { libc::kill(self.0.id() as libc::pid_t, signal) }, 0);
-    }
-
-    fn finish(mut self) -> (Option<i32>, Value) {
-        let document = serde_json::from_reader(self.0.stdout.take().unwrap()).unwrap();
-        (self.0.wait().unwrap().code(), document)
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-fn wait_until(condition: impl Fn() -> bool) {
-    let start = Instant::now();
-    while !condition() {
-        assert!(start.elapsed() < Duration::from_secs(60), "the run never got there");
-        sleep(Duration::from_millis(1));
-    }
-}
-
-/// The command, started by a shell after `preparation`.
-fn prepared(sandbox: &Sandbox, preparation: &str, line: &str) -> Command {
-    let mut shell = Command::new("sh");
-    shell.current_dir(sandbox.path("")).arg("-c").arg(format!("{preparation}; exec \"$0\" {line}"));
-    shell.arg(env!("CARGO_BIN_EXE_counterfold"));
-    shell
-}
-
-#[track_caller]
-fn assert_ended(output: &Output, status: i32, phrase: &str) {
-    let message = String::from_utf8_lossy(&output.stderr);
-    assert_eq!(output.status.code(), Some(status), "{message}");
-    assert!(message.contains(phrase), "{message}");
-}
+use crate::common::process::{Running, assert_ended, prepared, wait_until};
 
 fn file_names(sandbox: &Sandbox) -> Vec<String> {
     let entries = sandbox.path("").read_dir().unwrap();

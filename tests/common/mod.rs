@@ -1,6 +1,9 @@
 //! Helpers for the integration tests. Each test binary takes them in with
 //! `#[path = "../common/mod.rs"] pub mod common;`.
 
+#[cfg(unix)]
+pub mod process;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
