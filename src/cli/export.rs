@@ -1,11 +1,11 @@
 //! `export`: writes a strategy as JSON or CSV.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use super::output::{Output, note};
-use super::strategy_args::{OneStrategy, SpotOptions, folder_of, write_whole};
+use super::strategy_args::{OneStrategy, SpotOptions};
 use crate::memory::format_size;
 use crate::strategy::{Export, Format};
 use crate::words::grouped;
@@ -48,11 +48,12 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, output: &Output) -> Result<()> {
         let format = Format::of(&self.out)?;
-        self.strategy.check_output(&self.out)?;
         let strategy = self.strategy.open()?;
         let export = strategy.export(&self.spot.spot(), self.street.as_deref())?;
         self.check_size(&export, format)?;
-        let infosets = write_whole(&self.out, |file| export.write(format, file))?;
+        let mut infosets = 0;
+        self.strategy
+            .write(&self.out, |file| export.write(format, file).map(|sets| infosets = sets))?;
         let (file, bytes) =
             (self.out.display().to_string(), self.out.metadata().map_or(0, |file| file.len()));
         output.result(&json!({ "file": file, "infosets": infosets, "bytes": bytes }), || {
@@ -74,8 +75,10 @@ impl Args {
             grouped(export.infosets()),
             format_size(bytes)
         );
-        let free =
-            fs4::available_space(folder_of(&self.out)).ok().filter(|&free| bytes > free.into());
+        let folder = self.out.parent().filter(|folder| *folder != Path::new(""));
+        let free = fs4::available_space(folder.unwrap_or(Path::new(".")))
+            .ok()
+            .filter(|&free| bytes > free.into());
         match free {
             Some(free) => Err(Error::TooLarge(format!(
                 "{size}, and only {} is free; {NARROWING}",

@@ -69,9 +69,10 @@ impl Args {
                     Units(strategy.stakes()),
                     if self.acpc.is_some() { "The strategy's" } else { "Your" },
                 );
+                let plural = if hands == 1 { "" } else { "s" };
                 let mean = mean.map(|mean| format!(", or {} a hand", units.amount(mean)));
                 format!(
-                    "{who} score after {} hands: {}{}",
+                    "{who} score after {} hand{plural}: {}{}",
                     grouped(hands),
                     signed(total),
                     mean.unwrap_or_default()

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::output::Output;
-use super::strategy_args::{OneStrategy, SpotOptions, write_whole};
+use super::strategy_args::{OneStrategy, SpotOptions};
 use crate::strategy::Strategy;
 use crate::{Error, Result};
 
@@ -40,9 +40,8 @@ impl Args {
                 )));
             }
         };
-        self.strategy.check_output(&self.out)?;
         let text = render(&self.strategy.open()?, &self.spot.spot())?;
-        write_whole(&self.out, |out| {
+        self.strategy.write(&self.out, |out| {
             out.write_all(text.as_bytes()).map_err(Error::io(format!("write {file}")))
         })?;
         output.result(&json!({ "file": file, "bytes": text.len() }), || format!("Wrote {file}"))

@@ -1,17 +1,17 @@
 //! Options and printing that the commands on a STRATEGY share.
 
-use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::args::{GameOptions, Resources};
+use super::out_file::write_file;
 use super::session::is_same_file;
+use crate::Result;
 use crate::format::escape::plain;
 use crate::strategy::{Spot, Strategy};
 use crate::words::percent;
-use crate::{Error, Result};
 
 /// The options that go with a STRATEGY argument.
 #[derive(Args)]
@@ -63,18 +63,14 @@ impl OneStrategy {
         self.options.open([&self.strategy]).map(|[strategy]| strategy)
     }
 
-    /// Refuses an output that would replace an input.
-    pub(super) fn check_output(&self, out: &Path) -> Result<()> {
-        let mut inputs = [Some(&*self.strategy), self.options.game.as_deref().map(Path::new)]
-            .into_iter()
-            .flatten();
-        if inputs.any(|input| is_same_file(input, out)) {
-            return Err(Error::Invalid(format!(
-                "--out would write over {}; give it another name",
-                out.display()
-            )));
-        }
-        Ok(())
+    /// Writes the file `out`, which may not be the strategy's own or its game's.
+    pub(super) fn write(
+        &self,
+        out: &Path,
+        write: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<()> {
+        let game = self.options.game.as_deref().filter(|game| is_same_file(Path::new(game), out));
+        write_file(out, game.unwrap_or(&self.strategy.to_string_lossy()), write)
     }
 }
 
@@ -109,32 +105,6 @@ impl SpotOptions {
             None => spot,
         }
     }
-}
-
-/// Lets `write` fill a file beside `path`, which takes its place only once it is whole.
-pub(super) fn write_whole<T>(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> Result<T>,
-) -> Result<T> {
-    let refuse = |cause: &dyn std::fmt::Display| {
-        Error::Invalid(format!("cannot write {}: {cause}; choose another place", path.display()))
-    };
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    if target.exists() && !target.is_file() {
-        // A pipe or a device is written to, never replaced.
-        return write(&mut File::create(&target).map_err(|error| refuse(&error))?);
-    }
-    let draft = tempfile::Builder::new()
-        .suffix(".partial")
-        .make_in(folder_of(&target), |path| File::create_new(path));
-    let mut draft = draft.map_err(|error| refuse(&error.kind()))?;
-    let written = write(draft.as_file_mut())?;
-    draft.persist(&target).map_err(|error| refuse(&error.error))?;
-    Ok(written)
-}
-
-pub(super) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
 /// Each action with its probability, as in `fold 25.0%, call 75.0%`.

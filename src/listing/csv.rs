@@ -10,6 +10,7 @@ use super::Heading;
 use super::item::{Item, Menus, read_player, read_probability};
 use crate::format::escape::plain;
 use crate::format::sheet::{Row, Sheet, cell_label};
+use crate::words::unknown;
 use crate::{Error, Result};
 
 /// What each column holds.
@@ -40,8 +41,11 @@ impl Columns {
                 "hand" | "hands" | "range" => &mut columns.hand,
                 "board" => &mut columns.board,
                 "action" | "actions" => &mut columns.action,
-                "probability" | "probabilities" | "prob" | "frequency" => &mut columns.probability,
+                "probability" | "probabilities" | "prob" | "frequency" | "freq" => {
+                    &mut columns.probability
+                }
                 "game" => &mut columns.game,
+                "note" | "notes" | "comment" | "comments" => continue,
                 _ => {
                     columns.others.push((index, cell_label(cell).to_owned()));
                     continue;
@@ -51,6 +55,12 @@ impl Columns {
         }
         let names_sets = columns.infoset.or(columns.history.and(columns.hand)).is_some();
         (names_sets && columns.width > 1).then_some(columns)
+    }
+
+    /// A column that is not known, where it may be meant as one that is absent.
+    fn doubtful(&self) -> Option<&(usize, String)> {
+        let is_absent = self.probability.is_none() || self.infoset.or(self.board).is_none();
+        self.others.first().filter(|_| self.action.is_some() && is_absent)
     }
 
     fn key(&self, row: &Row) -> String {
@@ -72,7 +82,13 @@ pub(super) fn read(file: &str, text: &str) -> Result<(Heading, Vec<Item>)> {
     let sheet = Sheet::with_header(file, text, |row| Columns::of(row).is_some());
     let sheet = sheet.ok_or_else(no_header)?;
     let mut rows = sheet.rows();
-    let columns = rows.find_map(|row| Columns::of(&row)).ok_or_else(no_header)?;
+    let (columns, header) =
+        rows.find_map(|row| Some((Columns::of(&row)?, row))).ok_or_else(no_header)?;
+    if let Some((column, name)) = columns.doubtful() {
+        let known =
+            ["player", "infoset", "history", "range", "board", "action", "probability", "note"];
+        return Err(sheet.error(&header, *column, plain(&unknown("column", name, &known))));
+    }
     let mut reader = Reader { sheet, columns, heading: None, groups: Groups::default() };
     rows.try_for_each(|row| reader.read(&row))?;
     Ok((reader.heading.unwrap_or_default(), reader.groups.finish()))
@@ -88,7 +104,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn read(&mut self, row: &Row) -> Result<()> {
         let columns = &self.columns;
-        if row.cell(0).starts_with('#') && row.width() == 1 {
+        if row.cell(0).starts_with('#') && (row.width() == 1 || columns.infoset != Some(0)) {
             return Ok(());
         }
         if row.width() > columns.width {

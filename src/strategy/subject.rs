@@ -1,9 +1,10 @@
 //! The game that a strategy is for.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use super::arena::Arena;
-use crate::catalog::{Definition, Stakes, with_game};
+use crate::catalog::{AnyGame, Definition, Stakes, with_game};
 use crate::game::poker::rules::Rules;
 use crate::poker::{self, BettingTable};
 use crate::train::Limits;
@@ -20,6 +21,8 @@ pub(super) struct Subject {
     /// Whether the vector engine trains it.
     pub is_vector: bool,
     pub stakes: Option<Stakes>,
+    /// What a game file calls its information sets, by player and key.
+    labels: BTreeMap<(usize, String), String>,
     pub limits: Limits,
     /// What those limits allowed at the start.
     pub memory: u64,
@@ -32,7 +35,14 @@ impl Subject {
         let game = definition.build()?;
         let (rules, stakes) = (game.rules_of_keys(), game.stakes());
         let is_vector = game.poker_rules().is_some_and(poker::supports);
+        let mut labels = BTreeMap::new();
+        if let AnyGame::Extensive(tree) = &game {
+            let owned =
+                |(player, key, label): (_, &str, &str)| ((player, key.into()), label.into());
+            labels.extend(tree.labels_by_key().map(owned));
+        }
         Ok(Self {
+            labels,
             definition: Some(definition.clone()),
             betting: rules.as_ref().filter(|rules| poker::supports(rules)).map(BettingTable::new),
             rules,
@@ -50,6 +60,7 @@ impl Subject {
             betting: None,
             is_vector: false,
             stakes: None,
+            labels: BTreeMap::new(),
             limits: limits.clone(),
             memory: limits.memory_bytes(),
             tree: OnceLock::new(),
@@ -101,6 +112,12 @@ impl Subject {
             (Some(own), Some(other)) => own.is_same_game(other),
             _ => self.game.fingerprint().ok() == other.game.fingerprint().ok(),
         }
+    }
+
+    /// A key, followed by any other name that the game's file has for it.
+    pub(super) fn describe(&self, player: usize, key: &str) -> String {
+        let label = self.labels.get(&(player, key.to_owned())).filter(|label| *label != key);
+        label.map_or_else(|| key.to_owned(), |label| format!("{key} ({label})"))
     }
 
     pub(super) fn title(&self) -> String {

@@ -149,7 +149,8 @@ impl Table<'_> {
     /// What a player knows at the information set with this key.
     fn view(&self, key: &str) -> Result<String> {
         let Some(rules) = &self.strategy.subject.rules else {
-            return Ok(format!("You are at the information set `{key}`."));
+            let place = self.strategy.subject.describe(self.seat(), key);
+            return Ok(format!("You are at the information set `{place}`."));
         };
         let (situation, hand) = rules.read_infoset(key)?;
         let PokerAdvice { street, board, pot, to_call, .. } =

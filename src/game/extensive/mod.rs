@@ -132,6 +132,12 @@ impl Extensive {
         labels.map(|label| (uses.get(&label) == Some(&1)).then_some(label.1)).collect()
     }
 
+    /// The player, key and label of each set whose label tells it from the player's others.
+    pub(crate) fn labels_by_key(&self) -> impl Iterator<Item = (usize, &str, &str)> {
+        let labelled = self.infosets.iter().zip(self.distinct_labels());
+        labelled.filter_map(|(infoset, label)| Some((infoset.player, &*infoset.key, label?)))
+    }
+
     /// A short name for each set, for instructions and pictures.
     pub(crate) fn infoset_names(&self) -> Vec<String> {
         let name = |(infoset, label): (&Infoset, Option<&str>)| match label {

@@ -10,6 +10,7 @@ use std::path::Path;
 
 use super::keyed::Listed;
 use super::{Body, Spot, Strategy};
+use crate::game::poker::situation::split_key;
 use crate::listing::Heading;
 use crate::{Error, Result};
 use poker::Subtree;
@@ -162,6 +163,18 @@ impl Export<'_> {
             Writer::new(format, heading, self.strategy.subject.is_vector, out).map_err(failed)?;
         self.each(&mut |row| Ok(writer.row(&row).map_err(failed)? < most))?;
         writer.finish().map_err(failed)
+    }
+
+    /// Puts poker's sets in the order of their betting, for people to read.
+    pub(super) fn early_first(mut self) -> Self {
+        if let (Selection::Listed(listed), Some(_)) = (&mut self.sets, &self.strategy.subject.rules)
+        {
+            listed.sort_by_key(|&(_, key, _)| {
+                let [history, _, board] = split_key(key).unwrap_or_default();
+                (board.len(), history.len(), history, board)
+            });
+        }
+        self
     }
 
     /// Shows `visit` each information set, until it has had enough.

@@ -23,9 +23,10 @@ fn draw_rows(
     // A game for the vector engine is far too large to show whole.
     let street = strategy.subject.vector_rules().map(|rules| spot.prefix(rules)).transpose()?;
     let street = street.map(|(betting, _)| (betting.round() + 1).to_string());
-    let (export, mut rows) = (strategy.export(spot, street.as_deref())?, Vec::new());
+    let (export, mut rows) = (strategy.export(spot, street.as_deref())?.early_first(), Vec::new());
     export.each(&mut |row| {
-        rows.push(draw(rows.len(), &row));
+        let key = &strategy.subject.describe(row.player, row.key);
+        rows.push(draw(rows.len(), &Row { key, ..row }));
         Ok(rows.len() < most)
     })?;
     let mut remark = street.map(|round| format!("Round {round}. ")).unwrap_or_default();
@@ -104,7 +105,8 @@ pub(super) fn picture(strategy: &Strategy, spot: &Spot) -> Result<String> {
         format!("<g><title>{}</title>{parts}</g>\n", xml(&(row.key.to_owned() + &shares)))
     };
     let (bars, remark) = draw_rows(strategy, spot, MAX_PICTURE_ROWS, bar)?;
-    let (title, detail) = (strategy.title(), format!("How often each action is taken. {remark}"));
+    let (title, detail) =
+        (strategy.game_name(), format!("How often each action is taken. {remark}"));
     let size = [BAR[0] + BAR[1] + 20.0, svg::HEADING_HEIGHT + PITCH * bars.len() as f64 + 16.0];
     Ok(svg::document(size, &title, &(svg::heading(20.0, &title, detail.trim()) + &bars.concat())))
 }

@@ -18,9 +18,13 @@ pub(super) fn unit(strategy: &Strategy) -> (&'static str, f64) {
 
 pub(super) fn cards(strategy: &Strategy) -> Result<String> {
     let (unit, scale) = unit(strategy);
-    let amount = |label: &str, amount: f64| {
-        let chips = strategy.stakes().map(|_| format!(", or {} chips", short(amount)));
-        card(label, &short(amount * scale), &format!("{unit}{}", chips.unwrap_or_default()))
+    let amount = |label: &str, amount: f64| match strategy.stakes() {
+        Some(_) => card(
+            label,
+            &format!("{} mbb", short(amount * scale)),
+            &format!("{} chips a hand", short(amount)),
+        ),
+        None => card(label, &short(amount), unit),
     };
     let mut cards = String::new();
     if let Some(evaluation) = score(strategy)? {

@@ -9,6 +9,7 @@ mod svg;
 
 use super::{Spot, Strategy};
 use crate::Result;
+use crate::catalog::Origin;
 use crate::format::escape::xml;
 use street::Street;
 
@@ -31,13 +32,19 @@ impl Strategy {
             Some(street) => street.section()?,
             None => bars::section(self, spot)?,
         };
-        let (title, name) = (xml(&self.title()), xml(&self.file_name()));
+        let [title, name] = [&self.game_name(), without_folders(&self.name)].map(xml);
+        let params = self.definition().into_iter().flat_map(|game| &game.params);
+        let params: String = params
+            .map(|(key, value)| {
+                format!("<li>{} <b>{}</b></li>", xml(key), xml(&svg::cut(value, 100)))
+            })
+            .collect();
         let (cards, plot) = (figures::cards(self)?, plot::section(self));
         Ok(format!(
             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
              <title>{title}: {name}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n<main>\n\
-             <header><p>Strategy report: {name}</p><h1>{title}</h1></header>\n\
+             <header><p>Strategy report: {name}</p><h1>{title}</h1><ul>{params}</ul></header>\n\
              {cards}{strategy}{plot}<footer>Made by counterfold {}</footer>\n</main>\n\
              <script>\n{SCRIPT}</script>\n</body>\n</html>\n",
             env!("CARGO_PKG_VERSION")
@@ -60,9 +67,16 @@ impl Strategy {
         }
     }
 
-    /// The name without its folders, which a page that is shared should not give away.
-    fn file_name(&self) -> String {
-        let name = std::path::Path::new(&self.name).file_name();
-        name.map_or_else(|| self.name.clone(), |name| name.to_string_lossy().into_owned())
+    fn game_name(&self) -> String {
+        match self.definition().map(|game| &game.origin) {
+            Some(Origin::BuiltIn { name }) => name.clone(),
+            Some(Origin::File { name, .. }) => without_folders(name).to_owned(),
+            None => self.title(),
+        }
     }
+}
+
+/// A page that is shared should not give away where its files were.
+fn without_folders(path: &str) -> &str {
+    path.rsplit(std::path::is_separator).next().unwrap_or(path)
 }

@@ -32,7 +32,12 @@ impl Axis {
 
     fn ticks(&self) -> impl Iterator<Item = f64> {
         let [low, high] = self.powers;
-        (low..=high).step_by((high - low) as usize / 9 + 1).map(|power| 10.0_f64.powi(power))
+        let steps: &[f64] = if high - low <= 2 { &[1.0, 2.0, 5.0] } else { &[1.0] };
+        let powers = (low..=high).step_by((high - low) as usize / 9 + 1);
+        powers.flat_map(move |power| {
+            let steps = if power == high { &steps[..1] } else { steps };
+            steps.iter().map(move |step| step * 10.0_f64.powi(power))
+        })
     }
 }
 

@@ -42,11 +42,7 @@ impl<'a> Street<'a> {
     pub(super) fn picture(&self) -> Result<String> {
         let panel = self.panel(self.named.betting)?;
         let (facts, top) = (&panel.facts, svg::HEADING_HEIGHT);
-        let title = format!(
-            "{}: {} to act",
-            self.strategy.definition().map_or("", |game| game.name()),
-            self.who(panel.at.player)
-        );
+        let title = format!("{}: {} to act", self.strategy.game_name(), self.who(panel.at.player));
         let board =
             if facts.board.is_empty() { String::new() } else { format!(" {}", facts.board) };
         let after = if facts.history.is_empty() {
@@ -141,7 +137,8 @@ impl<'a> Street<'a> {
     fn button(&self, panel: &Panel, index: usize, chosen: Move) -> String {
         let now = panel.at.betting;
         let next = now.after(self.heads_up.rules, chosen);
-        let (name, frequency) = (verb(&now, chosen), percent(panel.frequencies.overall[index]));
+        let (name, frequency) =
+            (self.verb(&now, chosen), percent(panel.frequencies.overall[index]));
         let label = format!(
             "<i class=\"shade{}\"></i><b>{name}</b><span>{frequency}</span>",
             chosen as usize
@@ -165,12 +162,26 @@ impl<'a> Street<'a> {
         let mut now = start;
         let mut trail = format!("<a href=\"#{}\">Start</a>", anchor(&now));
         for chosen in end.moves_in(start.round()) {
-            let words =
-                format!("{}: {}", capital(&self.who(now.actor().unwrap_or(0))), verb(&now, chosen));
+            let words = format!(
+                "{}: {}",
+                capital(&self.who(now.actor().unwrap_or(0))),
+                self.verb(&now, chosen)
+            );
             now = now.after(self.heads_up.rules, chosen);
             trail += &format!("<a href=\"#{}\">{words}</a>", anchor(&now));
         }
         trail
+    }
+
+    /// What players call a move: a check or a bet, where there is nothing to call.
+    fn verb(&self, betting: &Betting, chosen: Move) -> &'static str {
+        let (blinds, is_level) =
+            (&self.heads_up.rules.blinds, betting.spent(0) == betting.spent(1));
+        match chosen {
+            Move::Call if is_level => "check",
+            Move::Raise if is_level && (betting.round() > 0 || blinds[0] == blinds[1]) => "bet",
+            _ => chosen.name(),
+        }
     }
 
     fn who(&self, player: usize) -> String {
@@ -186,15 +197,6 @@ impl<'a> Street<'a> {
 
 fn anchor(betting: &Betting) -> String {
     format!("at-{}", betting.moves_in(betting.round()).map(Move::letter).collect::<String>())
-}
-
-/// What players call a move: a check or a bet, where there is nothing to call.
-fn verb(betting: &Betting, chosen: Move) -> &'static str {
-    match chosen {
-        Move::Call if betting.spent(0) == betting.spent(1) => "check",
-        Move::Raise if betting.spent(0) == betting.spent(1) && betting.round() > 0 => "bet",
-        _ => chosen.name(),
-    }
 }
 
 fn stakes(facts: &PokerAdvice) -> String {

@@ -1,0 +1,110 @@
+use serde_json::json;
+
+use crate::common::{Sandbox, assert_close};
+use crate::{assert_all_close, number, numbers, sandbox};
+
+/// A row for all boards, one for a range on one board, and one that singles out a suit.
+const LOCK: &str = "history;range;board;action;probability\n\
+    ;AA, KK;;call;1\n\
+    rc/;all;;check;0,75\nrc/;all;;bet;0,25\n\
+    rc/;QQ+;Qs;bet;1\n\
+    r;AhKh;;fold;1\n";
+
+#[test]
+fn the_engines_agree_on_a_locked_game_and_its_best_responses() {
+    let sandbox = sandbox();
+    sandbox.write("lock.csv", LOCK);
+    let train =
+        |method: &str| sandbox.json(&format!("train small.game --lock lock.csv {method} --force"));
+    // After one iteration every engine's average is uniform, but for the lock.
+    let [vector, general] =
+        ["", "--updates simultaneous"].map(|m| train(&format!("{m} --iterations 1 --no-save")));
+    assert_all_close(&numbers(&vector["best_response"]), &numbers(&general["best_response"]), 1e-5);
+
+    let vector = train("--target 0.001 --out vector.cfr");
+    let general = train("--target 0.003 --updates simultaneous --algorithm dcfr --out general.cfr");
+    assert_close(number(&vector["value"][0]), number(&general["value"][0]), 0.008);
+    train("--algorithm mccfr --iterations 100 --out sampled.cfr");
+    for name in ["vector.cfr", "general.cfr", "sampled.cfr"] {
+        let at = |key: &str| {
+            sandbox.json(&format!("query {name} --infoset {key}"))["probabilities"].take()
+        };
+        assert_eq!(at(":KsKd:"), json!([0.0, 1.0, 0.0]));
+        assert_eq!(at("r:AhKh:"), json!([1.0, 0.0, 0.0]));
+        assert_eq!(at("rc/:AsAh:Qs"), json!([0.0, 1.0]));
+        assert_eq!(at("rc/:AsAh:Qh"), json!([0.75, 0.25]));
+        assert_ne!(at("r:AsKs:"), at("r:AhKh:"));
+    }
+
+    let scored = sandbox.json("exploitability vector.cfr --losses 100000");
+    assert_eq!(scored["exploitability"], vector["exploitability"]);
+    let losses = scored["losses"].as_array().unwrap().iter();
+    let total: f64 = losses.map(|set| number(&set["loss"]) * number(&set["alike"])).sum();
+    assert_close(total, number(&scored["nash_conv"]), 1e-5);
+    sandbox.text("export vector.cfr --out free.json");
+    assert!(number(&sandbox.json("exploitability free.json")["exploitability"]) > 0.01);
+}
+
+#[test]
+fn nobody_calls_someone_who_never_bluffs() {
+    let sandbox = Sandbox::default();
+    let river = "holdem -p board=KsTd7h2c2d -p oop=KK,QJs -p ip=99";
+    sandbox.write("honest.csv", "history,range,action\n,QJs,check\n");
+    sandbox.text(&format!("train {river} --lock honest.csv --target 0.01% --out run.cfr"));
+    assert!(number(&sandbox.json("query run.cfr --history r")["probabilities"][0]) > 0.99);
+}
+
+#[test]
+fn a_locked_run_resumes_bit_for_bit_after_its_lock_file_has_gone() {
+    let sandbox = sandbox();
+    for game in ["small.game", "small.game --updates simultaneous", "small.game --algorithm mccfr"]
+    {
+        sandbox.write("lock.csv", LOCK);
+        let train = format!("train {game} --lock lock.csv --out run.cfr --force");
+        let unbroken = sandbox.json(&format!("{train} --iterations 20"));
+        sandbox.text(&format!("{train} --iterations 7"));
+        std::fs::remove_file(sandbox.path("lock.csv")).unwrap();
+        let resumed = sandbox.json("resume run.cfr --iterations 20");
+        assert_eq!(
+            (&resumed["digest"], &resumed["nash_conv"]),
+            (&unbroken["digest"], &unbroken["nash_conv"])
+        );
+    }
+}
+
+#[test]
+fn half_of_an_export_locks_one_player() {
+    let sandbox = Sandbox::default();
+    sandbox.text("export uniform --game leduc --out all.json");
+    let mut second = crate::items(&sandbox, "all.json");
+    second.retain(|item| item["player"] == 2);
+    sandbox.write("lock.json", json!({ "strategy": second }).to_string());
+    let trained = sandbox.json("train leduc --lock lock.json --target 1e-5 --no-save");
+    let best = &sandbox.json("exploitability uniform --game leduc")["best_response"][0];
+    assert_close(number(&trained["value"][0]), number(best), 2e-5);
+}
+
+#[test]
+fn a_lock_that_does_not_fit_is_refused() {
+    let sandbox = sandbox();
+    for (row, phrase) in [
+        ("c,AA,,fold", "unknown action `fold`"),
+        ("rrr,AA,,call", "cap"),
+        ("r,22,,call", "can hold no hand"),
+        ("r,AA:0.5,,call", "no weights"),
+        ("r,AA,Qs,call", "0 cards, not 1"),
+        ("r,all,,call\nr,AA,,raise", "narrow ranges first"),
+        ("r,AA,KK,,call", "quotes"),
+    ] {
+        sandbox.write("lock.csv", format!("history,range,board,action\n{row}\n"));
+        for method in ["", "--updates simultaneous"] {
+            sandbox.refuses(
+                &format!("train small.game --lock lock.csv {method}"),
+                &["lock.csv:", phrase],
+            );
+        }
+    }
+    sandbox.write("lock.csv", "history,range,flop,action\nrc/,AA,Qs,bet\n");
+    sandbox.refuses("train small.game --lock lock.csv", &["unknown column `flop`"]);
+    sandbox.refuses("train kuhn --lock gone.csv", &["gone.csv"]);
+}
