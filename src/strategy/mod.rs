@@ -95,6 +95,11 @@ impl Strategy {
         self.subject.stakes
     }
 
+    /// The name of the lock that it was trained with.
+    pub(crate) fn lock_name(&self) -> Option<&str> {
+        Some(&self.training.as_ref()?.checkpoint.header.settings.lock.as_ref()?.name)
+    }
+
     /// The game's name, short enough for a heading.
     pub(crate) fn title(&self) -> String {
         self.subject.title()
