@@ -69,11 +69,6 @@ pub(super) struct Resources {
 }
 
 impl Resources {
-    /// Applies `--threads`, once, and gives the bytes of memory that the command may take.
-    pub(super) fn claim(&self) -> Result<u64> {
-        Ok(self.limits()?.memory_bytes())
-    }
-
     /// Applies `--threads`, once, and gives the other limits.
     pub(super) fn limits(&self) -> Result<Limits> {
         // Left alone, rayon starts its threads on first use, which small games never reach.

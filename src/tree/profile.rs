@@ -63,10 +63,6 @@ impl Locks {
         Ok(())
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     /// The lock on an information set that has `actions` actions, if there is one.
     #[inline]
     pub(crate) fn get(&self, player: usize, key: &str, actions: usize) -> Result<Option<&[f64]>> {
