@@ -19,7 +19,7 @@ const CODE: [&str; 3] = [
 
 const WARP: usize = 32;
 
-/// The threads planned for each multiprocessor, whose 65,536 registers then give each thread 80.
+/// The most threads planned for a multiprocessor, whose 65,536 registers then give each thread 80.
 const RESIDENT_THREADS: usize = 768;
 
 /// No device is asked to hold more blocks at once.
@@ -95,9 +95,13 @@ impl Shape {
         let shared_bytes = size_bytes + group * channel_bytes;
         let fitting =
             (capacity.shared_a_multiprocessor / (shared_bytes + SYSTEM_SHARED_BYTES)).max(1);
-        // Two blocks where they fit, so that one reads its tables while the other sums.
         let hands = level.hands[0].max(level.hands[1]).max(1);
-        let threads = hands.next_multiple_of(WARP).min(RESIDENT_THREADS / fitting.min(2));
+        let threads = match fitting {
+            // Even turns need fewer threads, which leaves each more registers.
+            1 => hands.div_ceil(hands.div_ceil(RESIDENT_THREADS)).next_multiple_of(WARP),
+            // One block reads its tables while another sums.
+            _ => hands.next_multiple_of(WARP).min(RESIDENT_THREADS / 2),
+        };
         let resident_blocks = fitting.min(RESIDENT_THREADS / threads).min(MOST_RESIDENT_BLOCKS);
         Ok(Self { threads, shared_bytes, group, resident_blocks })
     }
