@@ -9,6 +9,7 @@ mod device;
 #[cfg(unix)]
 mod faults;
 mod library;
+mod manual;
 mod naming;
 mod scoring;
 mod training;

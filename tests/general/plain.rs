@@ -6,22 +6,22 @@ use std::collections::HashMap;
 use counterfold::cfr::{Algorithm, Updates};
 use counterfold::{Game, Turn};
 
-pub type Key = (usize, String);
+pub(crate) type Key = (usize, String);
 
 #[derive(Clone)]
-pub struct Infoset {
-    pub regrets: Vec<f64>,
-    pub strategy: Vec<f64>,
-    pub sums: Vec<f64>,
+pub(crate) struct Infoset {
+    pub(crate) regrets: Vec<f64>,
+    pub(crate) strategy: Vec<f64>,
+    pub(crate) sums: Vec<f64>,
     instant: Vec<f64>,
 }
 
-pub struct PlainCfr<'a, G> {
+pub(crate) struct PlainCfr<'a, G> {
     game: &'a G,
-    pub infosets: HashMap<Key, Infoset>,
+    pub(crate) infosets: HashMap<Key, Infoset>,
 }
 
-pub fn proportional(weights: &[f64]) -> Vec<f64> {
+pub(crate) fn proportional(weights: &[f64]) -> Vec<f64> {
     let total: f64 = weights.iter().map(|weight| weight.max(0.0)).sum();
     let share = |weight: &f64| weight.max(0.0) / total;
     weights
@@ -78,7 +78,7 @@ fn average_weight(algorithm: Algorithm, t: f64) -> f64 {
 }
 
 impl<'a, G: Game> PlainCfr<'a, G> {
-    pub fn run(game: &'a G, algorithm: Algorithm, updates: Updates, iterations: u32) -> Self {
+    pub(crate) fn run(game: &'a G, algorithm: Algorithm, updates: Updates, iterations: u32) -> Self {
         let mut cfr = Self { game, infosets: HashMap::new() };
         for t in (1..=iterations).map(f64::from) {
             for player in 0..game.players() {
@@ -142,7 +142,7 @@ impl<'a, G: Game> PlainCfr<'a, G> {
     }
 
     /// What `player` gets against the average strategies, by its own or by best responding.
-    pub fn payoff(&self, player: usize, responds: bool) -> f64 {
+    pub(crate) fn payoff(&self, player: usize, responds: bool) -> f64 {
         self.value(vec![(self.game.root(), 1.0)], player, responds)
     }
 

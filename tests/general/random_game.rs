@@ -7,15 +7,15 @@ use rustc_hash::FxBuildHasher;
 
 /// What is public settles who moves and among how many actions. Each player sees only some moves.
 #[derive(Clone, Copy, Debug)]
-pub struct RandomGame {
-    pub seed: u64,
-    pub players: usize,
-    pub depth: usize,
-    pub most_actions: u64,
+pub(crate) struct RandomGame {
+    pub(crate) seed: u64,
+    pub(crate) players: usize,
+    pub(crate) depth: usize,
+    pub(crate) most_actions: u64,
 }
 
 #[derive(Clone, Default)]
-pub struct Position {
+pub(crate) struct Position {
     moves: Vec<Action>,
     public: Vec<Option<Action>>,
     views: Vec<String>,
