@@ -17,10 +17,12 @@ fn pages() -> impl Iterator<Item = (PathBuf, String)> {
 #[test]
 fn the_quick_commands_run_as_shown() {
     let mut commands = 0;
-    for (_, text) in pages().filter(|(path, _)| !SLOW_PAGES.iter().any(|slow| path.ends_with(slow))) {
+    for (_, text) in pages().filter(|(path, _)| !SLOW_PAGES.iter().any(|slow| path.ends_with(slow)))
+    {
         let sandbox = Sandbox::default();
         let blocks = text.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next());
-        for line in blocks.flat_map(str::lines).filter_map(|line| line.strip_prefix("counterfold ")) {
+        for line in blocks.flat_map(str::lines).filter_map(|line| line.strip_prefix("counterfold "))
+        {
             sandbox.text(line.split(" #").next().unwrap());
             commands += 1;
         }

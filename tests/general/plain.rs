@@ -78,7 +78,12 @@ fn average_weight(algorithm: Algorithm, t: f64) -> f64 {
 }
 
 impl<'a, G: Game> PlainCfr<'a, G> {
-    pub(crate) fn run(game: &'a G, algorithm: Algorithm, updates: Updates, iterations: u32) -> Self {
+    pub(crate) fn run(
+        game: &'a G,
+        algorithm: Algorithm,
+        updates: Updates,
+        iterations: u32,
+    ) -> Self {
         let mut cfr = Self { game, infosets: HashMap::new() };
         for t in (1..=iterations).map(f64::from) {
             for player in 0..game.players() {
