@@ -71,6 +71,9 @@ impl Entry {
 
 /// `$COUNTERFOLD_CACHE`, or else `counterfold` in the user's cache directory.
 fn directory() -> Option<PathBuf> {
+    if cfg!(test) {
+        return Some(env::temp_dir());
+    }
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let home = || Some(env::home_dir()?.join(".cache"));
     let shared = || variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA")).or_else(home);

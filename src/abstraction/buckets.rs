@@ -9,7 +9,7 @@ use super::Watch;
 use super::deck::Deck;
 use super::equity::{self, Future, Profile, SLICES};
 use super::kmeans::{Centres, PASSES};
-use super::texture::{Street, Texture};
+use super::texture::{Street, Texture, view_of};
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::symmetry::SuitGroup;
@@ -47,6 +47,21 @@ pub(super) struct BoardBuckets<'a> {
 impl BoardBuckets<'_> {
     pub(super) fn of(self, hand: CardSet) -> u16 {
         self.table[self.texture.map_or_else(|| bit_pair(hand), |texture| texture.view(hand))]
+    }
+
+    /// Sets each of `results` to what `convert` makes of that hand's bucket.
+    #[inline(always)]
+    pub(super) fn each(self, hands: &[CardSet], results: &mut [u32], convert: impl Fn(u16) -> u32) {
+        let Some(texture) = self.texture else {
+            return results
+                .iter_mut()
+                .zip(hands)
+                .for_each(|(result, &hand)| *result = convert(self.of(hand)));
+        };
+        let (kinds, buckets) = (texture.kinds(), texture.views_in(self.table));
+        for (result, &hand) in results.iter_mut().zip(hands) {
+            *result = convert(buckets[view_of(hand, |bit| kinds[bit as usize % 64].into())]);
+        }
     }
 }
 

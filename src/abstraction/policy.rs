@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use bytemuck::cast_slice;
+use fearless_simd::prelude::*;
 use rayon::prelude::*;
 
-use super::Abstraction;
 use super::tables::{Shape, Tables, Zeroed};
+use super::{Abstraction, round};
 use crate::Result;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::symmetry::SuitGroup;
-use crate::poker::lanes::LANES;
+use crate::poker::lanes::{LANES, Tile, with_simd};
 use crate::poker::{Place, Policy};
 
 /// Moves that the average makes more rarely than this are dropped. They are mostly left over from
@@ -85,15 +87,35 @@ impl Policy for Bucketed {
         let (shape, table) = (&self.shapes[place.round], &*self.probabilities[place.round][player]);
         let buckets = self.abstraction.on(place.round, place.board);
         let entries = shape.betting.entries(player);
-        for (index, &hand) in hands.iter().enumerate() {
-            let from = &table[shape.row(buckets.of(hand), place.line) * shape.stride..];
-            let to = &mut rows[index * entries..];
-            // A copy of fixed size is much faster. The next hand overwrites what is too much.
-            match to.first_chunk_mut::<LANES>().zip(from.first_chunk()) {
-                Some((to, from)) if entries <= LANES => *to = *from,
-                _ => to[..entries].copy_from_slice(&from[..entries]),
-            }
+        for (&hand, row) in hands.iter().zip(rows.chunks_exact_mut(entries.max(1))) {
+            row.copy_from_slice(
+                &table[shape.row(buckets.of(hand), place.line) * shape.stride..][..entries],
+            );
         }
         Ok(())
+    }
+
+    fn tiles(
+        &self,
+        place: &Place,
+        player: usize,
+        hands: &[CardSet],
+        tiles: &mut [Tile],
+    ) -> Result<bool> {
+        let (shape, table) = (&self.shapes[place.round], &*self.probabilities[place.round][player]);
+        let entries = shape.betting.entries(player);
+        let mut rows = vec![0; tiles.len() / entries * LANES];
+        let mut turned = vec![Tile::ZERO; shape.stride];
+        let buckets = self.abstraction.on(place.round, place.board);
+        with_simd!(crate::simd::level(), simd => {
+            buckets.each(hands, &mut rows, |bucket| shape.row(bucket, place.line) as u32);
+            for (tiles, rows) in tiles.chunks_exact_mut(entries).zip(rows.as_chunks().0) {
+                round::gather(simd, cast_slice(table), rows, &mut turned);
+                for (tile, turned) in tiles.iter_mut().zip(&turned) {
+                    tile.set(turned.get(simd));
+                }
+            }
+        });
+        Ok(true)
     }
 }

@@ -47,11 +47,17 @@ impl Texture {
 
     /// The view of `hand` among those of this board.
     pub(super) fn local_view(self, hand: CardSet) -> usize {
-        let kind =
-            |bit: u32| 13 * usize::from(self.places[bit as usize / 16 % 4]) + bit as usize % 16;
-        let (first, second) = (kind(hand.0.trailing_zeros()), kind(63 - hand.0.leading_zeros()));
-        let (high, low) = (first.max(second), first.min(second));
-        high * (high + 1) / 2 + low
+        view_of(hand, |bit| self.kind(bit))
+    }
+
+    /// What matters of the card at `bit` of a set: its rank and its suit's place.
+    fn kind(self, bit: u32) -> usize {
+        13 * usize::from(self.places[bit as usize / 16 % 4]) + bit as usize % 16
+    }
+
+    /// The kind of the card at each bit, for looking up many hands.
+    pub(super) fn kinds(self) -> [u8; 64] {
+        std::array::from_fn(|bit| self.kind(bit as u32) as u8)
     }
 
     /// This board's part of a table of the street's views.
@@ -63,6 +69,14 @@ impl Texture {
         let kinds = 13 * (usize::from(self.places.into_iter().max().unwrap_or(0)) + 1);
         kinds * (kinds + 1) / 2
     }
+}
+
+/// Numbers the unordered pairs of kinds of card.
+#[inline(always)]
+pub(super) fn view_of(hand: CardSet, kind: impl Fn(u32) -> usize) -> usize {
+    let (first, second) = (kind(hand.0.trailing_zeros()), kind(63 - hand.0.leading_zeros()));
+    let (high, low) = (first.max(second), first.min(second));
+    high * (high + 1) / 2 + low
 }
 
 impl Street {

@@ -124,7 +124,7 @@ impl RunOptions {
         if !run.is_measurable() && run.settings().buckets.is_some() {
             note(
                 "note: exploitability is not computed: an exact pass over the real game can take hours; \
-                 `counterfold exploitability CHECKPOINT --sample 30` estimates it",
+                 `counterfold exploitability CHECKPOINT --sample 10` estimates it",
             );
         } else if !run.is_measurable() {
             note("note: exploitability is not computed: the game is too large for a best response");

@@ -156,6 +156,9 @@ impl Questions {
         if self.hands.is_empty() {
             self.hands.extend(board.least_hands(layout, player));
         }
+        if policy.tiles(place, player, &self.hands, cells)? {
+            return Ok(());
+        }
         let entries = place.table.entries(player);
         self.rows.resize(self.rows.len().max((cells.len() + 1) * LANES), 0.0);
         policy.rows(place, player, &self.hands, &mut self.rows[..self.hands.len() * entries])?;

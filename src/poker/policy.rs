@@ -1,6 +1,7 @@
 //! Poker strategies that are asked for their probabilities, wherever they keep them.
 
 use super::betting_table::{Decision, RoundTable};
+use super::kernel::Tile;
 use crate::Result;
 use crate::game::poker::betting::{MAX_ROUNDS, Move};
 use crate::game::poker::cards::CardSet;
@@ -35,6 +36,12 @@ pub(crate) trait Policy: Sync {
     /// `place.table.entries(player)` actions, which sum to 1 within each decision.
     fn rows(&self, place: &Place, player: usize, hands: &[CardSet], rows: &mut [f32])
     -> Result<()>;
+
+    /// Writes the same numbers as a tile of hands for each entry, and then the next hands, if that
+    /// is faster. Says whether it did. Lanes past the last hand may hold any valid probabilities.
+    fn tiles(&self, _: &Place, _player: usize, _: &[CardSet], _: &mut [Tile]) -> Result<bool> {
+        Ok(false)
+    }
 }
 
 /// A strategy that is fixed only in part. Its rows are negative at every decision left free.
@@ -88,5 +95,20 @@ impl Policy for Simple {
             filled += more;
         }
         Ok(())
+    }
+
+    fn tiles(
+        &self,
+        place: &Place,
+        player: usize,
+        _: &[CardSet],
+        tiles: &mut [Tile],
+    ) -> Result<bool> {
+        let mut row = vec![0.0; place.table.entries(player)];
+        self.rows(place, player, &[], &mut row)?;
+        for tiles in tiles.chunks_exact_mut(row.len().max(1)) {
+            tiles.iter_mut().zip(&row).for_each(|(tile, &chance)| tile.0.fill(chance));
+        }
+        Ok(true)
     }
 }

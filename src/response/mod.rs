@@ -15,6 +15,7 @@ use crate::abstraction::Watch;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::symmetry::SuitGroup;
+use crate::poker::lanes::Tile;
 use crate::poker::{Place, Policy, Question, Start, Walk, evaluation};
 use crate::{Error, Evaluation, Result, cluster};
 
@@ -56,7 +57,7 @@ impl Scoring<'_> {
     /// distinct flops would cost as much as the exact answer, and gets that instead.
     pub(crate) fn run(&self, sample: Option<Sample>) -> Result<Option<Score>> {
         if sample.is_some_and(|sample| sample.flops < 2) {
-            return Err(Error::Invalid("an interval needs --sample 2 or more; try 30".into()));
+            return Err(Error::Invalid("an interval needs --sample 2 or more; try 10".into()));
         }
         let score = self.score(&Stoppable(self), sample).map(Some);
         let is_stopped = || cluster::any(self.is_stopped()).unwrap_or_else(|_| self.is_stopped());
@@ -86,6 +87,12 @@ impl Scoring<'_> {
 /// Fails once the pass is told to stop, since one flop can take a minute.
 struct Stoppable<'a>(&'a Scoring<'a>);
 
+impl Stoppable<'_> {
+    fn policy(&self) -> Result<&dyn Policy> {
+        if self.0.is_stopped() { Err(Error::Failed("stopped".into())) } else { Ok(self.0.policy) }
+    }
+}
+
 impl Policy for Stoppable<'_> {
     fn symmetry(&self) -> SuitGroup {
         self.0.policy.symmetry()
@@ -98,9 +105,16 @@ impl Policy for Stoppable<'_> {
         hands: &[CardSet],
         rows: &mut [f32],
     ) -> Result<()> {
-        if self.0.is_stopped() {
-            return Err(Error::Failed("stopped".into()));
-        }
-        self.0.policy.rows(place, player, hands, rows)
+        self.policy()?.rows(place, player, hands, rows)
+    }
+
+    fn tiles(
+        &self,
+        place: &Place,
+        player: usize,
+        hands: &[CardSet],
+        tiles: &mut [Tile],
+    ) -> Result<bool> {
+        self.policy()?.tiles(place, player, hands, tiles)
     }
 }

@@ -1,3 +1,7 @@
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::SeqCst;
+
 use super::*;
 use crate::format::{acpc, poker::HOLDEM};
 use crate::poker::{Simple, evaluate};
@@ -50,5 +54,51 @@ fn intervals_hold_the_exact_figures() {
             let ratio = total / 40.0 / exact.exploitability();
             assert!((ratio - 1.0).abs() < 0.1, "{rounds}: {ratio}");
         }
+    }
+}
+
+#[test]
+fn a_stopped_pass_goes_on_where_it_left_off() {
+    let (rules, identity) = (small_holdem("Rounds = 4"), format!("test {}", std::process::id()));
+    let (first, latest) = (OnceLock::new(), AtomicU64::new(0));
+    let run = |progress: &(dyn Fn(u64, u64) + Sync), limit| {
+        let (watch, stop) = (Watch { progress, ..Watch::NONE }, &|| latest.load(SeqCst) >= limit);
+        Scoring { rules: &rules, policy: &Simple::Uniform, identity: Some(&identity), watch, stop }
+            .run(None)
+            .unwrap()
+    };
+    assert!(run(&|done, _| latest.store(done, SeqCst), 5).is_none());
+    let resumed = run(&|done, _| _ = first.set(done), u64::MAX).unwrap();
+    assert_eq!(first.get(), Some(&latest.load(SeqCst)));
+    assert_eq!(resumed.evaluation, evaluate(&rules, &Simple::Uniform).unwrap());
+}
+
+/// Hides a policy's quick way to fill tiles.
+struct RowsOnly<'a>(&'a dyn Policy);
+
+impl Policy for RowsOnly<'_> {
+    fn symmetry(&self) -> SuitGroup {
+        self.0.symmetry()
+    }
+
+    fn rows(
+        &self,
+        place: &Place,
+        player: usize,
+        hands: &[CardSet],
+        rows: &mut [f32],
+    ) -> Result<()> {
+        self.0.rows(place, player, hands, rows)
+    }
+}
+
+#[test]
+fn tiles_say_what_rows_do() {
+    let mut rules = small_holdem("Rounds = 4");
+    // Rows of more than 16 entries.
+    rules.rounds[1].cap = 6;
+    let trained = crate::abstraction::tests::trained(&rules, 4, 3).policy().unwrap();
+    for policy in [&Simple::AlwaysRaise as &dyn Policy, &trained] {
+        assert_eq!(evaluate(&rules, policy).unwrap(), evaluate(&rules, &RowsOnly(policy)).unwrap());
     }
 }

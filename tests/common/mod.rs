@@ -62,7 +62,7 @@ impl Sandbox {
     /// The binary, to be run in the folder. `line` is split at spaces, except between `'` marks.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_counterfold"));
-        command.current_dir(self.0.path());
+        command.current_dir(self.0.path()).env("COUNTERFOLD_CACHE", self.path("cache"));
         for (index, part) in line.split('\'').enumerate() {
             if index % 2 == 1 {
                 command.arg(part);

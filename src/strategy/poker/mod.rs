@@ -18,6 +18,7 @@ use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
 use crate::game::poker::symmetry::SuitGroup;
 use crate::listing::{UNLISTED, widen};
+use crate::poker::lanes::Tile;
 use crate::poker::{BettingTable, Place, Policy};
 
 /// As a [`Policy`], it plays uniformly where the strategy lists nothing.
@@ -125,6 +126,17 @@ impl Policy for HeadsUp<'_> {
             Body::Listed(table) => table.symmetry(),
             Body::Keyed(_) => SuitGroup::TRIVIAL,
         }
+    }
+
+    fn tiles(
+        &self,
+        place: &Place,
+        player: usize,
+        hands: &[CardSet],
+        tiles: &mut [Tile],
+    ) -> Result<bool> {
+        let Body::Policy(policy) = &self.strategy.body else { return Ok(false) };
+        policy.tiles(place, player, hands, tiles)
     }
 
     fn rows(
