@@ -54,7 +54,9 @@ fn every_instruction_set_trains_the_same_bits() {
 #[test]
 fn the_cache_changes_nothing_even_when_damaged() {
     let sandbox = Sandbox::default();
-    let line = "train flop-holdem --buckets 3 --target 0mbb --no-save";
+    let holdem = include_str!("../../games/holdem.game");
+    sandbox.write("royal.game", holdem.replace("Ranks = 13", "Ranks = 5"));
+    let line = "train royal.game --buckets 3 --target 0mbb --no-save";
     let cached =
         || std::fs::read_dir(sandbox.path("cache")).unwrap().next().unwrap().unwrap().path();
     // The target is refused once the buckets are in hand, which spares the training.
@@ -74,7 +76,7 @@ fn the_cache_changes_nothing_even_when_damaged() {
 fn the_strategy_can_be_queried_and_beats_the_simple_ones() {
     let sandbox = with_small_game();
     sandbox.json("train small.game --buckets 50 --iterations 60 --out run.cfr");
-    let royal = sandbox.json("query run.cfr --history rc/cc/cc/r --board QsJsTs9h9s --hand AsKs");
+    let royal = sandbox.json("query run.cfr --history rc/cc/cc/r --board QsJsTsThJh --hand AsKs");
     assert_eq!(royal["actions"], json!(["fold", "call"]));
     assert!(number(&royal["probabilities"][1]) > 0.99);
     for simple in ["uniform", "always-fold", "always-call", "always-raise"] {
