@@ -77,7 +77,13 @@ fn update_tables(bencher: Bencher, name: &str) {
     let (entering, mut values, mut staging) = (table(TILES), table(TILES), Staging::new());
     let terms: Vec<_> =
         (0..=ENTRIES as u8).map(|row| Term { row, factor: 0.5, ends_slot: true }).collect();
-    let payouts = Payouts { takers: &items, sweeps: &sweeps, terms: &terms, later: &[] };
+    let payouts = Payouts {
+        takers: &items,
+        sweeps: &sweeps,
+        terms: &terms,
+        later: &[],
+        next: Ahead::new(&items, 0),
+    };
     let lines = [Line { at: 0, entering: &entering, locks: None }];
     let step = Step {
         positive: 1.0,

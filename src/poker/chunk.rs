@@ -4,6 +4,8 @@
 //! a span (see [`Board`]), and a block is `[entry][class]` with classes in rising order of their
 //! least hands. So the bytes depend on neither the lanes nor the order of hands in memory.
 
+use std::ops::Range;
+
 use super::board::Board;
 use super::kernel::{Format, LANES};
 use super::layout::Layout;
@@ -99,38 +101,54 @@ impl Chunk<'_> {
     }
 
     fn pack<const N: usize>(&self, player: usize, table: &[u8], saved: &mut [u8]) {
-        let (table, mut saved) =
-            (table.as_chunks::<N>().0, saved.as_chunks_mut::<N>().0.iter_mut());
-        self.for_each_row(player, &mut 0, &mut |start, offsets| {
-            for (offset, number) in offsets.iter().zip(&mut saved) {
-                *number = table[start + offset];
+        let (table, mut saved) = (table.as_chunks::<N>().0, saved.as_chunks_mut::<N>().0);
+        let mut copy = Vec::new();
+        self.for_each_block(player, &mut 0, &mut |numbers, entries, offsets| {
+            // Memory streams much faster than it seeks, so the block is reordered in the cache.
+            table[numbers].clone_into(&mut copy);
+            for row in (0..entries).map(|entry| &copy[entry * LANES..]) {
+                let to = saved.split_off_mut(..offsets.len()).unwrap_or_default();
+                to.iter_mut().zip(offsets).for_each(|(number, &offset)| *number = row[offset]);
             }
         });
     }
 
     fn unpack<const N: usize>(&self, player: usize, saved: &[u8], table: &mut [u8]) {
-        let (table, mut saved) = (table.as_chunks_mut::<N>().0, saved.as_chunks::<N>().0.iter());
-        self.for_each_row(player, &mut 0, &mut |start, offsets| {
-            for (offset, number) in offsets.iter().zip(&mut saved) {
-                table[start + offset] = *number;
+        let (table, mut saved) = (table.as_chunks_mut::<N>().0, saved.as_chunks::<N>().0);
+        let mut copy = Vec::new();
+        self.for_each_block(player, &mut 0, &mut |numbers, entries, offsets| {
+            table[numbers.clone()].clone_into(&mut copy);
+            for entry in 0..entries {
+                let (row, from) = (
+                    &mut copy[entry * LANES..],
+                    saved.split_off(..offsets.len()).unwrap_or_default(),
+                );
+                from.iter().zip(offsets).for_each(|(number, &offset)| row[offset] = *number);
             }
+            table[numbers].copy_from_slice(&copy);
         });
     }
 
-    /// For each entry of each block in saved order, gives where its numbers lie in the table: a
-    /// start, and an offset for each class. `cell` counts the cells passed.
-    fn for_each_row(&self, player: usize, cell: &mut usize, row: &mut dyn FnMut(usize, &[usize])) {
+    /// For each block that has hands, in saved order, gives where its numbers lie in the table, its
+    /// entries, and each class's offset within an entry's row. `cell` counts the cells passed.
+    fn for_each_block(&self, player: usize, cell: &mut usize, block: &mut Visitor) {
         let stage = &self.layout.stages[self.board.stage];
         let (entries, hands) = (stage.plans[player].entries, self.board.hands(player));
         let offset = |class: usize| class / LANES * entries * LANES + class % LANES;
         let offsets: Vec<usize> =
             hands.logical_order().into_iter().map(usize::from).map(offset).collect();
         for _ in 0..self.lines {
-            (0..entries).for_each(|entry| row((*cell + entry) * LANES, &offsets));
+            let start = *cell;
             *cell += hands.tiles() * entries;
+            if !offsets.is_empty() {
+                block(start * LANES..*cell * LANES, entries, &offsets);
+            }
             for board in &self.board.next {
-                Chunk { board, lines: stage.raises.len(), ..*self }.for_each_row(player, cell, row);
+                Chunk { board, lines: stage.raises.len(), ..*self }
+                    .for_each_block(player, cell, block);
             }
         }
     }
 }
+
+type Visitor<'a> = dyn FnMut(Range<usize>, usize, &[usize]) + 'a;

@@ -228,12 +228,17 @@ impl<'a> Walker<'a> {
         let choices = &self.plan(batch.board, player).choices[..];
         let space = &mut *self.space;
         let count = batch.picks.len();
+        let opponent = 1 - player;
+        let theirs = played(&self.access, &space.sides[opponent], opponent, player);
+        let end = batch.picks[count - 1].at[opponent] + batch.board.span[opponent];
+        let next = Ahead::new(theirs.bytes, end * theirs.format.cell_bytes());
         let lines = &space.sides[player].lines()[..count];
         let payouts = Payouts {
             takers: batch.board.holdings.sweep(player).takers,
             sweeps: &space.sweeps[..sweeps],
             terms: &space.terms,
             later: &space.later,
+            next,
         };
         let values =
             part(&mut space.values, 0, goals.len() * count * batch.board.hands(player).tiles());

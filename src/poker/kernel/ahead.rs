@@ -32,4 +32,11 @@ impl Ahead {
             self.fetch();
         }
     }
+
+    /// Asks for the next `count` cells, and moves past them.
+    #[inline(always)]
+    pub(super) fn pass_cells<C>(&mut self, count: usize) {
+        self.fetch_cells::<C>(count);
+        self.0 = self.0.wrapping_add(count * size_of::<C>());
+    }
 }

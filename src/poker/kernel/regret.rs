@@ -240,7 +240,8 @@ pub(super) fn accumulate<S: Simd, R: Cell, A: Cell>(
 }
 
 /// Backs up `values` under the strategy in `shares`, and updates the regrets. A predictive rule's
-/// `forecast` becomes the new regrets plus the latest.
+/// `forecast` becomes the new regrets plus the latest. The regrets are in the cache by now, so as
+/// many cells are fetched from `ahead`.
 #[inline(always)]
 pub(super) fn learn<S: Simd, R: Cell>(
     simd: S,
@@ -248,6 +249,7 @@ pub(super) fn learn<S: Simd, R: Cell>(
     (regrets, mut forecast): (&mut [R], Option<&mut [R]>),
     step: Step,
     (values, shares): (&mut Slots, &Slots),
+    ahead: &mut Ahead,
 ) {
     #[inline(always)]
     fn one<const N: usize, S: Simd, R: Cell>(
@@ -256,6 +258,7 @@ pub(super) fn learn<S: Simd, R: Cell>(
         (regrets, mut forecast): (&mut [R], Option<&mut [R]>),
         step: Step,
         (values, shares): (&mut Slots, &Slots),
+        ahead: &mut Ahead,
     ) {
         let (positive, negative) =
             (Vector::splat(simd, step.positive), Vector::splat(simd, step.negative));
@@ -263,6 +266,7 @@ pub(super) fn learn<S: Simd, R: Cell>(
             let (at, options) = (shape.at(choice, tile), read::<N, S>(simd, choice, tile, values));
             let value = dot(read::<N, S>(simd, choice, tile, shares), options);
             add(simd, &mut values[usize::from(choice.parent)][tile], value);
+            ahead.pass_cells::<R>(N);
             let mut updated = load::<N, S, R>(simd, &regrets[at..at + N]);
             for action in 0..N {
                 let sum = updated[action] + (options[action] - value);
@@ -280,7 +284,10 @@ pub(super) fn learn<S: Simd, R: Cell>(
     }
     for &choice in shape.choices.iter().rev() {
         let tables = (&mut *regrets, forecast.as_deref_mut());
-        unrolled!(choice, one::<S, R>(simd, (shape, choice), tables, step, (values, shares)));
+        unrolled!(
+            choice,
+            one::<S, R>(simd, (shape, choice), tables, step, (values, shares), ahead)
+        );
     }
 }
 

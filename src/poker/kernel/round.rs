@@ -163,6 +163,8 @@ pub(in crate::poker) struct Payouts<'a> {
     pub terms: &'a [Term],
     /// Values from later rounds, laid out `[goal][row][tile]`, which stand in for the edges.
     pub later: &'a [Tile],
+    /// The table that will be read next, to be fetched meanwhile.
+    pub next: Ahead,
 }
 
 impl Payouts<'_> {
@@ -263,6 +265,7 @@ fn update_cells<R: Cell, A: Cell>(
     values: &mut [Tile],
     staging: &mut Staging,
 ) {
+    let mut ahead = payouts.next;
     let regrets: &mut [R] = cast_slice_mut(learner.regrets);
     let average: &mut [A] = cast_slice_mut(learner.average);
     let mut forecast: Option<&mut [R]> = learner.forecast.as_deref_mut().map(cast_slice_mut);
@@ -282,7 +285,7 @@ fn update_cells<R: Cell, A: Cell>(
             let play = line.play(forecast.as_deref().unwrap_or(regrets), shape, strip.start);
             regret::accumulate(simd, shape, (play, &mut average[start..]), step, [reach, shares]);
             let tables = (&mut regrets[start..], forecast.as_deref_mut().map(|cells| &mut cells[start..]));
-            regret::learn(simd, shape, tables, step, (options, shares));
+            regret::learn(simd, shape, tables, step, (options, shares), &mut ahead);
             copy(&options[0], &mut values[index * tiles..][strip.clone()]);
         }
     })
