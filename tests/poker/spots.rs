@@ -44,7 +44,7 @@ fn river_and_turn_spots_reach_their_values() {
 }
 
 #[test]
-#[ignore = "takes a minute and 2 GB in a release build"]
+#[ignore = "takes a minute and 3.6 GB in a release build"]
 fn flop_narrow_reaches_its_value() {
     assert_reaches_its_value("flop-narrow", "0.5%");
 }
