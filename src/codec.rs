@@ -36,8 +36,6 @@ pub(crate) fn pack(plain: &[u8], room: &mut [u8]) -> usize {
 
 /// Appends to `packed` what [`pack`] would give, using all threads.
 pub(crate) fn pack_in_parallel(plain: &[u8], packed: &mut Vec<u8>) {
-    /// Bounds the memory beyond `packed`.
-    const BLOCKS_AT_ONCE: usize = 16;
     let pack_block = |block: &[u8]| {
         let mut room = vec![0; bound(block.len())];
         let length = pack(block, &mut room);
@@ -48,7 +46,9 @@ pub(crate) fn pack_in_parallel(plain: &[u8], packed: &mut Vec<u8>) {
         // A small game never starts the threads.
         return packed.extend(pack_block(plain));
     }
-    for blocks in plain.chunks(BLOCKS_AT_ONCE * BLOCK_BYTES) {
+    // This bounds the memory beyond `packed`.
+    let blocks_at_once = (2 * rayon::current_num_threads()).min(16);
+    for blocks in plain.chunks(blocks_at_once * BLOCK_BYTES) {
         let blocks: Vec<_> = blocks.par_chunks(BLOCK_BYTES).map(pack_block).collect();
         blocks.iter().for_each(|block| packed.extend_from_slice(block));
     }

@@ -15,7 +15,10 @@ use crate::platform::storage;
 use crate::{Error, Result, cluster, codec};
 
 /// A rank gathers this much before it agrees with the others on where to write it.
-const BATCH_BYTES: usize = 2 << 20;
+const SHARED_BATCH_BYTES: usize = 2 << 20;
+
+/// A process that works alone gathers only enough to keep its writes few.
+const BATCH_BYTES: usize = 256 << 10;
 
 /// Ranks never write in the same page of this size, since NFS clients write back whole pages.
 const PAGE_BYTES: u64 = 1 << 16;
@@ -137,7 +140,8 @@ impl Writer<'_> {
     fn fill(&mut self, engine: &mut dyn Engine) -> Result<Option<u64>> {
         let is_done = self.pending.is_empty();
         self.batch.clear();
-        while self.batch.len() < BATCH_BYTES
+        let enough = if cluster::ranks() > 1 { SHARED_BATCH_BYTES } else { BATCH_BYTES };
+        while self.batch.len() < enough
             && let Some(chunk) = self.pending.pop_front()
         {
             self.plain.clear();
