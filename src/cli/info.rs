@@ -45,6 +45,9 @@ pub(super) struct Args {
 #[derive(Serialize)]
 struct Document {
     game: String,
+    /// The game without the whole of any long range.
+    #[serde(skip)]
+    title: String,
     #[serde(flatten)]
     size: Size,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -75,7 +78,13 @@ impl Args {
         settings.buckets = self.buckets;
         settings.precision = self.precision.unwrap_or_default();
         let size = Size::of_game(&game, &settings, limits)?;
-        Ok(Document { game: game.to_string(), size, buckets: self.buckets, run: None })
+        Ok(Document {
+            game: game.to_string(),
+            title: game.brief(),
+            size,
+            buckets: self.buckets,
+            run: None,
+        })
     }
 
     fn checkpoint(&self, limits: &Limits) -> Result<Document> {
@@ -95,8 +104,10 @@ impl Args {
             algorithm: checkpoint.header.settings.algorithm.name(),
             digest: checkpoint.digest().to_string(),
         };
+        let game = checkpoint.definition()?;
         Ok(Document {
-            game: checkpoint.definition()?.to_string(),
+            game: game.to_string(),
+            title: game.brief(),
             size: Size::of_checkpoint(&checkpoint, limits)?,
             buckets: checkpoint.header.settings.buckets,
             run: Some(run),
@@ -114,7 +125,7 @@ impl Document {
             format!("{} ({})", grouped(total), parts.join(" + "))
         };
         let rows = [
-            ("Game", Some(self.game.clone())),
+            ("Game", Some(self.title.clone())),
             ("Players", Some(size.players.to_string())),
             ("Constant sum", size.constant_sum.map(answer)),
             ("Perfect recall", size.perfect_recall.map(answer)),

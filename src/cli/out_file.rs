@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
+use super::signals;
 use crate::{Error, Result};
 
 /// The format that `--format` gives, or else the one that the extension of `path` names.
@@ -20,6 +21,12 @@ pub(super) fn format_of<F: ValueEnum>(path: &Path, given: Option<F>) -> Result<F
             names.join(", .")
         ))
     })
+}
+
+/// Whether two paths name one file, which need not exist yet.
+pub(super) fn is_same_file(first: &Path, second: &Path) -> bool {
+    let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    resolve(first).is_some_and(|first| Some(first) == resolve(second))
 }
 
 /// Writes `path` by way of a temporary file beside it. It may not be `source`, the command's input.
@@ -54,8 +61,9 @@ pub(super) fn write_file(
         return fill(&File::create(path).map_err(failure)?);
     }
     let folder = real.parent().unwrap_or(Path::new("."));
-    let partial =
-        tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).map_err(failure)?;
+    let partial = signals::with_removal_on_stop(|| {
+        tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).map_err(failure)
+    })?;
     fill(partial.as_file())?;
     partial.as_file().sync_all().map_err(failure)?;
     partial.persist(&real).map(drop).map_err(|error| failure(error.error))

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use super::out_file::is_same_file;
 use super::output::Output;
 use super::ranks;
-use super::session::{RunOptions, is_same_file};
+use super::session::RunOptions;
 use crate::Result;
 use crate::checkpoint::{Checkpoint, EngineKind};
 use crate::train::{Destination, Run};
@@ -30,7 +31,7 @@ impl Args {
         if !ranks::takes_part(move || Ok((is_shareable, saved.digest())))? {
             return Ok(ExitCode::SUCCESS);
         }
-        let limits = options.prepare(&checkpoint)?;
+        let limits = options.prepare(std::iter::once(checkpoint.as_path()))?;
         // The lock comes before the load, or another run's last save could slip in between.
         let in_place = options.out.as_ref().is_none_or(|out| is_same_file(out, &checkpoint));
         let destination = if in_place && !options.no_save {

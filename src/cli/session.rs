@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::args::Resources;
 use super::monitor::Monitor;
+use super::out_file::is_same_file;
 use super::output::{Output, columns, note};
 use super::score::{Score, Units, warn_of_class, warn_of_idle_device};
 use super::{INTERRUPTED, signals};
@@ -82,9 +83,9 @@ pub(super) struct Report {
 }
 
 impl RunOptions {
-    /// Takes the signals, threads and memory for a run that reads the file `input`, if it is one.
-    pub(super) fn prepare(&self, input: &Path) -> Result<Limits> {
-        let mut needed = [Some(input), self.out.as_deref()].into_iter().flatten();
+    /// Takes the signals, threads and memory for a run that reads the files among `inputs`.
+    pub(super) fn prepare<'a>(&'a self, inputs: impl Iterator<Item = &'a Path>) -> Result<Limits> {
+        let mut needed = inputs.chain(self.out.as_deref());
         if let Some(log) = &self.log
             && needed.any(|path| is_same_file(path, log))
         {
@@ -123,8 +124,8 @@ impl RunOptions {
         warn_of_class(run.facts());
         if !run.is_measurable() && run.settings().buckets.is_some() {
             note(
-                "note: exploitability is not computed: an exact pass over the real game can take hours; \
-                 `counterfold exploitability CHECKPOINT --sample 10` estimates it",
+                "note: exploitability is not computed: an exact pass over the real game can take \
+                 hours; `counterfold exploitability CHECKPOINT --sample 10` estimates it",
             );
         } else if !run.is_measurable() {
             note("note: exploitability is not computed: the game is too large for a best response");
@@ -148,12 +149,6 @@ impl RunOptions {
         let saved = destination.map(|destination| destination.path().display().to_string());
         Ok(report(run, outcome, saved, log_outcome))
     }
-}
-
-/// Whether two paths name one file, which need not exist yet.
-pub(super) fn is_same_file(first: &Path, second: &Path) -> bool {
-    let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    resolve(first).is_some_and(|first| Some(first) == resolve(second))
 }
 
 fn report(run: &Run, outcome: Outcome, saved: Option<String>, log_outcome: Result<()>) -> Report {
@@ -184,6 +179,7 @@ fn report(run: &Run, outcome: Outcome, saved: Option<String>, log_outcome: Resul
         ["Iterations".into(), format!("{count} of {algorithm} ({seconds:.3} s in this run)")],
         ["Stopped".into(), reason.into()],
     ];
+    rows.extend(run.settings().buckets.map(|count| ["Buckets".into(), grouped(count as u64)]));
     rows.extend(run.settings().lock.as_ref().map(|lock| ["Lock".into(), lock.name.to_string()]));
     rows.extend(score.rows());
     rows.push(["Checkpoint".into(), saved.unwrap_or_else(|| "not saved".into())]);

@@ -1,7 +1,11 @@
-//! Ctrl-C and SIGTERM: finish the iteration, save, and only then exit.
+//! Ctrl-C and SIGTERM. A run finishes its iteration and saves, and a file half written is removed.
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
+
+use tempfile::NamedTempFile;
 
 use super::INTERRUPTED;
 use super::output::note;
@@ -20,6 +24,23 @@ pub(super) fn catch() -> Result<()> {
         platform::stop_on_user_signal();
     }
     Ok(())
+}
+
+/// Makes a temporary file that a signal removes before it ends the process. A command may call this
+/// or [`catch`], once.
+pub(super) fn with_removal_on_stop(
+    make: impl FnOnce() -> Result<NamedTempFile>,
+) -> Result<NamedTempFile> {
+    static PARTIAL: Mutex<Option<PathBuf>> = Mutex::new(None);
+    let lock = || PARTIAL.lock().unwrap_or_else(PoisonError::into_inner);
+    // Held from here, so that a signal waits until the file has a name.
+    let mut partial = lock();
+    let remove = move || {
+        let _ = lock().as_ref().map(std::fs::remove_file);
+        std::process::exit(INTERRUPTED.into());
+    };
+    platform::catch_stop_signals(remove).map_err(Error::io("listen for Ctrl-C"))?;
+    make().inspect(|file| *partial = Some(file.path().to_owned()))
 }
 
 /// Marks the end of set-up. After it, no signal ends the process before its save.

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::args::{GameOptions, Resources};
-use super::out_file::write_file;
-use super::session::is_same_file;
+use super::out_file::{is_same_file, write_file};
 use crate::Result;
 use crate::format::escape::plain;
 use crate::strategy::{Spot, Strategy};

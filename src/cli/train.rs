@@ -169,7 +169,9 @@ impl Args {
         if !ranks::takes_part(|| Ok((Run::is_shareable(&game, &settings)?, (&game, &settings))))? {
             return Ok(ExitCode::SUCCESS);
         }
-        let limits = self.options.prepare(Path::new(&self.game))?;
+        let inputs =
+            [Some(Path::new(&self.game)), self.method.lock.as_deref(), self.played.from.as_deref()];
+        let limits = self.options.prepare(inputs.into_iter().flatten())?;
         let game = self.played.narrow(game, encoding, &limits)?;
         let tracer = self.trace.then(|| Tracer::new(&game, &settings, &limits)).transpose()?;
         if self.trace {

@@ -167,3 +167,14 @@ fn a_limit_on_address_space_counts_as_memory() {
         assert_ended(&output, 2, "MiB");
     }
 }
+
+#[test]
+fn an_interrupted_export_leaves_nothing_behind() {
+    let sandbox = Sandbox::default();
+    let line = "export uniform --game holdem -p board=Td9d6h2c --out large.json";
+    let export = Running::start(sandbox.command(line));
+    wait_until(|| !file_names(&sandbox).is_empty());
+    export.signal(libc::SIGINT);
+    assert_eq!(export.status(), Some(130));
+    assert_eq!(file_names(&sandbox), [""; 0]);
+}
