@@ -13,6 +13,8 @@ use crate::format::sheet::{Row, Sheet, cell_label};
 use crate::words::unknown;
 use crate::{Error, Result};
 
+const TO_IGNORE: &str = "To have a column ignored, call it `note`";
+
 /// What each column holds.
 #[derive(Default)]
 struct Columns {
@@ -45,7 +47,7 @@ impl Columns {
                     &mut columns.probability
                 }
                 "game" => &mut columns.game,
-                "note" | "notes" | "comment" | "comments" => continue,
+                "note" | "notes" | "comment" | "comments" | "remark" | "remarks" => continue,
                 _ => {
                     columns.others.push((index, cell_label(cell).to_owned()));
                     continue;
@@ -87,7 +89,8 @@ pub(super) fn read(file: &str, text: &str) -> Result<(Heading, Vec<Item>)> {
     if let Some((column, name)) = columns.doubtful() {
         let known =
             ["player", "infoset", "history", "range", "board", "action", "probability", "note"];
-        return Err(sheet.error(&header, *column, plain(&unknown("column", name, &known))));
+        let message = format!("{}. {TO_IGNORE}", unknown("column", name, &known));
+        return Err(sheet.error(&header, *column, plain(&message)));
     }
     let mut reader = Reader { sheet, columns, heading: None, groups: Groups::default() };
     rows.try_for_each(|row| reader.read(&row))?;
@@ -121,7 +124,12 @@ impl Reader<'_> {
             choices.push((cell_label(row.cell(action)), probability.unwrap_or(1.0)));
         } else {
             for (column, label) in &columns.others {
-                let probability = self.cell(row, Some(*column), read_probability)?;
+                let read = |cell: &str| {
+                    read_probability(cell).map_err(|error| {
+                        Error::Invalid(format!("as the action `{label}`, {error}. {TO_IGNORE}"))
+                    })
+                };
+                let probability = self.cell(row, Some(*column), read)?;
                 choices.extend(probability.filter(|&p| p != 0.0).map(|p| (label.as_str(), p)));
             }
         }
@@ -135,7 +143,7 @@ impl Reader<'_> {
         &self,
         row: &Row,
         column: Option<usize>,
-        read: fn(&str) -> Result<T>,
+        read: impl Fn(&str) -> Result<T>,
     ) -> Result<Option<T>> {
         let column = column.filter(|&column| !row.cell(column).is_empty());
         let read = |column| {

@@ -59,6 +59,16 @@ impl Spot {
         Ok((situation, hand.transpose()?))
     }
 
+    /// Refuses a player where the spot stands for all that follows it, whoever acts there.
+    pub(super) fn check_as_subtree(&self) -> Result<()> {
+        if self.player.is_some() && self.infoset.is_none() {
+            return Err(Error::Invalid(
+                "--player says whose set --infoset names, and selects nothing; leave it out".into(),
+            ));
+        }
+        Ok(())
+    }
+
     /// The betting and the board that a subtree starts with. Either may be ahead of the other.
     pub(super) fn prefix(&self, rules: &Rules) -> Result<(Betting, Dealt)> {
         let (history, board, _) = self.parts()?;

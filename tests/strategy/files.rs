@@ -208,3 +208,12 @@ fn a_game_in_the_users_own_code_has_a_strategy_too() {
     );
     assert!(Strategy::open_with_game(&saved, Kuhn::new(3).unwrap(), &limits).is_err());
 }
+
+#[test]
+fn an_export_does_not_pretend_to_select_a_player() {
+    let sandbox = Sandbox::default();
+    for game in ["kuhn", "leduc"] {
+        let line = format!("export uniform --game {game} --player 1 --out mine.csv");
+        sandbox.refuses(&line, &["--player"]);
+    }
+}

@@ -108,3 +108,29 @@ fn a_lock_that_does_not_fit_is_refused() {
     sandbox.refuses("train small.game --lock lock.csv", &["unknown column `flop`"]);
     sandbox.refuses("train kuhn --lock gone.csv", &["gone.csv"]);
 }
+
+#[test]
+fn a_log_never_replaces_the_lock_or_the_strategy_that_a_run_reads() {
+    let sandbox = Sandbox::default();
+    let lock = "infoset,action\n0p,pass\n";
+    sandbox.write("mine.csv", lock);
+    for line in ["train kuhn --lock mine.csv", "train holdem --from mine.csv"] {
+        sandbox.refuses(&format!("{line} --log ./mine.csv"), &["would write over"]);
+    }
+    assert_eq!(sandbox.read("mine.csv"), lock.as_bytes());
+}
+
+#[test]
+fn a_column_that_is_not_understood_is_refused_with_the_way_to_ignore_it() {
+    let sandbox = Sandbox::default();
+    let train = "train leduc --lock lock.csv --iterations 2 --no-save";
+    for layout in ["history,hand,action,NAME\n,K,bet,why\n", "history,hand,bet,NAME\n,K,1,why\n"] {
+        sandbox.write("lock.csv", layout.replace("NAME", "Reason"));
+        sandbox.refuses(train, &["`Reason`", "call it `note`"]);
+        let digests = ["note", "Remarks"].map(|name| {
+            sandbox.write("lock.csv", layout.replace("NAME", name));
+            sandbox.json(train)["digest"].clone()
+        });
+        assert_eq!(digests[0], digests[1]);
+    }
+}

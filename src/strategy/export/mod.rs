@@ -81,6 +81,7 @@ impl Strategy {
     /// # Ok::<(), counterfold::Error>(())
     /// ```
     pub fn export(&self, spot: &Spot, street: Option<&str>) -> Result<Export<'_>> {
+        spot.check_as_subtree()?;
         let subtree = self.subject.rules.as_ref().map(|rules| Subtree::new(rules, spot, street));
         let (subtree, is_whole) =
             (subtree.transpose()?, *spot == Spot::default() && street.is_none());
