@@ -27,10 +27,9 @@ impl Strategy {
         let heads_up =
             self.heads_up().ok_or_else(|| needs_heads_up("ranges to bring to a subgame"))?;
         let rules = heads_up.rules;
-        if rules.private_cards != 2 || rules.deck.len() != 52 || rules.ranking != Ranking::Standard
-        {
+        if rules.private_cards != 2 || rules.ranking != Ranking::Standard {
             return Err(Error::Unsupported(format!(
-                "a hold'em subgame needs ranges of two cards from a full deck, and {} has none",
+                "a hold'em subgame needs hands of two cards that rank as in hold'em, and {} has none",
                 self.title()
             )));
         }
@@ -42,6 +41,13 @@ impl Strategy {
                  as rc/, and its --board"
                     .into(),
             ));
+        }
+        if cards < 5 && rules.deck.len() != 52 {
+            return Err(Error::Unsupported(format!(
+                "a hold'em subgame deals from a full deck, and {} has a short one; only its river, \
+                 where nothing more is dealt, can be a subgame",
+                self.title()
+            )));
         }
         let round = rules.rounds[index];
         let betting =

@@ -174,11 +174,12 @@ impl<'game> Run<'game> {
         if let Some(target) = plan.target {
             target.in_payoff_units(self.facts().stakes)?;
             if !self.is_measurable() {
-                return Err(Error::TooLarge(
+                let is_sampled = self.solver.kind == EngineKind::Sampling;
+                return Err(Error::TooLarge(format!(
                     "the game is too large for a best response, so a target cannot be checked; \
-                     stop with --iterations or --time, or raise --memory"
-                        .into(),
-                ));
+                     stop with --iterations or --time{}",
+                    if is_sampled { ", or raise --memory" } else { "" }
+                )));
             }
         }
         let tables = 2 + u128::from(self.settings().algorithm.is_predictive());

@@ -1,8 +1,10 @@
 //! Training with `--buckets`.
 
+use std::fs::File;
+
 use serde_json::json;
 
-use crate::common::Sandbox;
+use crate::common::{Sandbox, assert_close};
 use crate::{number, with_small_game};
 
 /// Half of the 319,365,922,522,608 and 13,803,249,787,132 that an independent enumeration gives.
@@ -83,4 +85,56 @@ fn the_strategy_can_be_queried_and_beats_the_simple_ones() {
         let result = sandbox.json(&format!("match run.cfr {simple}"));
         assert!(number(&result["value"]) > number(&result["error"]), "{simple}: {result}");
     }
+}
+
+#[test]
+fn a_person_can_play_it_to_the_river() {
+    let sandbox = with_small_game();
+    sandbox.json("train small.game --buckets 20 --iterations 8 --out run.cfr");
+    sandbox.write("answers", "call\n".repeat(200));
+    let mut play = sandbox.command("play run.cfr --hands 10 --seed 1 --hint");
+    let output = play.stdin(File::open(sandbox.path("answers")).unwrap()).output().unwrap();
+    let screen = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success(), "{screen}");
+    for phrase in ["(flop,", "(turn,", "(river,", "Hint: ", "Showdown", "after 10 hands"] {
+        assert!(screen.contains(phrase), "{phrase}: {screen}");
+    }
+}
+
+#[test]
+fn a_short_deck_brings_its_ranges_to_a_river_but_to_no_turn() {
+    let sandbox = with_small_game();
+    sandbox.json("train small.game --buckets 20 --iterations 8 --out run.cfr");
+    let spot = "--history rc/cc/cc/ --board QsJsThJhAh";
+    sandbox.json(&format!("train holdem --from run.cfr {spot} --iterations 5 --out river.cfr"));
+    let [whole, river] = [format!("run.cfr {spot}"), "river.cfr".into()]
+        .map(|place| sandbox.json(&format!("query {place} --hand QhTs")));
+    assert_eq!(river["pot"], whole["pot"]);
+    assert_close(number(&river["equity"]), number(&whole["equity"]), 1e-6);
+    assert!((0.01..0.99).contains(&number(&river["equity"])), "{river}");
+    let turn = "train holdem --from run.cfr --history rc/cc/ --board QsJsThJh";
+    sandbox.refuses(turn, &["full deck", "river"]);
+}
+
+#[test]
+fn a_full_deck_brings_its_ranges_to_a_turn() {
+    let sandbox = Sandbox::default();
+    let game = "holdem -p board=Td9d6h2c -p oop=AA,TT,87s -p ip=KK,AKs -p cap=1";
+    sandbox.json(&format!("train {game} --buckets 3 --iterations 2 --out run.cfr"));
+    sandbox.json("train holdem --from run.cfr --board Td9d6h2c --iterations 1 --out turn.cfr");
+    let ranges = |name| sandbox.json(&format!("query {name} --ranges"))["ranges"].clone();
+    assert_eq!(ranges("turn.cfr"), ranges("run.cfr"));
+}
+
+#[test]
+fn a_report_says_that_play_is_approximate_and_whether_it_was_measured() {
+    let sandbox = with_small_game();
+    sandbox.json("train small.game --buckets 7 --iterations 2 --out run.cfr");
+    sandbox.json("train goofspiel -p cards=13 --algorithm mccfr --iterations 0 --out blind.cfr");
+    let page = |name| {
+        sandbox.text(&format!("report {name} --out page.html"));
+        String::from_utf8(sandbox.read("page.html")).unwrap()
+    };
+    assert!(page("run.cfr").contains("<span>Buckets</span><strong>7</strong>"));
+    assert!(page("blind.cfr").contains("did not measure exploitability"));
 }

@@ -138,3 +138,15 @@ fn a_disk_that_fills_up_stops_the_saves_but_spoils_nothing() {
     assert_eq!(String::from_utf8_lossy(&output.stdout), "hog\nrun.cfr\n");
     assert_unbroken(&sandbox, LARGE);
 }
+
+#[test]
+fn a_lock_trains_on_disk_as_it_does_in_memory() {
+    let sandbox = Sandbox::default();
+    sandbox.write("lock.csv", "history,range,action\nc,all,check\ncc/,all,bet\n");
+    let train = format!("train {LARGE} --iterations 2 --no-save");
+    let locked = format!("{train} --lock lock.csv");
+    sandbox.refuses(&format!("{locked} --memory 40M"), &["--scratch"]);
+    let on_disk = sandbox.json(&format!("{locked} {ON_DISK}"));
+    assert_eq!(findings(&on_disk), findings(&sandbox.json(&locked)));
+    assert_ne!(on_disk["digest"], sandbox.json(&train)["digest"]);
+}

@@ -56,6 +56,9 @@ pub(super) fn cards(strategy: &Strategy) -> Result<String> {
             short(header.history.seconds)
         );
         cards += &card("Iterations", &grouped(training.checkpoint.iterations()), &detail);
+        cards.extend(header.settings.buckets.map(|buckets| {
+            card("Buckets", &grouped(buckets as u64), "on a street, so play is approximate")
+        }));
     }
     Ok(format!("<div class=\"cards\">\n{cards}</div>\n"))
 }

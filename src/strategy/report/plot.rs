@@ -53,6 +53,9 @@ pub(super) fn section(strategy: &Strategy) -> String {
         _ if !points.is_empty() => {
             svg::inline(SIZE, "Exploitability by iteration", &plot(&points, unit))
         }
+        Some(training) if training.checkpoint.header.history.points.is_empty() => {
+            "<p class=\"note\">Training did not measure exploitability.</p>\n".into()
+        }
         Some(_) => "<p class=\"note\">Training measured no exploitability above zero.</p>\n".into(),
         None => "<p class=\"note\">Only a checkpoint has a record of its training.</p>\n".into(),
     };
