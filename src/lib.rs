@@ -1,4 +1,52 @@
-//! Counterfactual regret minimization for games in extensive form.
+//! Counterfactual regret minimization (CFR) for games in extensive form, with exact solvers for
+//! small games and a fast engine for limit poker.
+//!
+//! Name a game, train it until it is hard to exploit, and ask the result what to do:
+//!
+//! ```
+//! use counterfold::Definition;
+//! use counterfold::strategy::{Effort, Spot, Strategy};
+//! use counterfold::train::{Destination, Limits, Plan, Run, Settings, Target};
+//! # let folder = tempfile::tempdir().expect("a temporary folder");
+//! # let path = folder.path().join("kuhn.cfr");
+//!
+//! let (game, limits) = (Definition::new("kuhn")?, Limits::default());
+//! let mut run = Run::new(&game, &Settings::default(), &limits)?;
+//! run.train(&Plan::until(Target::Payoff(1e-4)), Some(&Destination::create(&path)?), &mut ())?;
+//!
+//! // With the lowest card, after a pass, player 2 bluffs a third of the time.
+//! let advice = Strategy::open(&path, None, &limits)?.query(&Spot::infoset("0p"), Effort::Skip)?;
+//! assert_eq!(advice.actions, ["pass", "bet"]);
+//! assert!((advice.probabilities[1] - 1.0 / 3.0).abs() < 0.01);
+//! # Ok::<(), counterfold::Error>(())
+//! ```
+//!
+//! # Where to look
+//!
+//! | To | Use |
+//! |---|---|
+//! | name a built-in game or a game file | [`Definition`] |
+//! | write a game of your own, which every solver then takes | [`Game`], and [`game`] for examples |
+//! | read and write games as files | [`format`](mod@format) |
+//! | train with stop rules, progress and checkpoints | [`train`] |
+//! | query, score, export, chart or play a strategy | [`strategy`] |
+//! | step CFR yourself, or write a regret rule | [`cfr`], on a compiled [`tree`] |
+//! | solve a small game in exact fractions | [`exact`] |
+//!
+//! # Conventions
+//!
+//! - Players count from 0 here, and from 1 in files, messages and on the command line.
+//! - Figures are in the game's payoff units, which in poker are chips.
+//! - Work runs on the current rayon pool. No result depends on its size or on the instruction set,
+//!   and a resumed run equals an unbroken one, bit for bit.
+//! - Bad input, and a game too large for the memory allowed, give an [`Error`] that names the
+//!   remedy.
+//! - Types that may grow are `#[non_exhaustive]`: start from `default()` and set their fields.
+//!
+//! # Features
+//!
+//! `cuda` lets the poker engine run on an NVIDIA GPU (see [`Device`]), and `mpi` lets the command
+//! line share it among the ranks of a cluster. Both are off by default.
 
 // Each module imports only from those above it.
 

@@ -10,6 +10,13 @@ use crate::poker::{self, Precision};
 use crate::tree::{Locks, Tree};
 
 /// The choices that decide a run's result. A checkpoint keeps them.
+///
+/// ```
+/// # use counterfold::{cfr::Algorithm, train::Settings};
+/// let mut settings = Settings::new(Algorithm::Mccfr);
+/// settings.seed = 7;
+/// assert_ne!(settings, Settings::default());
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {

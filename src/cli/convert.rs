@@ -53,7 +53,8 @@ enum Format {
 impl Args {
     pub(super) fn run(self, output: &Output) -> Result<()> {
         let format = format_of(&self.out, self.format)?;
-        if if format == Format::Efg { self.reduced } else { self.round } {
+        let is_misplaced = if format == Format::Efg { self.reduced } else { self.round };
+        if is_misplaced {
             let message = "--reduced is for .nfg and .csv, and --round for .efg; leave it out";
             return Err(Error::Invalid(message.to_owned()));
         }
@@ -74,7 +75,8 @@ impl Args {
         let long = write_efg_with(game, fractions, out).map_err(Error::io("write"))?;
         if long > 0 && !self.round {
             note(format_args!(
-                "note: {long} fractions are exact but too long for OpenSpiel; --round writes them as decimals"
+                "note: {long} fractions are exact but too long for OpenSpiel; --round writes them \
+                 as decimals"
             ));
         }
         Ok(())

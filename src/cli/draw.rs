@@ -69,10 +69,8 @@ impl Args {
         }
         let text = picture.render(language)?;
         let Some(path) = &self.out else {
-            return output
-                .result(&json!({ "out": null, "cut_at": picture.cut(), "picture": text }), || {
-                    text.clone()
-                });
+            let document = json!({ "out": null, "cut_at": picture.cut(), "picture": text });
+            return output.result(&document, || text);
         };
         write_file(path, &self.game, |out| {
             out.write_all(text.as_bytes()).map_err(Error::io("write"))

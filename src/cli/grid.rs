@@ -33,7 +33,8 @@ pub(super) fn draw(classes: &[HandClass], actions: &[String], is_coloured: bool)
     let heading: String = ranks().map(|rank| format!(" {rank:>WIDTH$}")).collect();
     let rows: String = ranks().zip(rows).map(|(rank, row)| format!("{rank} {row}\n")).collect();
     format!(
-        " {heading}\n{rows}Each hand's commonest action, in percent. Suited hands are above the diagonal.\n"
+        " {heading}\n{rows}Each hand's commonest action, in percent. Suited hands are above the \
+         diagonal.\n"
     )
 }
 

@@ -27,6 +27,7 @@ mod solve;
 mod steps;
 mod strategy_args;
 mod sweep;
+mod terminal;
 mod trace;
 mod train;
 mod versus;
@@ -36,11 +37,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{Result, cluster, platform};
-use output::{Output, note};
-
-const FAILED: u8 = 1;
-const BAD_INPUT: u8 = 2;
-const INTERRUPTED: u8 = 130;
+use output::{BAD_INPUT, FAILED, Output, note};
 
 /// Solve games of imperfect information: train, measure and solve exactly
 #[derive(Parser)]
@@ -130,12 +127,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_command_is_well_formed_and_has_an_example() {
+    fn every_command_is_well_formed_and_has_examples_that_parse() {
         Cli::command().debug_assert();
         for command in Cli::command().get_subcommands() {
             let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
             let example = format!("counterfold {}", command.get_name());
             assert!(help.contains(&example), "no example of `{example}`");
+            for line in help.lines().map(str::trim).filter(|line| line.starts_with(&example)) {
+                let words = line.split_whitespace().take_while(|&word| word != ">");
+                assert!(Cli::try_parse_from(words).is_ok(), "{line}");
+            }
         }
     }
 }

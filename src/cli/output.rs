@@ -8,6 +8,11 @@ use serde::Serialize;
 
 use crate::{Error, Result, cluster};
 
+// Exit statuses.
+pub(super) const FAILED: u8 = 1;
+pub(super) const BAD_INPUT: u8 = 2;
+pub(super) const INTERRUPTED: u8 = 130;
+
 /// Standard output, in the form that the user chose.
 pub(super) struct Output {
     /// Whether `--json` was given.

@@ -10,7 +10,7 @@ use super::output::{Output, columns, note};
 use super::score::Units;
 use super::strategy_args::{OneStrategy, SpotOptions};
 use crate::format::escape::plain;
-use crate::strategy::{Advice, Effort, PokerAdvice};
+use crate::strategy::{Advice, Effort, HandClass, PokerAdvice};
 use crate::words::{percent, rounded};
 use crate::{Error, Result};
 
@@ -88,6 +88,7 @@ impl Args {
             "warning": advice.warning,
         });
         let Some(poker) = &advice.poker else { return document };
+        let grid: Vec<_> = poker.classes.iter().map(class_document).collect();
         let keys = [
             ("history", json!(poker.history)),
             ("board", json!(poker.board)),
@@ -99,7 +100,7 @@ impl Args {
             ("equity_error", json!(poker.equity.map(|_| poker.equity_error))),
             ("hand_reach", json!(poker.hand_reach)),
             ("ranges", json!(self.ranges.then_some(&poker.ranges))),
-            ("grid", json!((!poker.classes.is_empty()).then_some(&poker.classes))),
+            ("grid", json!((!grid.is_empty()).then_some(grid))),
         ];
         keys.into_iter().for_each(|(key, value)| document[key] = value);
         document
@@ -133,6 +134,11 @@ impl Args {
             choice => choice == ColorChoice::Always,
         }
     }
+}
+
+fn class_document(class: &HandClass) -> Value {
+    let HandClass { name, combos, weight, probabilities } = class;
+    json!({ "name": name, "combos": combos, "weight": weight, "probabilities": probabilities })
 }
 
 fn poker_facts(poker: &PokerAdvice) -> Vec<[String; 2]> {

@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 use super::args::Resources;
 use super::monitor::Monitor;
 use super::out_file::is_same_file;
-use super::output::{Output, columns, note};
+use super::output::{INTERRUPTED, Output, columns, note};
 use super::score::{Score, Units, warn_of_class, warn_of_idle_device};
-use super::{INTERRUPTED, signals};
+use super::signals;
 use crate::catalog::Definition;
 use crate::train::{ConvergenceLog, Destination, Limits, Outcome, Plan, Run, Stopped, Target};
 use crate::words::{grouped, parse_count, parse_duration};
@@ -120,16 +120,7 @@ impl RunOptions {
         let start = run.iterations();
         let log = self.log.as_ref().filter(|_| cluster::is_first());
         let log = cluster::agree(log.map(|path| ConvergenceLog::open(path, start)).transpose())?;
-        warn_of_idle_device(self.device, run.definition())?;
-        warn_of_class(run.facts());
-        if !run.is_measurable() && run.settings().buckets.is_some() {
-            note(
-                "note: exploitability is not computed: an exact pass over the real game can take \
-                 hours; `counterfold exploitability CHECKPOINT --sample 10` estimates it",
-            );
-        } else if !run.is_measurable() {
-            note("note: exploitability is not computed: the game is too large for a best response");
-        }
+        self.warn_before(run)?;
 
         let mut monitor = Monitor::new(Units(run.facts().stakes), log);
         signals::training_begins();
@@ -148,6 +139,21 @@ impl RunOptions {
         }
         let saved = destination.map(|destination| destination.path().display().to_string());
         Ok(report(run, outcome, saved, log_outcome))
+    }
+
+    /// Says what the run will not do.
+    fn warn_before(&self, run: &Run) -> Result<()> {
+        warn_of_idle_device(self.device, run.definition())?;
+        warn_of_class(run.facts());
+        if !run.is_measurable() && run.settings().buckets.is_some() {
+            note(
+                "note: exploitability is not computed: an exact pass over the real game can take \
+                 hours; `counterfold exploitability CHECKPOINT --sample 10` estimates it",
+            );
+        } else if !run.is_measurable() {
+            note("note: exploitability is not computed: the game is too large for a best response");
+        }
+        Ok(())
     }
 }
 

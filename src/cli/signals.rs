@@ -7,8 +7,7 @@ use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
-use super::INTERRUPTED;
-use super::output::note;
+use super::output::{INTERRUPTED, note};
 use crate::{Error, Result, cluster, platform};
 
 /// How long a request to stop waits for set-up, during which there is nothing to save.

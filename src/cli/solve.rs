@@ -100,7 +100,14 @@ struct Document<S> {
 }
 
 fn document(solution: &Solution<'_>) -> impl Serialize {
-    let item = |Choice { player, infoset, actions, probabilities }| json!({ "player": player + 1, "infoset": infoset, "actions": actions, "probabilities": strings(&probabilities) });
+    let item = |Choice { player, infoset, actions, probabilities }| {
+        json!({
+            "player": player + 1,
+            "infoset": infoset,
+            "actions": actions,
+            "probabilities": strings(&probabilities),
+        })
+    };
     Document {
         value: solution.values()[0].to_string(),
         values: strings(solution.values()),

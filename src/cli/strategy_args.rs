@@ -85,7 +85,8 @@ pub(super) struct SpotOptions {
     board: Option<String>,
 
     /// Any game: an information set's key, as `export` lists them
-    #[arg(long, value_name = "KEY", allow_hyphen_values = true, conflicts_with_all = ["history", "board"])]
+    #[arg(long, value_name = "KEY", allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["history", "board"])]
     infoset: Option<String>,
 
     /// Whose information set it is, where several players have that key

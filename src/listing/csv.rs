@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Heading;
+use super::heading::Heading;
 use super::item::{Item, Menus, read_player, read_probability};
 use crate::format::escape::plain;
 use crate::format::sheet::{Row, Sheet, cell_label};

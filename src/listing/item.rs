@@ -5,6 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::format::escape::plain;
+use crate::game::poker::betting::Betting;
+use crate::game::poker::rules::Rules;
 use crate::words::{rounded, unknown};
 use crate::{Error, Rational, Result};
 
@@ -79,6 +81,11 @@ pub(super) fn align(
     Ok(aligned.into_iter().map(Option::unwrap_or_default).collect())
 }
 
+/// The names of the moves that may follow `betting`.
+pub(crate) fn action_names(rules: &Rules, betting: &Betting) -> Vec<String> {
+    betting.legal(rules).iter().map(|legal| legal.name().to_owned()).collect()
+}
+
 /// The name of the poker action that `label` means, if any.
 pub(crate) fn poker_word(label: &str) -> Option<&'static str> {
     match label.trim().to_lowercase().as_str() {
@@ -119,10 +126,8 @@ pub(super) fn read_probability(text: &str) -> Result<f64> {
 pub(super) fn read_player(text: &str) -> Result<usize> {
     let lower = text.trim().to_lowercase().replace(',', ".");
     let number = lower.trim_start_matches("player").trim_start_matches('p').trim();
-    let number = number
-        .split_once('.')
-        .filter(|(_, zeros)| zeros.bytes().all(|b| b == b'0'))
-        .map_or(number, |parts| parts.0);
+    // Spreadsheets and data frames write 1 as 1.0.
+    let number = number.trim_end_matches('0').strip_suffix('.').unwrap_or(number);
     number.parse::<usize>().ok().and_then(|number| number.checked_sub(1)).ok_or_else(|| {
         Error::Invalid(plain(&format!("`{text:.40}` is not a player; players are numbered from 1")))
     })

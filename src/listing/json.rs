@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::Heading;
+use super::heading::Heading;
 use super::item::{Item, Menus, read_player, read_probability};
 use crate::format::escape::plain;
 use crate::format::text::syntax_error;

@@ -4,7 +4,9 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Listing, PokerTable, Sets};
+use super::file::Listing;
+use super::sets::Sets;
+use super::table::PokerTable;
 use crate::format::text::read_text;
 use crate::game::poker::rules::Rules;
 use crate::tree::{Locks, Tree};

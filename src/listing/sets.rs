@@ -6,9 +6,9 @@ use std::collections::btree_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::Listing;
 use super::clause::{Clause, given_already};
-use super::item::{Item, Labels, Menus, ROUNDING, align, distribution};
+use super::file::Listing;
+use super::item::{Item, Labels, Menus, ROUNDING, action_names, align, distribution};
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
 use crate::tree::{InfosetId, Locks, Tree};
@@ -43,8 +43,7 @@ impl Sets {
         listing.each(|item| {
             if let Some(rules) = rules {
                 let clause = Clause::read(item, rules, ROUNDING)?;
-                let names = clause.betting.legal(rules).iter().map(|legal| legal.name().to_owned());
-                let actions = menus.share(&names.collect::<Vec<_>>());
+                let actions = menus.share(&action_names(rules, &clause.betting));
                 let changed = sets.spread(rules, &clause, &actions, clause.dealt, &mut room)?;
                 return if changed { Ok(()) } else { Err(given_already()) };
             }
@@ -141,10 +140,9 @@ impl Sets {
                 )
             });
         };
-        let all = (0..tree.players()).flat_map(|player| tree.infosets(player));
         let is_listed =
             |player, key: &str| self.0.get(&player).is_some_and(|own| own.contains_key(key));
-        let keyed = all.map(|infoset| (infoset.player(), tree.key(infoset)));
+        let keyed = all_infosets(tree).map(|infoset| (infoset.player(), tree.key(infoset)));
         listing.gap(keyed.filter(|&(player, key)| !is_listed(player, key)))
     }
 
@@ -158,13 +156,18 @@ impl Sets {
     }
 }
 
+/// Every player's information sets, in order.
+pub(crate) fn all_infosets(tree: &Tree) -> impl Iterator<Item = InfosetId> {
+    (0..tree.players()).flat_map(|player| tree.infosets(player))
+}
+
 /// The sets whose keys have spaces at an end, which a CSV cell loses.
 type Trimmed<'a> = OnceCell<FxHashMap<(usize, &'a str), InfosetId>>;
 
 fn find<'a>(tree: &'a Tree, item: &Item, trimmed: &Trimmed<'a>) -> Result<InfosetId> {
     let padded = || {
-        let all = (0..tree.players()).flat_map(|player| tree.infosets(player));
-        let padded = all.filter(|&infoset| tree.key(infoset).trim() != tree.key(infoset));
+        let padded =
+            all_infosets(tree).filter(|&infoset| tree.key(infoset).trim() != tree.key(infoset));
         padded.map(|infoset| ((infoset.player(), tree.key(infoset).trim()), infoset)).collect()
     };
     tree.identify(item.player, &item.key).or_else(|error| {

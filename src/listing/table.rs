@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use rustc_hash::FxHashMap;
 
 use super::clause::{Clause, given_already};
-use super::{Listing, MISSING_NAMED};
+use super::file::{Listing, MISSING_NAMED};
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;

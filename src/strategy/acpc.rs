@@ -2,14 +2,16 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 
+use super::Strategy;
 use super::sampling::{draw, generator};
-use super::{Strategy, Winnings};
+use super::table::Winnings;
 use crate::format::escape::plain;
 use crate::game::poker::betting::{Betting, Move};
 use crate::game::poker::cards::{Card, CardSet};
 use crate::game::poker::notation::parse_cards;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
+use crate::listing::action_names;
 use crate::{Error, Result};
 
 /// The dealer's own limit on a line.
@@ -181,7 +183,7 @@ impl Dealer {
     fn infoset(&self, State { position, betting, hands, dealt }: &State) -> (String, Vec<String>) {
         let (rules, hand) = (&self.rules, hands[*position]);
         if !self.is_kuhn {
-            return (rules.key(betting, hand, dealt), super::poker::action_names(rules, betting));
+            return (rules.key(betting, hand, dealt), action_names(rules, betting));
         }
         let mut key =
             rules.deck.cards().take_while(|&card| !hand.contains(card)).count().to_string();

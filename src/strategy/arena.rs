@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::keyed::{Keyed, Sampled};
+use super::body::{Keyed, Sampled};
 use super::sampling::{Generator, draw};
 use crate::cfr::Mccfr;
 use crate::checkpoint::Checkpoint;

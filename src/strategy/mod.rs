@@ -19,9 +19,11 @@
 //! ```
 
 mod acpc;
+mod advice;
 mod arena;
+mod body;
 mod export;
-mod keyed;
+mod loss;
 mod open;
 mod poker;
 mod query;
@@ -32,28 +34,25 @@ mod spot;
 mod subgame;
 mod subject;
 mod table;
+mod training;
 mod versus;
 
 use std::fmt;
-use std::sync::Arc;
 
+pub use advice::{Advice, Effort, HandClass, PokerAdvice};
 pub use export::{Export, Format};
-pub use poker::HandClass;
-pub use query::{Advice, Effort, PokerAdvice};
-pub use score::Loss;
+pub use loss::Loss;
 pub(crate) use score::Scorable;
 pub use spot::Spot;
 pub use table::{Scene, Table, Winnings};
 pub use versus::{Matchup, Sampling};
 
 use crate::catalog::{Definition, Stakes};
-use crate::checkpoint::Checkpoint;
-use crate::listing::PokerTable;
-use crate::poker::{Locks, Policy};
-use crate::tree::{Profile, Tree, TreeLocks};
-use crate::{Error, Evaluation, Result};
-use keyed::Keyed;
+use crate::tree::{Profile, Tree};
+use crate::{Error, Result};
+use body::{Body, Keyed};
 use subject::Subject;
+use training::Training;
 
 /// A way to play every seat of one game. The [module](self) has an example.
 pub struct Strategy {
@@ -64,25 +63,6 @@ pub struct Strategy {
     /// For a file that leaves out information sets, the message that names them.
     gap: Option<String>,
     training: Option<Training>,
-}
-
-/// Where the probabilities are. Where a body lists none, play is uniform unless there is a gap.
-enum Body {
-    /// Heads-up poker, a round at a time.
-    Policy(Box<dyn Policy + Send>),
-    /// Heads-up poker from a file.
-    Listed(PokerTable),
-    /// Any game, an information set at a time.
-    Keyed(Box<dyn Keyed>),
-}
-
-/// The run that made a strategy.
-struct Training {
-    checkpoint: Arc<Checkpoint>,
-    tree_locks: TreeLocks,
-    poker_locks: Option<Arc<dyn Locks + Send>>,
-    /// Its exact score, where loading gave that for nothing.
-    evaluation: Option<Evaluation>,
 }
 
 impl Strategy {
@@ -105,11 +85,18 @@ impl Strategy {
         self.subject.title()
     }
 
+    fn keyed(&self) -> Option<&dyn Keyed> {
+        match &self.body {
+            Body::Keyed(keyed) => Some(&**keyed),
+            Body::Policy(_) | Body::Listed(_) => None,
+        }
+    }
+
     /// The probability of each of `actions` at an information set.
     fn probabilities(&self, player: usize, key: &str, actions: &[String]) -> Result<Vec<f64>> {
-        let listed = match &self.body {
-            Body::Keyed(keyed) => keyed.get(player, key, actions)?,
-            _ => self.heads_up().map_or(Ok(None), |heads_up| heads_up.at_key(key))?,
+        let listed = match self.keyed() {
+            Some(keyed) => keyed.get(player, key, actions)?,
+            None => self.heads_up().map_or(Ok(None), |heads_up| heads_up.at_key(key))?,
         };
         match listed {
             Some(probabilities) => Ok(probabilities),

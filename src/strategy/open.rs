@@ -1,17 +1,20 @@
 //! From what a user names to a strategy: a checkpoint, a file, or a rule.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::keyed::Compiled;
-use super::{Body, Strategy, Subject, Training};
+use super::Strategy;
+use super::body::Body;
+use super::subject::Subject;
+use super::training::Training;
 use crate::catalog::Definition;
-use crate::cfr::Solver;
-use crate::checkpoint::{Checkpoint, EngineKind};
+use crate::checkpoint::Checkpoint;
 use crate::format::text::read_text_within;
 use crate::listing::{Listing, MEMORY_PER_BYTE, PokerTable, Sets};
-use crate::poker::{ChunkSource, Saved, Simple};
-use crate::train::{Limits, bucketed_policy};
+use crate::poker::Simple;
+use crate::train::Limits;
 use crate::words::unknown;
 use crate::{Error, Game, Result};
 
@@ -167,68 +170,16 @@ impl Source<'_> {
             }
             _ => self.agree(Subject::new(checkpoint.definition()?, self.limits)?, named)?,
         };
-        let mut training = Training {
-            checkpoint,
-            tree_locks: Default::default(),
-            poker_locks: None,
-            evaluation: None,
-        };
-        let body = match training.checkpoint.header.engine {
-            EngineKind::Poker => training.poker(&subject)?,
-            EngineKind::Abstraction => {
-                Body::Policy(Box::new(bucketed_policy(&training.checkpoint, self.limits)?))
-            }
-            EngineKind::General => training.general(&subject)?,
-            EngineKind::Sampling => training.sampled(&subject)?,
-        };
+        let (training, body) = Training::load(checkpoint, &subject)?;
         Ok(Strategy { training: Some(training), ..self.strategy(subject, body) })
     }
 }
 
 /// Whether a file starts as no text does, and so is taken for a checkpoint whose start is damaged.
 fn is_binary(path: &Path) -> bool {
-    use std::io::Read;
     let mut start = Vec::new();
-    let read = |file: std::fs::File| file.take(64).read_to_end(&mut start);
+    let read = |file: File| file.take(64).read_to_end(&mut start);
     path.is_file()
-        && std::fs::File::open(path).and_then(read).is_ok()
+        && File::open(path).and_then(read).is_ok()
         && start.windows(3).any(|bytes| bytes == [0; 3])
-}
-
-impl Training {
-    fn poker(&mut self, subject: &Subject) -> Result<Body> {
-        let (checkpoint, settings) =
-            (Arc::clone(&self.checkpoint), &self.checkpoint.header.settings);
-        let misfit = || checkpoint.error("its engine does not go with its game and settings");
-        let rules = subject.vector_rules().ok_or_else(misfit)?;
-        self.poker_locks = settings.poker_locks(rules, subject.memory)?;
-        checkpoint.read_within(subject.memory);
-        let read = Box::new(move |index| checkpoint.chunk(index));
-        let locks = self.poker_locks.clone();
-        let saved = Saved::new(rules, &settings.poker_options(), locks, read)?;
-        Ok(Body::Policy(Box::new(saved.within(subject.memory))))
-    }
-
-    fn general(&mut self, subject: &Subject) -> Result<Body> {
-        let (settings, tree) = (&self.checkpoint.header.settings, subject.tree()?);
-        let locks = settings.locks_by_key(subject.rules.as_ref(), Some(tree), subject.memory)?;
-        let mut solver = Solver::new(Arc::clone(tree), settings.algorithm)?.with_locks(&locks)?;
-        self.checkpoint.restore(&mut solver)?;
-        self.tree_locks = locks.resolve(tree)?;
-        self.evaluation = Some(solver.evaluation());
-        Ok(Body::Keyed(Box::new(Compiled {
-            tree: Arc::clone(tree),
-            profile: solver.average_profile(),
-        })))
-    }
-
-    fn sampled(&mut self, subject: &Subject) -> Result<Body> {
-        let restored =
-            subject.game.restore(&self.checkpoint, subject.rules.as_ref(), subject.memory)?;
-        if let Some(tree) = &restored.tree {
-            self.tree_locks = restored.locks.resolve(tree)?;
-        }
-        subject.adopt(restored.tree);
-        Ok(Body::Keyed(restored.average))
-    }
 }

@@ -1,12 +1,12 @@
 //! How good a strategy is, and where it is worst.
 
-use std::cmp::Ordering;
-
+use super::loss::{Leaders, Loss};
 use super::poker::{HeadsUp, work};
 use super::{Body, Strategy};
 use crate::checkpoint::EngineKind;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
+use crate::listing::all_infosets;
 use crate::poker::{self, Locks, Policy, Question, Start, Walk};
 use crate::train::{Facts, Limits, Run};
 use crate::tree::{Analysis, Tree, TreeLocks};
@@ -14,89 +14,6 @@ use crate::{Device, Evaluation, Result};
 
 /// Losses below this share of a game's values are rounding.
 const ROUNDING: f64 = 1e-14;
-
-/// What a strategy gives away at one information set.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Loss {
-    /// Who acts there, from 0.
-    pub player: usize,
-    /// The key.
-    pub infoset: String,
-    /// The names of its actions.
-    pub actions: Vec<String>,
-    /// What the strategy plays.
-    pub probabilities: Vec<f64>,
-    /// The index of the action that a best response takes.
-    pub best: usize,
-    /// In expected payoff for the whole game. A player's losses sum to what it gains by best
-    /// responding.
-    pub loss: f64,
-    /// How many sets differ from this one only by suits and lose as much, itself included.
-    pub alike: usize,
-}
-
-impl Loss {
-    pub(super) fn new(
-        player: usize,
-        infoset: String,
-        actions: Vec<String>,
-        probabilities: Vec<f64>,
-        values: &[f64],
-    ) -> Self {
-        let best = (0..values.len()).rev().max_by(|&a, &b| values[a].total_cmp(&values[b]));
-        Self {
-            player,
-            infoset,
-            actions,
-            probabilities,
-            best: best.unwrap_or(0),
-            loss: 0.0,
-            alike: 1,
-        }
-    }
-
-    fn rank(&self, other: &Self) -> Ordering {
-        let names = (self.player, &self.infoset).cmp(&(other.player, &other.infoset));
-        other.loss.total_cmp(&self.loss).then(names)
-    }
-}
-
-/// The largest losses offered, whatever their order.
-pub(super) struct Leaders {
-    count: usize,
-    losses: Vec<Loss>,
-    least: f64,
-}
-
-impl Leaders {
-    pub(super) fn new(count: usize) -> Self {
-        Self { count, losses: Vec::new(), least: 0.0 }
-    }
-
-    /// A smaller loss is not worth offering.
-    pub(super) fn least(&self) -> f64 {
-        self.least
-    }
-
-    pub(super) fn offer(&mut self, loss: Loss) {
-        self.losses.push(loss);
-        if self.losses.len() / 2 > self.count {
-            self.trim();
-            self.least = self.losses.last().map_or(f64::INFINITY, |last| last.loss);
-        }
-    }
-
-    fn trim(&mut self) {
-        self.losses.sort_unstable_by(Loss::rank);
-        self.losses.truncate(self.count);
-    }
-
-    pub(super) fn finish(mut self) -> Vec<Loss> {
-        self.trim();
-        self.losses
-    }
-}
 
 /// A strategy that can be asked about any board.
 pub(crate) struct Scorable<'a> {
@@ -155,7 +72,8 @@ impl Strategy {
     ///
     /// ```
     /// # use counterfold::{Definition, strategy::Strategy, train::Limits};
-    /// let caller = Strategy::open("always-call", Some(&Definition::new("kuhn")?), &Limits::default())?;
+    /// let kuhn = Definition::new("kuhn")?;
+    /// let caller = Strategy::open("always-call", Some(&kuhn), &Limits::default())?;
     /// let worst = &caller.losses(1)?[0];
     /// assert_eq!((worst.infoset.as_str(), worst.actions[worst.best].as_str()), ("2", "bet"));
     /// # Ok::<(), counterfold::Error>(())
@@ -166,7 +84,7 @@ impl Strategy {
             Method::Tree(tree) => tree,
         };
         let (analysis, mut leaders) = (self.analyse(tree)?, Leaders::new(count));
-        for infoset in (0..tree.players()).flat_map(|player| tree.infosets(player)) {
+        for infoset in all_infosets(tree) {
             let (loss, values) = (analysis.loss(infoset), analysis.best_values(infoset));
             if loss >= leaders.least() && loss > ROUNDING * values[0].abs() {
                 let (player, key, actions) =
@@ -200,7 +118,10 @@ impl Strategy {
 
     /// Whether the ranks of a cluster can share the scoring, and what tells it from any other.
     pub(crate) fn shared_work(&self) -> Result<(bool, impl std::fmt::Debug)> {
-        let is_shareable = matches!(self.method()?, Method::Walk(heads_up) if heads_up.is_table() || self.poker_locks().is_none());
+        let is_shareable = match self.method()? {
+            Method::Walk(heads_up) => heads_up.is_table() || self.poker_locks().is_none(),
+            Method::Tree(_) => false,
+        };
         let digest = self.training.as_ref().map(|training| training.checkpoint.digest());
         Ok((is_shareable, (self.definition(), digest.ok_or(&self.name))))
     }
@@ -225,7 +146,7 @@ impl Strategy {
 
     fn method(&self) -> Result<Method<'_>> {
         self.check_complete()?;
-        match self.heads_up().filter(|_| !matches!(self.body, Body::Keyed(_))) {
+        match self.heads_up().filter(|_| self.keyed().is_none()) {
             Some(heads_up) => Ok(Method::Walk(heads_up)),
             None => Ok(Method::Tree(self.subject.tree()?)),
         }

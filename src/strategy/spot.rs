@@ -1,6 +1,6 @@
 //! A place in a game, as a user names it.
 
-use super::Subject;
+use super::subject::Subject;
 use crate::game::poker::betting::Betting;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
@@ -8,6 +8,14 @@ use crate::game::poker::situation::{Dealt, Situation, split_key};
 use crate::{Error, Result};
 
 /// A place in a game. The default is its start.
+///
+/// ```
+/// # use counterfold::{Definition, strategy::{Effort, Spot, Strategy}, train::Limits};
+/// let leduc = Strategy::open("uniform", Some(&Definition::new("leduc")?), &Limits::default())?;
+/// let ask = |spot| leduc.query(&spot, Effort::Instant);
+/// assert_eq!(ask(Spot::poker("rc/r", "Qh").with_hand("Ks"))?, ask(Spot::infoset("rc/r:Ks:Qh"))?);
+/// # Ok::<(), counterfold::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Spot {
     history: String,

@@ -1,7 +1,9 @@
 //! The hold'em subgame that a strategy's play leads to.
 
-use super::query::{RARE, needs_heads_up, rarity};
-use super::{Spot, Strategy};
+use super::Strategy;
+use super::advice::rarity;
+use super::poker::needs_heads_up;
+use super::spot::Spot;
 use crate::catalog::Definition;
 use crate::game::poker::rules::Ranking;
 use crate::game::poker::situation::Situation;
@@ -13,7 +15,8 @@ impl Strategy {
     ///
     /// ```
     /// # use counterfold::{Definition, strategy::{Spot, Strategy}, train::Limits};
-    /// let caller = Strategy::open("always-call", Some(&Definition::new("holdem")?), &Limits::default())?;
+    /// let holdem = Definition::new("holdem")?;
+    /// let caller = Strategy::open("always-call", Some(&holdem), &Limits::default())?;
     /// let turn = caller.subgame(&Spot::poker("cc/cc/", "Td9d6h2c"))?;
     /// assert!(turn.to_string().contains("pot=20"));
     /// # Ok::<(), counterfold::Error>(())
@@ -29,7 +32,8 @@ impl Strategy {
         let rules = heads_up.rules;
         if rules.private_cards != 2 || rules.ranking != Ranking::Standard {
             return Err(Error::Unsupported(format!(
-                "a hold'em subgame needs hands of two cards that rank as in hold'em, and {} has none",
+                "a hold'em subgame needs hands of two cards that rank as in hold'em, and \
+                 {} has none",
                 self.title()
             )));
         }
@@ -71,6 +75,6 @@ impl Strategy {
         if rules.board_size(rules.rounds.len() - 1) == 5 {
             game = game.with_param("cap", round.cap);
         }
-        Ok((game, (reach < RARE).then(|| rarity("play", reach))))
+        Ok((game, rarity("play", reach)))
     }
 }

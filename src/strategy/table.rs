@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::Strategy;
+use super::advice::PokerAdvice;
 use super::arena::Cursor;
-use super::query::PokerAdvice;
 use super::sampling::{Generator, draw, generator};
 use crate::words::rounded;
 use crate::{Error, Result, Turn};
@@ -60,7 +60,8 @@ impl Strategy {
     ///
     /// ```
     /// # use counterfold::{Definition, strategy::Strategy, train::Limits};
-    /// let folder = Strategy::open("always-fold", Some(&Definition::new("leduc")?), &Limits::default())?;
+    /// let leduc = Definition::new("leduc")?;
+    /// let folder = Strategy::open("always-fold", Some(&leduc), &Limits::default())?;
     /// let mut table = folder.table(7)?;
     /// while table.winnings().hands < 10 {
     ///     let scene = table.scene()?;

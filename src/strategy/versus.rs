@@ -2,7 +2,7 @@
 
 use super::poker::{HeadsUp, work};
 use super::sampling::{Generator, draw, generator, means};
-use super::{Body, Strategy, profile_of};
+use super::{Strategy, profile_of};
 use crate::game::poker::situation::Dealt;
 use crate::poker::{Question, Start, Walk};
 use crate::tree::{Tree, TreeLocks};
@@ -66,8 +66,7 @@ impl Strategy {
     }
 
     fn exact_seats(&self, other: &Self) -> Result<Option<Vec<f64>>> {
-        let is_keyed = |strategy: &Self| matches!(strategy.body, Body::Keyed(_));
-        if is_keyed(self) && is_keyed(other) {
+        if self.keyed().is_some() && other.keyed().is_some() {
             let known = other.subject.known_tree().map(Ok);
             if let Some(tree) = known.or_else(|| self.subject.small_tree().transpose()) {
                 return self.on_tree(other, tree?).map(Some);
@@ -134,10 +133,8 @@ impl Strategy {
                 Turn::Chance => play.deal(&mut deck),
                 Turn::Player(player) => {
                     let strategy = if player == seat { self } else { other };
-                    draw(
-                        dice,
-                        &strategy.probabilities(player, &play.node().key, &play.action_names())?,
-                    )
+                    let (key, actions) = (&play.node().key, play.action_names());
+                    draw(dice, &strategy.probabilities(player, key, &actions)?)
                 }
             };
             play.advance(chosen)?;

@@ -1,6 +1,6 @@
 //! Runs on a card abstraction: their settings, their trainer and their saved strategy.
 
-use super::run::Limits;
+use super::limits::Limits;
 use crate::abstraction::{Abstraction, Bucketed, Trainer, Watch};
 use crate::cfr::{Algorithm, Updates};
 use crate::checkpoint::Checkpoint;

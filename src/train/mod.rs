@@ -16,6 +16,7 @@
 //! ```
 
 mod bucketed;
+mod limits;
 mod log;
 mod observer;
 mod plan;
@@ -28,10 +29,11 @@ mod stretch;
 mod trace;
 
 pub(crate) use bucketed::bucketed_policy;
+pub use limits::Limits;
 pub(crate) use log::ConvergenceLog;
 pub use observer::{Activity, Observer, Outcome, Progress, Stopped};
 pub use plan::{Plan, Target};
-pub use run::{Limits, Run};
+pub use run::Run;
 pub(crate) use size::Size;
 pub(crate) use solver::Facts;
 pub(crate) use trace::{Step, Tracer};

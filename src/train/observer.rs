@@ -6,6 +6,23 @@ use crate::checkpoint::{Digest, Point};
 use crate::{Error, Evaluation};
 
 /// Watches a run, and may interrupt it. `()` is the observer that does nothing.
+///
+/// ```
+/// # use counterfold::{Definition, train::{Limits, Observer, Plan, Point, Run, Settings}};
+/// struct Curve(Vec<f64>);
+///
+/// impl Observer for Curve {
+///     fn measured(&mut self, point: &Point) {
+///         self.0.push(point.evaluation.exploitability());
+///     }
+/// }
+///
+/// let mut curve = Curve(Vec::new());
+/// let mut run = Run::new(&Definition::new("kuhn")?, &Settings::default(), &Limits::default())?;
+/// run.train(&Plan::iterations(500), None, &mut curve)?;
+/// assert!(curve.0.last() < curve.0.first());
+/// # Ok::<(), counterfold::Error>(())
+/// ```
 pub trait Observer {
     /// Called when the activity changes, and about every millisecond between iterations.
     fn progress(&mut self, _progress: &Progress) {}

@@ -13,6 +13,14 @@ use crate::{Error, Result};
 ///
 /// With no rule at all, it stops at an exploitability of 1 mbb in poker and 0.001 elsewhere, after
 /// a million more iterations, or after ten minutes.
+///
+/// ```
+/// # use counterfold::train::{Plan, Target};
+/// let mut plan = Plan::until("0.1%".parse()?);
+/// plan.time = Some(std::time::Duration::from_secs(60));
+/// assert_eq!(plan.target, Some(Target::PercentOfPot(0.1)));
+/// # Ok::<(), counterfold::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Plan {

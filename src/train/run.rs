@@ -1,9 +1,10 @@
 //! A solver together with all that a checkpoint says about it.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
+use super::limits::Limits;
 use super::observer::{Observer, Outcome};
 use super::plan::{Plan, Target};
 use super::solver::{Facts, Solver, choose};
@@ -13,42 +14,7 @@ use crate::catalog::Definition;
 use crate::checkpoint::{Checkpoint, Destination, Digest, EngineKind, Header, History, Point};
 use crate::settings::Settings;
 use crate::tree::fingerprint;
-use crate::{Device, Error, Evaluation, Game, Result, cluster, memory};
-
-/// What a run may take of the machine. No result depends on it. Threads are those of the current
-/// rayon pool.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Limits {
-    /// The most bytes to take. By default, and at most, what is available.
-    pub memory: Option<u64>,
-    /// A folder in which the poker engine keeps the tables that do not fit in `memory`.
-    pub scratch: Option<PathBuf>,
-    /// What runs the poker engine. Any other engine refuses a GPU.
-    pub device: Device,
-}
-
-impl Limits {
-    pub(crate) fn memory_bytes(&self) -> u64 {
-        memory::limit(self.memory)
-    }
-
-    /// Refuses a scratch folder or a GPU for an engine of this `kind`, which has no use for them.
-    pub(super) fn refuse_unused(&self, kind: EngineKind) -> Result<()> {
-        if kind == EngineKind::Poker {
-            return Ok(());
-        }
-        self.device.refuse(&format!("the {} engine, which this run uses", kind.name()))?;
-        if self.scratch.is_none() {
-            return Ok(());
-        }
-        Err(Error::Invalid(format!(
-            "only the poker engine keeps tables on disk, and this run uses the {} engine; leave \
-             out --scratch",
-            kind.name()
-        )))
-    }
-}
+use crate::{Error, Evaluation, Game, Result, cluster};
 
 /// A game in training, on whichever engine suits it. The [module](super) has an example.
 pub struct Run<'game> {
@@ -109,6 +75,15 @@ impl Run<'static> {
 
 impl<'game> Run<'game> {
     /// Starts on a game written in your own code.
+    ///
+    /// ```
+    /// # use counterfold::{game::Kuhn, train::{Limits, Plan, Run, Settings}};
+    /// let game = Kuhn::default();
+    /// let mut run = Run::with_game(&game, &Settings::default(), &Limits::default())?;
+    /// let outcome = run.train(&Plan::iterations(1000), None, &mut ())?;
+    /// assert!(outcome.evaluation.is_some_and(|score| (score.value[0] + 1.0 / 18.0).abs() < 1e-3));
+    /// # Ok::<(), counterfold::Error>(())
+    /// ```
     pub fn with_game(game: &'game impl Game, settings: &Settings, limits: &Limits) -> Result<Self> {
         limits.refuse_unused(choose(None, settings)?)?;
         let solver = Solver::of_game(game, None, settings, limits.memory_bytes())?;

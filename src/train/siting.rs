@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::run::Limits;
+use super::limits::Limits;
 use crate::checkpoint::Checkpoint;
 use crate::memory::{format_argument, format_size};
 use crate::poker::{self, ChunkSource, Estimate, Placement, Precision};

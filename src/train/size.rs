@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::bucketed;
-use super::run::Limits;
+use super::limits::Limits;
 use super::solver::choose;
 use crate::abstraction::Trainer;
 use crate::catalog::{AnyGame, Definition, with_game};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::bucketed;
-use super::run::Limits;
+use super::limits::Limits;
 use super::siting::Siting;
 use crate::abstraction::{Trainer, Watch};
 use crate::catalog::{AnyGame, Stakes, with_game};

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::limits::Limits;
 use super::plan::Plan;
-use super::run::Limits;
 use crate::catalog::{Definition, with_game};
 use crate::cfr::{Algorithm, Solver, Updates};
 use crate::settings::Settings;

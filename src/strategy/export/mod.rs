@@ -1,46 +1,26 @@
 //! A strategy, or part of one, as a list of information sets.
 
 mod poker;
+mod row;
 mod write;
 
 use std::collections::BTreeSet;
 use std::fmt;
 use std::io::Write;
-use std::path::Path;
 
-use super::keyed::Listed;
-use super::{Body, Spot, Strategy};
+use super::body::{Body, Keyed, Listed};
+use super::{Spot, Strategy};
 use crate::game::poker::situation::split_key;
-use crate::listing::Heading;
+use crate::listing::{Heading, all_infosets};
 use crate::{Error, Result};
 use poker::Subtree;
+pub(super) use row::Row;
+use row::Visitor;
+pub use write::Format;
 use write::Writer;
 
 /// The information sets that are written to estimate the size of all.
 const SAMPLED_SETS: u64 = 4096;
-
-/// The formats of strategy files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// An object with `game` and `strategy`, a list of `{player, infoset, actions, probabilities}`.
-    Json,
-    /// The columns `player,infoset,action,probability,game`, with a row for each action.
-    Csv,
-}
-
-impl Format {
-    pub(crate) fn of(path: &Path) -> Result<Self> {
-        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            Some(extension) if extension == "json" => Ok(Self::Json),
-            Some(extension) if extension == "csv" => Ok(Self::Csv),
-            _ => Err(Error::Invalid(format!(
-                "{}: an export's name ends in .json or .csv",
-                path.display()
-            ))),
-        }
-    }
-}
 
 /// The part of a strategy that [`Strategy::export`] chose, ready to be sized and written.
 pub struct Export<'a> {
@@ -55,17 +35,6 @@ enum Selection<'a> {
     /// Far too many to list.
     Poker(Box<Subtree>),
 }
-
-/// One information set.
-pub(super) struct Row<'a> {
-    pub player: usize,
-    pub key: &'a str,
-    pub actions: &'a [String],
-    pub probabilities: &'a [f64],
-}
-
-/// Takes a row, and says whether it wants another.
-type Visitor<'a> = dyn FnMut(Row) -> Result<bool> + 'a;
 
 impl Strategy {
     /// Chooses the information sets at and after `spot`. In poker, `street` narrows them to one
@@ -83,47 +52,39 @@ impl Strategy {
     pub fn export(&self, spot: &Spot, street: Option<&str>) -> Result<Export<'_>> {
         spot.check_as_subtree()?;
         let subtree = self.subject.rules.as_ref().map(|rules| Subtree::new(rules, spot, street));
-        let (subtree, is_whole) =
-            (subtree.transpose()?, *spot == Spot::default() && street.is_none());
-        let (mut listed, is_sparse): (Vec<_>, _) = match (&self.body, &subtree) {
-            (Body::Keyed(keyed), _)
-                if !self.subject.is_vector || self.subject.known_tree().is_none() =>
-            {
-                match (self.subject.small_tree()?, keyed.listed()) {
-                    (None, Some(listed)) => {
-                        (BTreeSet::from_iter(listed).into_iter().collect(), true)
-                    }
-                    _ => (self.all_sets()?, false),
-                }
-            }
-            (_, subtree) => {
-                let sets = Selection::Poker(Box::new(subtree.expect("a policy is for poker")));
-                let is_sparse = matches!(&self.body, Body::Listed(table) if table.is_sparse);
-                return Ok(Export { strategy: self, sets, is_sparse: is_sparse && is_whole });
-            }
+        let subtree = subtree.transpose()?;
+        let is_whole = *spot == Spot::default() && street.is_none();
+        // Poker for the vector engine is toured instead, unless it was too large to compile.
+        let is_toured = self.subject.is_vector && self.subject.known_tree().is_some();
+        let Some(keyed) = self.keyed().filter(|_| !is_toured) else {
+            let sets = Selection::Poker(Box::new(subtree.expect("a policy is for poker")));
+            let is_sparse = matches!(&self.body, Body::Listed(table) if table.is_sparse);
+            return Ok(Export { strategy: self, sets, is_sparse: is_sparse && is_whole });
         };
+        let (mut listed, is_sparse) = self.list(keyed)?;
         if let Some((rules, subtree)) = self.subject.rules.as_ref().zip(subtree) {
             listed.retain(|(_, key, _)| is_whole || subtree.has(rules, key));
         } else if street.is_some() {
-            return Err(Error::Unsupported(format!(
-                "{} has no streets; leave out --street",
-                self.title()
-            )));
+            let title = self.title();
+            return Err(Error::Unsupported(format!("{title} has no streets; leave out --street")));
         } else if let Some((player, key)) = spot.key(&self.subject)? {
-            let below = self
-                .subject
-                .game
-                .below(self.subject.tree()?.identify(player, key)?.player(), key)?;
+            let player = self.subject.tree()?.identify(player, key)?.player();
+            let below = self.subject.game.below(player, key)?;
             listed.retain(|&(player, key, _)| below.contains(&(player, key.to_owned())));
         }
         let is_sparse = is_sparse && is_whole && self.gap.is_none();
         Ok(Export { strategy: self, sets: Selection::Listed(listed), is_sparse })
     }
 
-    fn all_sets(&self) -> Result<Vec<Listed<'_>>> {
+    /// The sets of the game or, if it is too large, those of `keyed`; and whether it is the latter.
+    fn list<'a>(&'a self, keyed: &'a dyn Keyed) -> Result<(Vec<Listed<'a>>, bool)> {
+        if let (None, Some(listed)) = (self.subject.small_tree()?, keyed.listed()) {
+            return Ok((BTreeSet::from_iter(listed).into_iter().collect(), true));
+        }
         let tree = self.subject.tree()?;
-        let all = (0..tree.players()).flat_map(|player| tree.infosets(player));
-        Ok(all.map(|set| (set.player(), tree.key(set), tree.action_names(set))).collect())
+        let all =
+            all_infosets(tree).map(|set| (set.player(), tree.key(set), tree.action_names(set)));
+        Ok((all.collect(), false))
     }
 }
 

@@ -2,15 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Row, Visitor};
+use super::row::{Row, Visitor};
 use crate::game::poker::betting::{Betting, Move};
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::count::choose;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
+use crate::listing::action_names;
 use crate::poker::Policy;
 use crate::strategy::Spot;
-use crate::strategy::poker::{HeadsUp, action_names};
+use crate::strategy::poker::HeadsUp;
 use crate::words::unknown;
 use crate::{Error, Result};
 
@@ -136,9 +137,10 @@ impl Tour<'_, '_> {
                 let play =
                     |moves: &[Move]| moves.iter().fold(*start, |now, &next| now.after(rules, next));
                 let next = || calls.iter().map(|call| play(&call.history)).collect::<Vec<_>>();
-                if self.subtree.rounds().contains(&round) && !self.round(start, &dealt)?
-                    || round < self.subtree.last_round && !self.boards(&next(), dealt)?
-                {
+                if self.subtree.rounds().contains(&round) && !self.round(start, &dealt)? {
+                    return Ok(false);
+                }
+                if round < self.subtree.last_round && !self.boards(&next(), dealt)? {
                     return Ok(false);
                 }
             }

@@ -1,15 +1,40 @@
 //! The text of strategy files.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use serde_json::Value;
 
-use super::{Format, Row};
+use super::row::Row;
 use crate::format::sheet::label_cell;
 use crate::listing::Heading;
+use crate::{Error, Result};
 
 /// A CSV file leaves out a game file's text past this size, which a spreadsheet's cell cannot hold.
 const MAX_SOURCE_IN_A_CELL: usize = 16_000;
+
+/// The formats of strategy files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// An object with `game` and `strategy`, a list of `{player, infoset, actions, probabilities}`.
+    Json,
+    /// The columns `player,infoset,action,probability,game`, with a row for each action.
+    Csv,
+}
+
+impl Format {
+    pub(crate) fn of(path: &Path) -> Result<Self> {
+        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+            Some(extension) if extension == "json" => Ok(Self::Json),
+            Some(extension) if extension == "csv" => Ok(Self::Csv),
+            _ => Err(Error::Invalid(format!(
+                "{}: an export's name ends in .json or .csv",
+                path.display()
+            ))),
+        }
+    }
+}
 
 pub(super) struct Writer<'a> {
     format: Format,

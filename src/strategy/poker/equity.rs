@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::{HeadsUp, Ranges};
+use super::HeadsUp;
+use super::ranges::Ranges;
 use crate::Result;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::count::choose;

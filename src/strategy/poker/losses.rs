@@ -2,12 +2,12 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{HeadsUp, action_names};
+use super::HeadsUp;
 use crate::Result;
 use crate::game::poker::symmetry::SuitGroup;
-use crate::listing::widen;
+use crate::listing::{action_names, widen};
 use crate::poker::{Decision, Findings, Goal, Locks, Policy, Question, Start, Walk};
-use crate::strategy::score::{Leaders, Loss};
+use crate::strategy::loss::{Leaders, Loss};
 
 /// Differences below this share of a value are rounding.
 const ROUNDING: f64 = 1e-6;

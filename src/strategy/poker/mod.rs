@@ -4,22 +4,23 @@ mod equity;
 mod losses;
 mod ranges;
 mod rollout;
+mod study;
 mod values;
 
-pub use ranges::HandClass;
-pub(super) use ranges::{Frequencies, Ranges};
-pub(super) use values::{HandValues, work};
+pub(super) use ranges::Frequencies;
+pub(super) use study::Study;
+pub(super) use values::work;
 
 use super::{Body, Strategy};
-use crate::Result;
 use crate::game::poker::betting::Betting;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
 use crate::game::poker::symmetry::SuitGroup;
-use crate::listing::{UNLISTED, widen};
+use crate::listing::{UNLISTED, action_names, widen};
 use crate::poker::lanes::Tile;
 use crate::poker::{BettingTable, Place, Policy};
+use crate::{Error, Result};
 
 /// As a [`Policy`], it plays uniformly where the strategy lists nothing.
 #[derive(Clone, Copy)]
@@ -37,9 +38,9 @@ impl Strategy {
     }
 }
 
-/// The names of the moves that may follow `betting`.
-pub(super) fn action_names(rules: &Rules, betting: &Betting) -> Vec<String> {
-    betting.legal(rules).iter().map(|legal| legal.name().to_owned()).collect()
+/// The refusal of `what` in any other game.
+pub(super) fn needs_heads_up(what: &str) -> Error {
+    Error::Unsupported(format!("only heads-up poker with one or two private cards has {what}"))
 }
 
 impl HeadsUp<'_> {

@@ -2,34 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
-
 use super::HeadsUp;
-use crate::Result;
 use crate::format::range;
 use crate::game::poker::betting::Betting;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::notation::rank_letter;
 use crate::game::poker::rules::{Range, Rules};
 use crate::game::poker::situation::{Dealt, Situation};
-use crate::{Error, listing::widen};
+use crate::listing::widen;
+use crate::strategy::advice::HandClass;
+use crate::{Error, Result};
 
 /// A range string leaves out hands that are rarer than the commonest by this factor.
 const RAREST: f64 = 1e-9;
-
-/// One cell of the 13x13 chart, such as `AKs`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct HandClass {
-    /// A pair such as `TT`, or two ranks and `s` or `o`.
-    pub name: String,
-    /// How many of its hands the player brings here, each counted by its weight.
-    pub combos: f64,
-    /// `combos` as a share of the hands that the board leaves.
-    pub weight: f64,
-    /// The mean over its hands. Empty if the player can hold none.
-    pub probabilities: Vec<f64>,
-}
 
 /// Each player's hands that the board leaves, in rising order.
 pub(in crate::strategy) struct Ranges {
@@ -99,6 +84,12 @@ impl Ranges {
     /// The reach of the hands of `player`'s opponent that `hand` does not block.
     pub(in crate::strategy) fn opposing(&self, player: usize, hand: CardSet) -> f64 {
         unblocked(&self.hands[1 - player], &self.reach[1 - player], hand)
+    }
+
+    /// The reach of each hand of `player`'s opponent, or none where `hand` blocks it.
+    pub(super) fn against(&self, player: usize, hand: CardSet) -> Vec<f64> {
+        let theirs = self.hands[1 - player].iter().zip(&self.reach[1 - player]);
+        theirs.map(|(other, &reach)| if other.overlaps(hand) { 0.0 } else { reach }).collect()
     }
 
     /// The probability of the betting, given the board.

@@ -2,7 +2,8 @@
 
 use rand::RngExt;
 
-use super::{HeadsUp, Ranges};
+use super::HeadsUp;
+use super::ranges::Ranges;
 use crate::Result;
 use crate::game::poker::betting::Betting;
 use crate::game::poker::cards::CardSet;
@@ -21,7 +22,8 @@ impl HeadsUp<'_> {
         means(deals, moves.len(), |index, values| {
             let generator = &mut generator(0, index);
             let mut hands = [ranges.hands[player][draw(generator, shares)]; 2];
-            hands[1 - player] = ranges.draw_opposing(player, hands[player], generator);
+            let opposing = ranges.against(player, hands[player]);
+            hands[1 - player] = ranges.hands[1 - player][draw(generator, &opposing)];
             let dealt = self.deal_the_rest(situation.dealt, hands[0].union(hands[1]), generator);
             for (value, &chosen) in values.iter_mut().zip(moves) {
                 // Every action meets the same luck, so their differences are sharper than they are.
@@ -61,17 +63,5 @@ impl HeadsUp<'_> {
             betting = betting.after(self.rules, betting.legal(self.rules)[chosen]);
         }
         Ok(betting)
-    }
-}
-
-impl Ranges {
-    /// The reach of each hand of `player`'s opponent, or none where `hand` blocks it.
-    pub(super) fn against(&self, player: usize, hand: CardSet) -> Vec<f64> {
-        let theirs = self.hands[1 - player].iter().zip(&self.reach[1 - player]);
-        theirs.map(|(other, &reach)| if other.overlaps(hand) { 0.0 } else { reach }).collect()
-    }
-
-    fn draw_opposing(&self, player: usize, hand: CardSet, generator: &mut Generator) -> CardSet {
-        self.hands[1 - player][draw(generator, &self.against(player, hand))]
     }
 }

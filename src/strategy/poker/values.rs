@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use super::{HeadsUp, Ranges};
+use super::HeadsUp;
+use super::ranges::Ranges;
 use crate::Result;
 use crate::checkpoint::EngineKind;
 use crate::game::poker::betting::Move;
@@ -12,7 +13,6 @@ use crate::game::poker::count::choose;
 use crate::game::poker::situation::{Dealt, Situation};
 use crate::game::poker::symmetry::SuitGroup;
 use crate::poker::{Findings, Place, Policy, Question, Start, Walk};
-use crate::strategy::Body;
 
 /// Sizes of walks, in entries of a table.
 pub(in crate::strategy) mod work {
@@ -52,7 +52,7 @@ impl HeadsUp<'_> {
             places *= table.calls.len() as f64;
             unseen -= cards;
         }
-        let is_keyed = matches!(self.strategy.body, Body::Keyed(_));
+        let is_keyed = self.strategy.keyed().is_some();
         entries / symmetry * if is_keyed { KEYED_COST } else { 1.0 }
     }
 

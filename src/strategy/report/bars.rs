@@ -99,9 +99,7 @@ pub(super) fn picture(strategy: &Strategy, spot: &Spot) -> Result<String> {
             }
             x += width;
         }
-        let shares = row.actions.iter().zip(row.probabilities);
-        let shares: String =
-            shares.map(|(action, &share)| format!("; {action} {}", percent(share))).collect();
+        let shares = svg::shares(row.actions, row.probabilities);
         format!("<g><title>{}</title>{parts}</g>\n", xml(&(row.key.to_owned() + &shares)))
     };
     let (bars, remark) = draw_rows(strategy, spot, MAX_PICTURE_ROWS, bar)?;

@@ -39,14 +39,12 @@ pub(super) fn cells(classes: &[HandClass], actions: &[String]) -> String {
     format!("<g text-anchor=\"middle\" font-size=\"14\" font-weight=\"600\">\n{cells}</g>\n")
 }
 
-/// What hovering shows. The page's script breaks it into lines at the semicolons.
+/// What hovering shows.
 fn numbers(class: &HandClass, actions: &[String]) -> String {
     if class.probabilities.is_empty() {
         return format!("{}; not in the range", class.name);
     }
-    let shares = actions.iter().zip(&class.probabilities);
-    let shares: String =
-        shares.map(|(action, &share)| format!("; {action} {}", percent(share))).collect();
+    let shares = svg::shares(actions, &class.probabilities);
     format!("{}{shares}; {:.2} combos, {} of all", class.name, class.combos, percent(class.weight))
 }
 

@@ -78,7 +78,8 @@ fn score(strategy: &Strategy) -> Result<Option<Evaluation>> {
 fn card(label: &str, figure: &str, detail: &str) -> String {
     let [label, figure, detail] = [label, figure, detail].map(xml);
     format!(
-        "<div class=\"card\"><span>{label}</span><strong>{figure}</strong><small>{detail}</small></div>\n"
+        "<div class=\"card\"><span>{label}</span><strong>{figure}</strong>\
+         <small>{detail}</small></div>\n"
     )
 }
 

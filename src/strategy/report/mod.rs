@@ -56,7 +56,8 @@ impl Strategy {
     ///
     /// ```
     /// # use counterfold::{Definition, strategy::{Spot, Strategy}, train::Limits};
-    /// let raiser = Strategy::open("always-raise", Some(&Definition::new("holdem")?), &Limits::default())?;
+    /// let holdem = Definition::new("holdem")?;
+    /// let raiser = Strategy::open("always-raise", Some(&holdem), &Limits::default())?;
     /// assert!(raiser.chart(&Spot::poker("r", ""))?.contains("AKs"));
     /// # Ok::<(), counterfold::Error>(())
     /// ```

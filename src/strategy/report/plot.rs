@@ -86,12 +86,14 @@ fn plot(points: &[[f64; 2]], unit: &str) -> String {
     let mark = |point: &[f64; 2]| {
         let ([x, y], iteration, level) = (place(point), grouped(point[0] as u64), short(point[1]));
         format!(
-            "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3.5\"><title>Iteration {iteration}; {level} {unit}</title></circle>\n"
+            "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3.5\">\
+             <title>Iteration {iteration}; {level} {unit}</title></circle>\n"
         )
     };
     let marks: String = points.iter().filter(|_| points.len() <= MAX_MARKS).map(mark).collect();
     format!(
         "<path d=\"{grid}\" stroke=\"#dde2e9\"/>\n{body}\n<g transform=\"rotate(-90)\">{upright}</g>\n\
-         <polyline points=\"{line}\" fill=\"none\" stroke=\"{LINE}\" stroke-width=\"2\"/>\n<g fill=\"{LINE}\">\n{marks}</g>\n"
+         <polyline points=\"{line}\" fill=\"none\" stroke=\"{LINE}\" stroke-width=\"2\"/>\n\
+         <g fill=\"{LINE}\">\n{marks}</g>\n"
     )
 }

@@ -5,9 +5,10 @@ use crate::Result;
 use crate::format::escape::xml;
 use crate::game::poker::betting::{Betting, Move};
 use crate::game::poker::situation::Situation;
-use crate::strategy::poker::{Frequencies, HeadsUp, action_names};
-use crate::strategy::query::{RARE, rarity};
-use crate::strategy::{PokerAdvice, Spot, Strategy};
+use crate::listing::action_names;
+use crate::strategy::advice::{PokerAdvice, rarity};
+use crate::strategy::poker::{Frequencies, HeadsUp};
+use crate::strategy::{Spot, Strategy};
 use crate::words::{percent, rounded};
 
 const MARGIN: f64 = 20.0;
@@ -114,13 +115,13 @@ impl<'a> Street<'a> {
             moves.map(|(index, &chosen)| self.button(panel, index, chosen)).collect();
         let odds = (facts.to_call > 0.0)
             .then(|| format!("<dt>Pot odds</dt><dd>{}</dd>", percent(facts.pot_odds)));
-        let warning = (*reach < RARE).then(|| {
-            format!("<p class=\"warning\">{}.</p>", xml(&capital(&rarity("play", *reach))))
-        });
+        let warning = rarity("play", *reach)
+            .map(|words| format!("<p class=\"warning\">{}.</p>", xml(&capital(&words))));
         format!(
             "<div class=\"decision\" id=\"{}\"{}>\n<nav>{}</nav>\n<div class=\"chart\">{chart}</div>\n\
              <aside><h3>{title}</h3>{buttons}<dl><dt>History</dt><dd><code>{}</code></dd>\
-             <dt>Pot</dt><dd>{} chips</dd><dt>To call</dt><dd>{} chips</dd>{}<dt>Reached</dt><dd>{}</dd></dl>{}</aside>\n</div>\n",
+             <dt>Pot</dt><dd>{} chips</dd><dt>To call</dt><dd>{} chips</dd>{}\
+             <dt>Reached</dt><dd>{}</dd></dl>{}</aside>\n</div>\n",
             anchor(&at.betting),
             if at.betting == self.named.betting { " data-first" } else { " hidden" },
             self.trail(start, &at.betting),

@@ -1,6 +1,7 @@
 //! What the pictures share: the palette, and a few shapes.
 
 use crate::format::escape::xml;
+use crate::words::percent;
 
 pub(super) const INK: &str = "#16202c";
 pub(super) const MUTED: &str = "#5b6776";
@@ -69,6 +70,13 @@ pub(super) fn split(
         x += part;
     }
     parts
+}
+
+/// Each action's share, to follow a name in a hover text, which the page's script breaks into lines
+/// at the semicolons.
+pub(super) fn shares(actions: &[String], probabilities: &[f64]) -> String {
+    let shares = actions.iter().zip(probabilities);
+    shares.map(|(action, &share)| format!("; {action} {}", percent(share))).collect()
 }
 
 /// `more` holds any further attributes.

@@ -1,12 +1,22 @@
-//! Strategies that are looked up by player and key.
+//! Where a strategy's probabilities are kept, and how they are looked up by player and key.
 
 use std::sync::Arc;
 
 use crate::cfr::Mccfr;
-use crate::listing::Sets;
-use crate::poker::Simple;
+use crate::listing::{PokerTable, Sets};
+use crate::poker::{Policy, Simple};
 use crate::tree::{Locks, Profile, Tree};
 use crate::{Game, Result};
+
+/// Where the probabilities are. Where a body lists none, play is uniform unless there is a gap.
+pub(super) enum Body {
+    /// Heads-up poker, a round at a time.
+    Policy(Box<dyn Policy + Send>),
+    /// Heads-up poker from a file.
+    Listed(PokerTable),
+    /// Any game, an information set at a time.
+    Keyed(Box<dyn Keyed>),
+}
 
 /// An information set's player, key and actions.
 pub(super) type Listed<'a> = (usize, &'a str, &'a [String]);

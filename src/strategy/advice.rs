@@ -1,0 +1,129 @@
+//! The answer to a query, and how hard to work for it.
+
+use crate::game::poker::cards::CardSet;
+use crate::game::poker::rules::Rules;
+use crate::game::poker::situation::Situation;
+use crate::words::grouped;
+
+/// Play that comes to a place less often than this has hardly been trained there.
+const RARE: f64 = 1e-4;
+
+pub(super) const NEVER_ALLOWED: &str =
+    "there are no values, since the opponent never plays this way";
+
+/// How much work a query may do for the actions' expected values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Effort {
+    /// None: probabilities only.
+    Skip,
+    /// Well under a second.
+    Instant,
+    /// Some seconds. A poker game that is too large to walk is sampled.
+    Seconds,
+    /// Minutes if need be: a walk over a whole checkpoint, or a larger sample.
+    Full,
+}
+
+/// The answer to a query.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Advice {
+    /// Who is to act, from 0.
+    pub player: usize,
+    /// The key, unless the answer is for a whole range.
+    pub infoset: Option<String>,
+    /// The names of the actions.
+    pub actions: Vec<String>,
+    /// How often the strategy takes each.
+    pub probabilities: Vec<f64>,
+    /// The player's expected payoff for the whole game after each action, if everyone goes on by the
+    /// strategy. Where it is `None`, a note says why.
+    pub values: Option<Vec<f64>>,
+    /// Half the width of the widest 95% interval among `values`; 0 when they are exact.
+    pub value_error: f64,
+    /// How often play comes here: in heads-up poker the probability of the betting given the board,
+    /// and elsewhere that of the information set.
+    pub reach: Option<f64>,
+    /// For poker.
+    pub poker: Option<PokerAdvice>,
+    /// Set where play almost never comes here, so that the advice is untrained.
+    pub warning: Option<String>,
+    /// Why a figure is missing or sampled.
+    pub notes: Vec<String>,
+}
+
+/// What a poker player wants to know beside the strategy. Amounts are in chips.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct PokerAdvice {
+    /// The betting so far.
+    pub history: String,
+    /// The whole board.
+    pub board: String,
+    /// Such as `flop`, or `round 2`.
+    pub street: String,
+    /// The hand, if one was named.
+    pub hand: Option<String>,
+    /// All that has been put in.
+    pub pot: f64,
+    /// What a call costs.
+    pub to_call: f64,
+    /// The equity at which a call breaks even: `to_call / (pot + to_call)`.
+    pub pot_odds: f64,
+    /// The hand's share of the pot against the opponent's range here, with no more betting.
+    pub equity: Option<f64>,
+    /// Half the width of the 95% interval of `equity`; 0 when it is exact.
+    pub equity_error: f64,
+    /// The probability of the betting, given the board and the hand.
+    pub hand_reach: Option<f64>,
+    /// Each player's range here, as a range string.
+    pub ranges: Vec<String>,
+    /// With no hand named, in two-card poker: the 13x13 chart row by row, from aces down, with
+    /// suited hands above the diagonal.
+    pub classes: Vec<HandClass>,
+}
+
+/// One cell of the 13x13 chart, such as `AKs`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HandClass {
+    /// A pair such as `TT`, or two ranks and `s` or `o`.
+    pub name: String,
+    /// How many of its hands the player brings here, each counted by its weight.
+    pub combos: f64,
+    /// `combos` as a share of the hands that the board leaves.
+    pub weight: f64,
+    /// The mean over its hands. Empty if the player can hold none.
+    pub probabilities: Vec<f64>,
+}
+
+impl PokerAdvice {
+    pub(super) fn new(rules: &Rules, situation: &Situation, hand: Option<CardSet>) -> Self {
+        let Situation { betting, player, dealt } = situation;
+        let highest = (0..rules.players()).map(|seat| betting.spent(seat)).fold(0.0, f64::max);
+        let (pot, to_call) = (betting.pot(), highest - betting.spent(*player));
+        Self {
+            history: betting.to_string(),
+            board: rules.write_board(dealt),
+            street: rules.street(betting.round()),
+            hand: hand.map(|hand| hand.to_string()),
+            pot,
+            to_call,
+            pot_odds: if to_call > 0.0 { to_call / (pot + to_call) } else { 0.0 },
+            ..Self::default()
+        }
+    }
+}
+
+/// The warning for a place to which `what` comes with this probability, if that is rare.
+pub(super) fn rarity(what: &str, reach: f64) -> Option<String> {
+    let often = match (1.0 / reach).round() {
+        _ if reach == 0.0 => "never comes here".to_owned(),
+        hands if hands < 1e15 => {
+            format!("almost never comes here (once in {})", grouped(hands as u64))
+        }
+        _ => "almost never comes here".to_owned(),
+    };
+    (reach < RARE).then(|| format!("{what} {often}, so the advice is untrained and may be poor"))
+}
