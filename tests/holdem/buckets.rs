@@ -107,11 +107,20 @@ fn a_short_deck_brings_its_ranges_to_a_river_but_to_no_turn() {
     sandbox.json("train small.game --buckets 20 --iterations 8 --out run.cfr");
     let spot = "--history rc/cc/cc/ --board QsJsThJhAh";
     sandbox.json(&format!("train holdem --from run.cfr {spot} --iterations 5 --out river.cfr"));
-    let [whole, river] = [format!("run.cfr {spot}"), "river.cfr".into()]
-        .map(|place| sandbox.json(&format!("query {place} --hand QhTs")));
-    assert_eq!(river["pot"], whole["pot"]);
-    assert_close(number(&river["equity"]), number(&whole["equity"]), 1e-6);
-    assert!((0.01..0.99).contains(&number(&river["equity"])), "{river}");
+    let mut equities = Vec::new();
+    for hand in ["AsKs", "AsTs", "AsQh", "KsTs", "KhTs", "QhTs"] {
+        let whole = sandbox.json(&format!("query run.cfr {spot} --hand {hand}"));
+        let on_river = format!("query river.cfr --hand {hand}");
+        if number(&whole["hand_reach"]) == 0.0 {
+            sandbox.refuses(&on_river, &["not in the range"]);
+            continue;
+        }
+        let river = sandbox.json(&on_river);
+        assert_eq!(river["pot"], whole["pot"]);
+        assert_close(number(&river["equity"]), number(&whole["equity"]), 1e-6);
+        equities.push(number(&river["equity"]));
+    }
+    assert!(equities.iter().any(|equity| (0.01..0.99).contains(equity)), "{equities:?}");
     let turn = "train holdem --from run.cfr --history rc/cc/ --board QsJsThJh";
     sandbox.refuses(turn, &["full deck", "river"]);
 }
