@@ -1,10 +1,8 @@
 //! Whichever game a definition turns out to be.
 
 use crate::Game;
-use crate::game::poker::betting::MAX_PLAYERS;
-use crate::game::poker::cards::Card;
 use crate::game::poker::play::Poker;
-use crate::game::poker::rules::{Round, Rules};
+use crate::game::poker::rules::Rules;
 use crate::game::{Extensive, Goofspiel, Kuhn, Leduc, LiarsDice, TicTacToe};
 
 /// One variant for each type that implements [`Game`].
@@ -76,15 +74,10 @@ impl AnyGame {
 
     /// Kuhn poker as an ACPC dealer runs it, if that is the game.
     pub(crate) fn kuhn_rules(&self) -> Option<Rules> {
-        let players = self.players();
-        (matches!(self, Self::Kuhn(_)) && players <= MAX_PLAYERS).then(|| {
-            let deck = (12 - players as u8..=12).map(|rank| Card::new(rank, 3)).collect();
-            Rules::with_antes(
-                players,
-                deck,
-                vec![Round { board_cards: 0, bet: 1.0, cap: 1, opener: 0 }],
-            )
-        })
+        match self {
+            Self::Kuhn(game) => Some(game.rules()),
+            _ => None,
+        }
     }
 
     /// `None` unless the game is a kind of poker.

@@ -3,12 +3,10 @@
 use std::fmt;
 use std::path::Path;
 
-use super::params::{Params, check_keys};
-use super::{AnyGame, BuiltIn, with_game};
+use super::params::Params;
+use super::{AnyGame, BuiltIn, FileKind, with_game};
 use crate::format::text::read_text;
-use crate::format::{acpc, read_csv, read_efg, read_moves, read_nfg};
 use crate::game::Extensive;
-use crate::game::poker::play::Poker;
 use crate::{Error, Result};
 
 /// A built-in game or the contents of a game file, with its parameters.
@@ -32,34 +30,6 @@ pub struct Definition {
 pub(crate) enum Origin {
     BuiltIn { name: String },
     File { name: String, kind: FileKind, text: String },
-}
-
-/// The formats of game files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FileKind {
-    Efg,
-    Nfg,
-    Csv,
-    Moves,
-    Acpc,
-}
-
-impl FileKind {
-    const ALL: [Self; 5] = [Self::Efg, Self::Nfg, Self::Csv, Self::Moves, Self::Acpc];
-
-    pub(crate) fn extension(self) -> &'static str {
-        match self {
-            Self::Efg => "efg",
-            Self::Nfg => "nfg",
-            Self::Csv => "csv",
-            Self::Moves => "toml",
-            Self::Acpc => "game",
-        }
-    }
-
-    pub(crate) fn from_extension(extension: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| kind.extension().eq_ignore_ascii_case(extension))
-    }
 }
 
 impl Definition {
@@ -131,14 +101,7 @@ impl Definition {
         let tree = match game {
             AnyGame::Extensive(tree) => tree,
             other => {
-                with_game!(&other, game => Extensive::from_game(game)).map_err(
-                    |error| match error {
-                        Error::TooLarge(cause) => Error::TooLarge(format!(
-                            "the game is too large: {cause}; `train` takes far larger games"
-                        )),
-                        other => other,
-                    },
-                )?
+                with_game!(&other, game => Extensive::from_game(game)).map_err(suggest_training)?
             }
         };
         Ok(tree.with_title(title))
@@ -163,23 +126,12 @@ impl Definition {
     }
 }
 
-impl FileKind {
-    /// Builds the game that `text` defines. Messages call the file `name`.
-    pub(super) fn read(self, name: &str, text: &str, params: &Params) -> Result<AnyGame> {
-        if self != Self::Moves {
-            check_keys(name, params, &[])?;
-        }
-        let tree = match self {
-            Self::Acpc => return Ok(AnyGame::Poker(Poker::new(acpc::parse(text, name)?))),
-            Self::Efg => read_efg(name, text),
-            Self::Nfg => read_nfg(name, text),
-            Self::Csv => read_csv(name, text),
-            Self::Moves => {
-                let params: Vec<_> = params.iter().map(|(key, value)| (&**key, &**value)).collect();
-                read_moves(name, text, &params)
-            }
-        };
-        tree.map(AnyGame::Extensive)
+fn suggest_training(error: Error) -> Error {
+    match error {
+        Error::TooLarge(cause) => Error::TooLarge(format!(
+            "the game is too large: {cause}; `train` takes far larger games"
+        )),
+        other => other,
     }
 }
 

@@ -3,7 +3,9 @@
 use super::params::Params;
 use super::{AnyGame, BuiltIn, FileKind, Param};
 use crate::Result;
-use crate::format::poker::{FLOP_HOLDEM, HOLDEM, RHODE_ISLAND, Spot};
+use crate::format::poker::{
+    DEFAULT_BET, DEFAULT_CAP, DEFAULT_POT, DEFAULT_RANGE, FLOP_HOLDEM, HOLDEM, RHODE_ISLAND, Spot,
+};
 use crate::game::poker::play::Poker;
 
 pub(super) static GAMES: &[BuiltIn] = &[
@@ -26,11 +28,11 @@ pub(super) static GAMES: &[BuiltIn] = &[
         summary: "Heads-up limit hold'em; with a board, the subgame from that street",
         params: &[
             Param { key: "board", default: None },
-            Param { key: "pot", default: Some("40") },
-            Param { key: "oop", default: Some("all") },
-            Param { key: "ip", default: Some("all") },
-            Param { key: "bet", default: Some("10") },
-            Param { key: "cap", default: Some("4") },
+            Param { key: "pot", default: Some(DEFAULT_POT) },
+            Param { key: "oop", default: Some(DEFAULT_RANGE) },
+            Param { key: "ip", default: Some(DEFAULT_RANGE) },
+            Param { key: "bet", default: Some(DEFAULT_BET) },
+            Param { key: "cap", default: Some(DEFAULT_CAP) },
         ],
         source: Some(HOLDEM),
         make: |_, given| holdem(given),

@@ -107,7 +107,7 @@ impl Algorithm {
     }
 
     /// Refuses DCFR exponents that are not finite, and a `gamma` outside 0 to 32.
-    pub fn validate(self) -> Result<()> {
+    pub(crate) fn validate(self) -> Result<()> {
         let Self::Dcfr(DcfrExponents { alpha, beta, gamma }) = self else { return Ok(()) };
         for (name, exponent) in [("alpha", alpha), ("beta", beta)] {
             if !exponent.is_finite() {

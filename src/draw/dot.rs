@@ -1,11 +1,11 @@
 //! A picture in the DOT language, which leaves the layout to Graphviz.
 
-use super::picture::{Drawn, Emphasis, Kind, Picture, colour};
+use super::picture::{DASHED_SETS, Drawn, Emphasis, Kind, Picture, colour};
 use crate::format::escape::dot;
 
 pub(super) fn render(picture: &Picture) -> String {
     let mut caption = vec![picture.title.clone()];
-    caption.extend(picture.key("Dashed lines join the nodes of an information set."));
+    caption.extend(picture.key(DASHED_SETS));
     let mut lines = vec![
         format!("graph [label={}, fontname=Helvetica, nodesep=0.3];", label(&caption)),
         "node [fontname=Helvetica, fontsize=12];".to_owned(),

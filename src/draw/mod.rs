@@ -3,6 +3,7 @@
 mod dot;
 mod layout;
 mod outline;
+mod paint;
 mod picture;
 mod scene;
 mod svg;

@@ -19,9 +19,12 @@ const MAX_DEPTH: usize = 1_000;
 /// A fraction longer than this is shown as a decimal.
 const LONGEST_FRACTION: usize = 11;
 /// Told apart by most people with colour blindness, and dark enough for text.
-const COLOURS: [&str; 8] =
+pub(super) const COLOURS: [&str; 8] =
     ["0072B2", "C8500A", "00805E", "A8478A", "8A6D00", "5B4BB7", "B3261E", "2A7F8F"];
+/// For the [key](Picture::key) of a picture that has lines.
+pub(super) const DASHED_SETS: &str = "Dashed lines join the nodes of an information set.";
 
+/// The top of a game's tree, ready to be rendered.
 pub(crate) struct Picture {
     pub(super) title: String,
     /// Level by level, so a node's children are consecutive.
@@ -92,19 +95,17 @@ impl Picture {
                 picture.push(game, &state, row, edge, &mut known)?;
                 states.push(state);
             }
+            if depth == Some(row) {
+                break;
+            }
             let limit = if depth.is_none() && row > 0 { COMFORTABLE_NODES } else { MAX_NODES };
             let room = if row < MAX_DEPTH { limit.saturating_sub(picture.nodes.len()) } else { 0 };
-            match (actions_within(game, &states, room), depth) {
-                (_, Some(depth)) if depth == row => break,
-                (Some(actions), _) if actions.iter().all(Vec::is_empty) => break,
-                (Some(actions), _) => level = picture.expand(game, first, &states, &actions)?,
-                (None, None) => break,
-                (None, Some(_)) => {
-                    return Err(Error::TooLarge(format!(
-                        "a picture may have {MAX_NODES} nodes and {MAX_DEPTH} levels; use --depth {row} or less"
-                    )));
-                }
-            }
+            level = match actions_within(game, &states, room) {
+                Some(actions) if actions.iter().all(Vec::is_empty) => break,
+                Some(actions) => picture.expand(game, first, &states, &actions)?,
+                None if depth.is_none() => break,
+                None => return Err(too_large(row)),
+            };
         }
         Ok(picture)
     }
@@ -288,6 +289,12 @@ fn actions_within<G: Game>(
         Some(actions)
     });
     actions.collect()
+}
+
+fn too_large(depth: usize) -> Error {
+    Error::TooLarge(format!(
+        "a picture may have {MAX_NODES} nodes and {MAX_DEPTH} levels; use --depth {depth} or less"
+    ))
 }
 
 fn short(number: &Rational) -> String {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::describe;
+use super::class::describe;
 use super::solution::{Play, Solution};
 use crate::game::Extensive;
 use crate::game::extensive::Node;

@@ -150,7 +150,8 @@ impl SequenceForm {
             format!("more than {MAX_ENTRIES} payoffs, the limit")
         } else if constraints as u64 * entries as u64 > MAX_PRODUCT {
             format!(
-                "{constraints} constraints and over {entries} payoffs, whose product may be {MAX_PRODUCT}"
+                "{constraints} constraints and {entries} payoffs or more, and the limit on their \
+                 product is {MAX_PRODUCT}"
             )
         } else {
             return Ok(());

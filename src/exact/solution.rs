@@ -1,6 +1,7 @@
 //! What the exact solvers give.
 
-use super::{Method, describe, is_matrix};
+use super::Method;
+use super::class::{describe, is_matrix};
 use crate::Rational;
 use crate::game::Extensive;
 use crate::game::extensive::{Node, PureStrategies};

@@ -10,6 +10,13 @@ use crate::{Game, Rational, Result};
 /// Reads a game in either version of Gambit's .nfg format. `file` is the name that errors give.
 ///
 /// In the tree, the players move in turn and see nothing. Each has one information set, `1`.
+///
+/// ```
+/// let text = r#"NFG 1 R "Dilemma" { "Ann" "Bob" } { 2 2 }  3 3  5 0  0 5  1 1"#;
+/// let game = counterfold::format::read_nfg("dilemma.nfg", text)?;
+/// assert_eq!(game.constant_sum(), None);
+/// # Ok::<(), counterfold::Error>(())
+/// ```
 pub fn read_nfg(file: &str, text: &str) -> Result<Extensive> {
     let mut tokens = Tokens::new(file, text);
     let mut builder = tokens.header("NFG", "1")?;

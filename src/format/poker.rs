@@ -14,6 +14,11 @@ pub(crate) const HOLDEM: &str = include_str!("../../games/holdem.game");
 pub(crate) const FLOP_HOLDEM: &str = include_str!("../../games/flop-holdem.game");
 pub(crate) const RHODE_ISLAND: &str = include_str!("../../games/rhode-island.game");
 
+pub(crate) const DEFAULT_POT: &str = "40";
+pub(crate) const DEFAULT_RANGE: &str = "all";
+pub(crate) const DEFAULT_BET: &str = "10";
+pub(crate) const DEFAULT_CAP: &str = "4";
+
 /// The smallest bet, and the smallest pot but an empty one.
 const MIN_CHIPS: f64 = 1e-6;
 
@@ -22,15 +27,15 @@ const MIN_CHIPS: f64 = 1e-6;
 pub(crate) struct Spot<'a> {
     /// Three to five cards. The subgame starts on their street.
     pub board: Option<&'a str>,
-    /// Default 40, half of it from each player.
+    /// Half of it is from each player.
     pub pot: Option<&'a str>,
-    /// Player 1's range. Default `all`.
+    /// Player 1's range.
     pub oop: Option<&'a str>,
-    /// Player 2's range. Default `all`.
+    /// Player 2's range.
     pub ip: Option<&'a str>,
-    /// The big blind and the flop's bet, doubled from the turn. Default 10.
+    /// The big blind and the flop's bet, doubled from the turn.
     pub bet: Option<&'a str>,
-    /// Default 4.
+    /// The most bets and raises on a street.
     pub cap: Option<&'a str>,
 }
 
@@ -41,8 +46,8 @@ impl Spot<'_> {
             return Ok(whole);
         }
         let board = self.board()?;
-        let pot = chips("pot", self.pot.unwrap_or("40"))?;
-        let bet = chips("bet", self.bet.unwrap_or("10"))?;
+        let pot = chips("pot", self.pot.unwrap_or(DEFAULT_POT))?;
+        let bet = chips("bet", self.bet.unwrap_or(DEFAULT_BET))?;
         let cap = self.cap()?;
         let round = |cards: usize| Round {
             board_cards: usize::from(cards > board.len()),
@@ -79,7 +84,7 @@ impl Spot<'_> {
     }
 
     fn cap(&self) -> Result<usize> {
-        let text = self.cap.unwrap_or("4");
+        let text = self.cap.unwrap_or(DEFAULT_CAP);
         text.trim().parse().ok().filter(|&cap| cap < MAX_ROUND_ACTIONS).ok_or_else(|| {
             let most = MAX_ROUND_ACTIONS - 1;
             Error::Invalid(format!("cap is a whole number from 0 to {most}, not {text:?}"))
@@ -100,7 +105,7 @@ fn chips(name: &str, text: &str) -> Result<f64> {
 
 /// A range, or `None` where it holds every hand in full.
 fn read_range(name: &str, text: Option<&str>) -> Result<Option<Range>> {
-    let range = range::parse(text.unwrap_or("all"))
+    let range = range::parse(text.unwrap_or(DEFAULT_RANGE))
         .map_err(|error| Error::Invalid(format!("{name}: {error}")))?;
     let full = range.values().filter(|&&weight| weight == 1.0).count() == 1326;
     Ok((!full).then_some(range))

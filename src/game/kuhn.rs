@@ -1,5 +1,7 @@
 //! Kuhn poker for any number of players, with the rules and keys of OpenSpiel's `kuhn_poker`.
 
+use super::poker::cards::Card;
+use super::poker::rules::{Round, Rules};
 use super::{Action, Game, Turn, parameter, push_number, set_bits};
 use crate::Result;
 
@@ -31,6 +33,13 @@ impl Kuhn {
     /// The game for 2 to 10 players. The default is 2.
     pub fn new(players: usize) -> Result<Self> {
         Ok(Self { players: parameter("kuhn", "players", players, 2..=MAX_PLAYERS)? })
+    }
+
+    /// The same game as an ACPC dealer runs it, with the highest spades for a deck.
+    pub(crate) fn rules(&self) -> Rules {
+        let deck = (12 - self.players..=12).map(|rank| Card::new(rank, 3)).collect();
+        let round = Round { board_cards: 0, bet: 1.0, cap: 1, opener: 0 };
+        Rules::with_antes(self.players(), deck, vec![round])
     }
 }
 

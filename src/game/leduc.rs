@@ -1,6 +1,7 @@
 //! Leduc hold'em, with the rules of OpenSpiel's `leduc_poker` and any number of ranks.
 
 use super::poker::cards::Card;
+use super::poker::notation::{RANKS, rank_letter};
 use super::poker::rules::{Round, Rules};
 use super::{Action, Game, Turn, parameter, push_number, zero_sum};
 use crate::Result;
@@ -9,7 +10,6 @@ const FOLD: Action = 0;
 const CALL: Action = 1;
 const RAISE: Action = 2;
 const MAX_RAISES: u8 = 2;
-const RANK_LETTERS: &[u8; 13] = b"23456789TJQKA";
 
 /// Leduc hold'em: two suits, an ante of 1, one private card each and one public card.
 ///
@@ -83,25 +83,27 @@ impl Leduc {
         Ok(Self { ranks: parameter("leduc", "ranks", ranks, 2..=99)? })
     }
 
-    /// Ranks end at the king, or at the ace when there are 13. More than that are numbered from 1.
-    /// The same game as a limit poker definition, unless it has more ranks than a deck.
-    pub(crate) fn rules(&self) -> Option<Rules> {
-        let lowest = 12_u8.saturating_sub(self.ranks);
-        let suited = |rank| [2, 3].map(|suit| Card::new(rank, suit));
-        let round =
-            |board_cards, bet| Round { board_cards, bet, cap: MAX_RAISES.into(), opener: 0 };
-        (usize::from(self.ranks) <= RANK_LETTERS.len()).then(|| {
-            let deck = (lowest..lowest + self.ranks).flat_map(suited).collect();
-            Rules::with_antes(2, deck, vec![round(0, 2.0), round(1, 4.0)])
-        })
+    /// The lowest rank in a real deck, if one has enough. Ranks end at the king, or at the ace when
+    /// there are 13.
+    fn lowest_rank(&self) -> Option<u8> {
+        (usize::from(self.ranks) <= RANKS.len()).then(|| 12_u8.saturating_sub(self.ranks))
     }
 
+    /// The same game as a limit poker definition, unless it has more ranks than a deck.
+    pub(crate) fn rules(&self) -> Option<Rules> {
+        let lowest = self.lowest_rank()?;
+        let suited = |rank| [2, 3].map(|suit| Card::new(rank, suit));
+        let deck = (lowest..lowest + self.ranks).flat_map(suited).collect();
+        let round =
+            |board_cards, bet| Round { board_cards, bet, cap: MAX_RAISES.into(), opener: 0 };
+        Some(Rules::with_antes(2, deck, vec![round(0, 2.0), round(1, 4.0)]))
+    }
+
+    /// More ranks than a deck has are numbered from 1.
     fn push_card(&self, text: &mut String, card: u8) {
-        if usize::from(self.ranks) <= RANK_LETTERS.len() {
-            let lowest = 12_u8.saturating_sub(self.ranks);
-            text.push(RANK_LETTERS[usize::from(lowest + card / 2)].into());
-        } else {
-            push_number(text, card / 2 + 1);
+        match self.lowest_rank() {
+            Some(lowest) => text.push(rank_letter(lowest + card / 2)),
+            None => push_number(text, card / 2 + 1),
         }
         text.push(if card.is_multiple_of(2) { 'h' } else { 's' });
     }

@@ -39,6 +39,46 @@ pub enum Turn {
 ///
 /// Every method must give the same answer each time it is asked. Two states of one player with the
 /// same [`infoset`](Game::infoset) key must offer the same actions in the same order.
+///
+/// Matching pennies, in which player 2 does not see player 1's coin:
+///
+/// ```
+/// use counterfold::{Action, Game, Turn, exact, game::Extensive};
+///
+/// struct Pennies;
+///
+/// impl Game for Pennies {
+///     /// The coins chosen so far.
+///     type State = Vec<Action>;
+///
+///     fn players(&self) -> usize {
+///         2
+///     }
+///     fn root(&self) -> Self::State {
+///         Vec::new()
+///     }
+///     fn turn(&self, coins: &Self::State) -> Turn {
+///         if coins.len() < 2 { Turn::Player(coins.len()) } else { Turn::Terminal }
+///     }
+///     fn actions(&self, _: &Self::State, actions: &mut Vec<Action>) {
+///         actions.extend([0, 1]);
+///     }
+///     fn next(&self, coins: &Self::State, coin: Action) -> Self::State {
+///         [&coins[..], &[coin]].concat()
+///     }
+///     fn infoset(&self, _: &Self::State, key: &mut String) {
+///         key.push_str("blind");
+///     }
+///     fn payoffs(&self, coins: &Self::State, payoffs: &mut [f64]) {
+///         let won = if coins[0] == coins[1] { 1.0 } else { -1.0 };
+///         payoffs.copy_from_slice(&[won, -won]);
+///     }
+/// }
+///
+/// let tree = Extensive::from_game(&Pennies)?;
+/// assert!(exact::solve(&tree, exact::Method::Auto)?.values()[0].is_zero());
+/// # Ok::<(), counterfold::Error>(())
+/// ```
 pub trait Game: Sync {
     /// A position, with everything that happened before it that matters.
     type State: Clone + Send + Sync;

@@ -1,10 +1,5 @@
 //! The size and class of a game.
 
-use super::Tree;
-use super::budget::Budget;
-use super::walk::{Recall, SequenceForm};
-use crate::{Game, Result};
-
 /// The size and class of a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -31,15 +26,4 @@ pub struct Census {
     pub chance_nodes: u64,
     /// The histories at which a player moves.
     pub decision_nodes: u64,
-}
-
-impl Census {
-    /// Counts a game, which may have imperfect recall. No solver's tables are allocated, but a game
-    /// that could not be trained in `memory_limit` bytes is refused.
-    pub fn of(game: &impl Game, memory_limit: u64) -> Result<Self> {
-        let budget = Budget::new(memory_limit);
-        let form = SequenceForm::of(game, Recall::Optional, &budget)?;
-        let census = form.census(budget.peak());
-        if census.perfect_recall { Ok(Tree::lay_out(form, &budget)?.census) } else { Ok(census) }
-    }
 }

@@ -29,7 +29,7 @@ fn play<G: Game>(game: &G, seed: usize, hasher: &mut Xxh3) -> Result<()> {
 /// It covers the turns, keys, actions, probabilities and payoffs, but not the actions' names. Of a
 /// game with over four million histories it covers that many, and 4,096 random plays. Its value for
 /// a given game never changes between releases.
-pub fn fingerprint(game: &impl Game) -> Result<u64> {
+pub(crate) fn fingerprint(game: &impl Game) -> Result<u64> {
     const HISTORIES: usize = 4_000_000;
     const PLAYS: usize = 4096;
     let (mut node, mut hasher) = (Node::new(game)?, Xxh3::new());
@@ -66,4 +66,38 @@ fn absorb(hasher: &mut Xxh3, turn: Turn, node: &Node) {
         hasher.update(&(number + 0.0).to_le_bytes());
     }
     hasher.update(key.as_bytes());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Goofspiel, Kuhn, Leduc, LiarsDice, TicTacToe};
+
+    /// Checkpoints hold these values, so a change in one keeps saved runs from resuming.
+    #[test]
+    fn fingerprints_never_change() {
+        assert_eq!(fingerprint(&Kuhn::new(3).unwrap()).unwrap(), 0x12b1_5fda_ef76_95cb);
+        assert_eq!(fingerprint(&Leduc::default()).unwrap(), 0xcc83_ea9f_cedb_c926);
+        assert_eq!(fingerprint(&LiarsDice::default()).unwrap(), 0x74aa_e278_945b_da63);
+        assert_eq!(fingerprint(&Goofspiel::default()).unwrap(), 0xe684_8a94_2f3f_a8be);
+        assert_eq!(fingerprint(&TicTacToe).unwrap(), 0xb16f_0bd9_53bf_b89a);
+    }
+
+    #[test]
+    fn a_change_of_keys_alone_shows() {
+        let of = |second: u8| {
+            let text = format!(
+                r#"EFG 2 R "" {{ "a" }} p "" 1 1 "" {{ "l" "r" }} 0 p "" 1 2 "" {{ "x" }} 0 t "" 0
+                   p "" 1 {second} "" {{ "x" }} 0 t "" 0"#
+            );
+            fingerprint(&crate::format::read_efg("f", &text).unwrap()).unwrap()
+        };
+        assert_ne!(of(2), of(3));
+    }
+
+    #[test]
+    fn a_game_too_large_to_walk_has_a_fingerprint() {
+        let of = |cards| fingerprint(&Goofspiel::new(cards).unwrap()).unwrap();
+        assert_ne!(of(12), of(13));
+    }
 }

@@ -7,6 +7,7 @@ mod columns;
 mod dictionary;
 mod fingerprint;
 mod forecast;
+mod identify;
 mod infosets;
 mod layout;
 mod node;
@@ -26,7 +27,7 @@ pub(crate) use analysis::Analysis;
 use budget::Budget;
 pub(crate) use budget::{MAX_DEPTH, bytes, check_count, make_room, too_deep};
 pub use census::Census;
-pub use fingerprint::fingerprint;
+pub(crate) use fingerprint::fingerprint;
 use infosets::Infoset;
 pub(crate) use infosets::{EMPTY_SEQUENCE, Infosets, Menu, imperfect_recall};
 pub(crate) use node::Node;
@@ -37,8 +38,7 @@ pub(crate) use side::Side;
 pub(crate) use sweep::{Fall, Falling, Rise, Rising};
 use walk::{Recall, SequenceForm};
 
-use crate::words::unknown;
-use crate::{Error, Game, Result};
+use crate::{Game, Result};
 
 /// A solver keeps regrets, the current strategy and the sum of past ones for each entry.
 const OWN_TABLES: usize = 3;
@@ -121,39 +121,6 @@ impl Tree {
         Some(InfosetId { player: player as u32, index: index as u32 })
     }
 
-    /// The set that a user means by `key`, who need name its player only if two have that key.
-    pub(crate) fn identify(&self, player: Option<usize>, key: &str) -> Result<InfosetId> {
-        /// A longer list of the choices would bury the message.
-        const LISTED: usize = 24;
-        let mut owners = (0..self.players()).filter_map(|player| self.find(player, key));
-        let problem = match (player, owners.next()) {
-            (Some(player), Some(other)) => match self.find(player, key) {
-                Some(infoset) => return Ok(infoset),
-                None => format!(
-                    "`{key}` is an information set of player {}, not {}",
-                    other.player() + 1,
-                    player + 1
-                ),
-            },
-            (None, Some(only)) if owners.next().is_none() => return Ok(only),
-            (None, Some(_)) => format!(
-                "several players have an information set `{key}`; name one, with --player or in the file"
-            ),
-            (_, None) => {
-                let all = (0..self.players()).flat_map(|player| self.infosets(player));
-                let keys: Vec<_> = all.take(LISTED + 1).map(|infoset| self.key(infoset)).collect();
-                match keys.len() > LISTED {
-                    true => format!(
-                        "unknown information set `{key:.80}`; `export` lists the game's, such as `{}`",
-                        keys[LISTED]
-                    ),
-                    false => unknown("information set", key, &keys),
-                }
-            }
-        };
-        Err(Error::Invalid(problem))
-    }
-
     /// The key that the game gave an information set.
     pub fn key(&self, infoset: InfosetId) -> &str {
         self.form.infosets[infoset.player()].key(self.set(infoset))
@@ -180,6 +147,25 @@ impl Tree {
     /// The rows in a table of inputs.
     pub(crate) fn input_rows(&self) -> usize {
         self.sides.iter().map(Side::input_rows).max().unwrap_or(0)
+    }
+}
+
+impl Census {
+    /// Counts a game, which may have imperfect recall. No solver's tables are allocated, but a game
+    /// that could not be trained in `memory_limit` bytes is refused.
+    ///
+    /// ```
+    /// use counterfold::{game::Leduc, tree::Census};
+    ///
+    /// let census = Census::of(&Leduc::default(), 1 << 30)?;
+    /// assert_eq!(census.infosets, [468, 468]);
+    /// # Ok::<(), counterfold::Error>(())
+    /// ```
+    pub fn of(game: &impl Game, memory_limit: u64) -> Result<Self> {
+        let budget = Budget::new(memory_limit);
+        let form = SequenceForm::of(game, Recall::Optional, &budget)?;
+        let census = form.census(budget.peak());
+        if census.perfect_recall { Ok(Tree::lay_out(form, &budget)?.census) } else { Ok(census) }
     }
 }
 

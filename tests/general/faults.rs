@@ -2,7 +2,7 @@
 
 use counterfold::cfr::{Algorithm, Mccfr, Solver};
 use counterfold::game::{Goofspiel, LiarsDice};
-use counterfold::tree::{Census, Tree, fingerprint};
+use counterfold::tree::{Census, Tree};
 use counterfold::{Action, Error, Game, Turn};
 
 use crate::common::assert_close;
@@ -93,7 +93,6 @@ fn imperfect_recall_has_a_census() {
     assert!(!census.perfect_recall && !census.perfect_information && !census.constant_sum);
     assert_eq!((census.infosets, census.entries, census.histories), (vec![2, 0], 4, 15));
     assert_eq!(Census::of(&Flaw::None, MEMORY).unwrap(), *compile(&Flaw::None).census());
-    assert_ne!(fingerprint(&Flaw::None).unwrap(), fingerprint(&Flaw::Forgetful).unwrap());
 }
 
 #[test]

@@ -5,7 +5,6 @@ use std::fmt::Write;
 use std::path::Path;
 
 use counterfold::game::{Goofspiel, Kuhn, Leduc, LiarsDice, TicTacToe};
-use counterfold::tree::fingerprint;
 use counterfold::{Action, Game, Turn};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -53,11 +52,10 @@ fn check_random_play(game: &impl Game, most_payoff: f64) -> Vec<String> {
     (0..200).map(|seed| play(game, seed, most_payoff, &mut menus)).collect()
 }
 
-/// Saved runs hold keys and fingerprints, so a change in these files breaks them. With
+/// Saved runs hold keys, so a change in these files breaks them. With
 /// `UPDATE_PLAYTHROUGHS` set, this writes the files.
 fn check_playthrough(name: &str, game: &impl Game, most_payoff: f64) {
-    let plays = check_random_play(game, most_payoff)[..4].join("\n");
-    let text = format!("fingerprint {:016x}\n\n{plays}", fingerprint(game).unwrap());
+    let text = check_random_play(game, most_payoff)[..4].join("\n");
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/general/playthroughs");
     let path = folder.join(format!("{name}.txt"));
     if std::env::var_os("UPDATE_PLAYTHROUGHS").is_some() {
@@ -96,10 +94,4 @@ fn parameters_out_of_range_are_refused() {
         let message = Kuhn::new(value).unwrap_err().to_string();
         assert_eq!(message, format!("kuhn takes players from 2 to 10, not {value}"));
     }
-}
-
-#[test]
-fn a_game_too_large_to_walk_has_a_fingerprint() {
-    let of = |cards| fingerprint(&Goofspiel::new(cards).unwrap()).unwrap();
-    assert_ne!(of(12), of(13));
 }

@@ -122,6 +122,17 @@ fn summary_message(line: &str) -> String {
 }
 
 /// Writes the row player's payoffs with labels. Only a two-player zero-sum game fits in a matrix.
+///
+/// ```
+/// use counterfold::format::{read_csv, write_csv};
+/// use counterfold::game::NormalForm;
+///
+/// let game = read_csv("m.csv", ";l;r\nup;0,5;-1")?;
+/// let mut text = Vec::new();
+/// write_csv(&NormalForm::full(&game)?, &mut text)?;
+/// assert_eq!(text, b",l,r\nup,1/2,-1\n");
+/// # Ok::<(), counterfold::Error>(())
+/// ```
 pub fn write_csv(form: &NormalForm<'_>, mut out: impl Write) -> Result<()> {
     let game = form.game();
     if game.players() != 2 || game.constant_sum() != Some(Rational::ZERO) {

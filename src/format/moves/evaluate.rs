@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 
-use super::formula::{Formula, Function, Operator, Term, Value};
+use super::fault::Fault;
+use super::formula::{Formula, Function, Operator, Term};
 use super::scope::Scope;
-use super::source::Fault;
+use super::value::Value;
 use crate::format::text::excerpt;
 use crate::rational::{MAX_BITS, too_many_bits};
 use crate::{Error, Rational};

@@ -1,48 +1,11 @@
 //! The syntax of formulas, parsed into trees whose names are already resolved.
 
-use std::fmt;
-use std::rc::Rc;
-
-use super::source::Fault;
-use crate::Rational;
+use super::fault::Fault;
+use super::value::Value;
 use crate::format::text::excerpt;
 
 /// The deepest nesting of brackets and signs in one formula.
 const MAX_NESTING: usize = 40;
-
-/// What a move chooses or a formula gives. A condition gives 1 or 0.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Value {
-    Number(Rational),
-    Word(Rc<str>),
-}
-
-impl Value {
-    /// A number if `text` spells one, and else a word.
-    pub(super) fn of(text: &str, offset: usize) -> Result<Self, Fault> {
-        let text = text.trim();
-        match text.parse() {
-            Ok(number) => Ok(Self::Number(number)),
-            Err(error) if text.parse::<f64>().is_ok() && text.contains(char::is_numeric) => {
-                Err(Fault::new(offset, error))
-            }
-            // These marks set off the parts of an information set's key.
-            Err(_) if text.is_empty() || text.contains([',', '=', '|']) => {
-                Err(Fault::new(offset, "a word may not be empty, or hold `,`, `=` or `|`"))
-            }
-            Err(_) => Ok(Self::Word(text.into())),
-        }
-    }
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Number(number) => number.fmt(formatter),
-            Self::Word(word) => word.fmt(formatter),
-        }
-    }
-}
 
 /// A formula, or a part of one, and where it starts in the file.
 #[derive(Clone, Debug)]
@@ -142,6 +105,9 @@ const LEVELS: [&[(&str, Operator)]; 5] = {
 };
 /// The level of the comparisons, which `not` applies to as a whole.
 const COMPARISONS: usize = 2;
+
+/// The operators that are spelt as words, and so cannot be names.
+pub(super) const OPERATOR_WORDS: [&str; 4] = ["and", "or", "not", "mod"];
 
 /// What the names in a formula mean. An error is the message for an unknown name.
 pub(super) trait Names {

@@ -1,11 +1,14 @@
 //! The moves format: a game as a textbook states it, in a few lines of TOML.
 
 mod evaluate;
+mod fault;
 mod formula;
 mod play;
 mod rules;
 mod scope;
 mod source;
+mod table;
+mod value;
 
 use rules::Rules;
 use source::Item;

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::evaluate::Evaluator;
-use super::formula::{Formula, Term, Value};
+use super::fault::Fault;
+use super::formula::{Formula, Term};
 use super::rules::{Choices, Decider, Move, Mover, Rules};
-use super::source::Fault;
+use super::value::Value;
 use crate::Rational;
 use crate::game::Extensive;
 use crate::game::extensive::{Builder, MAX_NODES, Node, normalise, too_many_nodes};
@@ -122,22 +123,32 @@ impl<'a> Play<'a> {
     fn build(&mut self, start: usize) -> Result<(), Fault> {
         let Some((index, offer)) = self.next_move(start)? else { return self.push_leaf() };
         let step = &self.rules.moves[index];
-        // The mover's memory from before this move, to put back afterwards.
-        let mut earlier = None;
         match &step.mover {
             Mover::Chance(probabilities) => {
-                self.push_chance(step, &offer, probabilities.as_deref())?
+                self.push_chance(step, &offer, probabilities.as_deref())?;
+                self.branch(index, &offer, None)
             }
             Mover::Player(decider) => {
-                earlier = Some((decider.player, self.memories[decider.player].clone()));
+                let player = decider.player;
+                let earlier = self.memories[player].clone();
                 self.look(decider)?;
-                self.push_decision(step, &offer, decider.player)?;
+                self.push_decision(step, &offer, player)?;
+                let is_last = index + 1 == self.rules.moves.len();
+                self.branch(index, &offer, (!is_last).then_some(player))?;
+                self.memories[player] = earlier;
+                Ok(())
             }
         }
-        let remembers = earlier
-            .as_ref()
-            .map(|&(player, _)| player)
-            .filter(|_| index + 1 < self.rules.moves.len());
+    }
+
+    /// Builds what follows each choice of move `index`, which the player `remembers` keeps in mind.
+    fn branch(
+        &mut self,
+        index: usize,
+        offer: &Offer<'_>,
+        remembers: Option<usize>,
+    ) -> Result<(), Fault> {
+        let step = &self.rules.moves[index];
         let own = if remembers.is_some() && self.is_shared(step) { "own " } else { "" };
         for value in offer.values() {
             if let Some(player) = remembers {
@@ -151,9 +162,6 @@ impl<'a> Play<'a> {
             }
         }
         self.evaluator.choose(step.name, None);
-        if let Some((player, memory)) = earlier {
-            self.memories[player] = memory;
-        }
         Ok(())
     }
 

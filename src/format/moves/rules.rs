@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::formula::{self, Formula, Term, Value, is_name};
+use super::fault::Fault;
+use super::formula::{self, Formula, OPERATOR_WORDS, Term, is_name};
 use super::scope::Scope;
-use super::source::{Fault, Item};
+use super::source::Item;
+use super::value::Value;
 use crate::format::text::excerpt;
 use crate::game::extensive::MAX_PLAYERS;
 use crate::words::unknown;
@@ -15,6 +17,7 @@ use crate::words::unknown;
 const MAX_MOVES: usize = 500;
 const MOVE_KEYS: [&str; 8] =
     ["name", "player", "choices", "chance", "when", "sees", "forgets", "infoset"];
+const LIST_PAYOFFS: &str = r#"list a payoff for each player, as in payoff = ["x", "y", "0"]"#;
 const EVERYTHING: [&str; 2] = ["everything", "all"];
 
 pub(super) struct Rules {
@@ -102,11 +105,9 @@ impl Rules {
 fn declare(scope: &mut Scope, item: Item<'_>) -> Result<usize, Fault> {
     let [name, _, choices, ..] = item.fields(MOVE_KEYS)?;
     for choice in choices.and_then(Item::as_list).unwrap_or_default() {
-        choice
-            .as_str()
-            .into_iter()
-            .filter(|word| is_name(word.trim()))
-            .for_each(|word| scope.add_word(word));
+        if let Some(word) = choice.as_str().filter(|word| is_name(word.trim())) {
+            scope.add_word(word);
+        }
     }
     scope.add_move(name.ok_or_else(|| item.fault("this move needs a name, as in name = \"x\""))?)
 }
@@ -119,19 +120,18 @@ fn player_names(players: Option<Item<'_>>, payoff: Item<'_>) -> Result<Vec<Strin
     let numbered = || (1..=count).map(|number| format!("Player {number}")).collect();
     let Some(players) = players else { return Ok(numbered()) };
     match players.as_list() {
-        Some(names) if names.len() == count => names.iter().map(|name| name.string().map(String::from)).collect(),
+        Some(names) if names.len() == count => {
+            names.iter().map(|name| name.string().map(String::from)).collect()
+        }
         None if players.number()?.to_i64() == Some(count as i64) => Ok(numbered()),
-        _ => Err(players.fault(format!(
-            "the payoff is for {count} players; list one for each, as in payoff = [\"x\", \"y\", \"0\"]"
-        ))),
+        _ => Err(players.fault(format!("the payoff is for {count} players; {LIST_PAYOFFS}"))),
     }
 }
 
 fn check_players(moves: &[Move], count: usize) -> Result<(), Fault> {
     let is_extra = |step: &&Move| matches!(&step.mover, Mover::Player(d) if d.player >= count);
     moves.iter().find(is_extra).map_or(Ok(()), |step| {
-        let hint = "list a payoff for each player, as in payoff = [\"x\", \"y\", \"0\"]";
-        Err(Fault::new(step.offset, format!("this move's player has no payoff; {hint}")))
+        Err(Fault::new(step.offset, format!("this move's player has no payoff; {LIST_PAYOFFS}")))
     })
 }
 
@@ -259,14 +259,7 @@ impl MoveReader {
 
     fn sight(&mut self, item: Item<'_>) -> Result<Sight, Fault> {
         let (text, formula) = (item.string()?, self.scope.parse(item)?);
-        let label = match text.contains(['\'', '"'])
-            || text.split_whitespace().any(|w| ["and", "or", "not", "mod"].contains(&w))
-        {
-            true => text.trim().to_owned(),
-            false => text.split_whitespace().collect(),
-        };
-        let label = if label.contains(['=', '<', '>', ' ']) { format!("({label})") } else { label };
-        Ok(Sight { label, moves: self.earlier_moves(&formula)?, formula })
+        Ok(Sight { label: sight_label(text), moves: self.earlier_moves(&formula)?, formula })
     }
 
     fn forgotten(&mut self, item: Item<'_>) -> Result<usize, Fault> {
@@ -276,4 +269,14 @@ impl MoveReader {
         let found = known.iter().position(|&known| known == name);
         found.ok_or_else(|| item.fault(unknown("earlier move", name, &known)))
     }
+}
+
+/// A formula as it appears in keys: with no spaces that it can do without, and in brackets where
+/// the `=` after it would confuse.
+fn sight_label(formula: &str) -> String {
+    let needs_spaces = formula.contains(['\'', '"'])
+        || formula.split_whitespace().any(|word| OPERATOR_WORDS.contains(&word));
+    let label: String =
+        if needs_spaces { formula.trim().to_owned() } else { formula.split_whitespace().collect() };
+    if label.contains(['=', '<', '>', ' ']) { format!("({label})") } else { label }
 }

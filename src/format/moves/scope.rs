@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashMap;
-
-use super::formula::{self, FUNCTIONS, Formula, Function, Names, Term, Value, is_name};
-use super::source::{Entry, Fault, Item};
+use super::fault::Fault;
+use super::formula::{self, FUNCTIONS, Formula, Function, Names, OPERATOR_WORDS, Term, is_name};
+use super::source::{Entry, Item};
+use super::table::Table;
+use super::value::Value;
 use crate::format::sheet::Notation;
 use crate::format::text::excerpt;
 use crate::words::unknown;
@@ -17,12 +18,6 @@ const MAX_DEPTH: usize = 200;
 const MAX_NAMED: usize = 1_000;
 /// The most names that a message lists.
 const MAX_LISTED: usize = 60;
-
-/// Payoffs by the choices that lead to them.
-pub(super) struct Table {
-    pub(super) name: String,
-    pub(super) cells: FxHashMap<Vec<Value>, Rational>,
-}
 
 #[derive(Default)]
 pub(super) struct Scope {
@@ -110,9 +105,7 @@ impl Scope {
         }
         for &Entry { key, offset, item } in tables {
             check_name(key, offset)?;
-            let mut table = Table { name: key.to_owned(), cells: FxHashMap::default() };
-            table.fill(&mut Vec::new(), item)?;
-            self.tables.push(table);
+            self.tables.push(Table::read(key, item)?);
         }
         Ok(())
     }
@@ -187,7 +180,7 @@ impl Scope {
 }
 
 fn check_name(name: &str, offset: usize) -> Result<(), Fault> {
-    if is_name(name) && !["and", "or", "not", "mod"].contains(&name.to_lowercase().as_str()) {
+    if is_name(name) && !OPERATOR_WORDS.contains(&name.to_lowercase().as_str()) {
         return Ok(());
     }
     let rule = "use letters, digits and `_`, starting with a letter";
@@ -221,34 +214,5 @@ impl Names for Scope {
             let known: Vec<&str> = tables.chain(FUNCTIONS.map(|(name, _)| name)).collect();
             unknown("function or table", name, &known)
         })
-    }
-}
-
-impl Table {
-    /// A list is indexed from 1, and a TOML table by its keys, as in `"rock, paper" = -1`. TOML's
-    /// own limit on nesting bounds the recursion.
-    fn fill(&mut self, choices: &mut Vec<Value>, item: Item<'_>) -> Result<(), Fault> {
-        let depth = choices.len();
-        if depth > MAX_LISTED {
-            return Err(item.fault(format!("over {MAX_LISTED} indices to a table, the limit")));
-        }
-        if let Some(list) = item.as_list() {
-            for (position, inner) in (1..).zip(list) {
-                choices.push(Value::Number(position.into()));
-                self.fill(choices, inner)?;
-                choices.pop();
-            }
-        } else if item.is_table() {
-            for entry in item.entries()? {
-                for choice in entry.key.split(',') {
-                    choices.push(Value::of(choice, entry.offset)?);
-                }
-                self.fill(choices, entry.item)?;
-                choices.truncate(depth);
-            }
-        } else if self.cells.insert(choices.clone(), item.number()?).is_some() {
-            return Err(item.fault("this cell of the table is given twice; keep one"));
-        }
-        Ok(())
     }
 }

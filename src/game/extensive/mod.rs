@@ -2,12 +2,14 @@
 
 mod builder;
 mod facts;
+mod lists;
 mod normal_form;
 mod pure;
 mod unfold;
 mod weights;
 
-pub(crate) use builder::{Builder, MAX_NODES, MAX_PLAYERS, normalise, table_size, too_many_nodes};
+pub(crate) use builder::{Builder, MAX_NODES, MAX_PLAYERS, table_size, too_many_nodes};
+pub(crate) use lists::normalise;
 pub use normal_form::NormalForm;
 pub(crate) use pure::PureStrategies;
 use rustc_hash::FxHashMap;
@@ -21,6 +23,15 @@ use crate::Rational;
 /// solvers take. It is a [`Game`] itself, so it can also be trained.
 ///
 /// Nodes are numbered depth-first from the root, 0, so a parent comes before its children.
+///
+/// ```
+/// use counterfold::game::{Extensive, Kuhn};
+///
+/// let tree = Extensive::from_game(&Kuhn::default())?;
+/// assert!(tree.has_perfect_recall() && !tree.has_perfect_information());
+/// assert_eq!(tree.constant_sum(), Some(0.into()));
+/// # Ok::<(), counterfold::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Extensive {
     pub(crate) title: String,

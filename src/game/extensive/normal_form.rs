@@ -1,6 +1,7 @@
 //! The normal form of a tree: the expected payoffs of every profile of pure strategies.
 
-use super::pure::{PureStrategies, advance};
+use super::lists::advance;
+use super::pure::PureStrategies;
 use super::{Extensive, Node};
 use crate::{Error, Game, Rational, Result};
 
@@ -114,6 +115,10 @@ impl<'a> NormalForm<'a> {
     }
 
     /// One player's pure strategies, as instructions: `x=2 at start; z=1 at x=2`.
+    ///
+    /// # Panics
+    ///
+    /// If the game has no such player.
     pub fn strategies(&self, player: usize) -> Vec<String> {
         self.strategies[player].instructions(self.game)
     }

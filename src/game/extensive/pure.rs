@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::builder::distinct_names;
+use super::lists::{advance, distinct_names};
 use super::{Extensive, Node};
 use crate::{Error, Result};
 
@@ -163,14 +163,6 @@ impl PureStrategies {
         };
         (0..self.count).map(code).collect()
     }
-}
-
-/// Steps to the next tuple in lexicographic order, and gives the first place that changed.
-pub(super) fn advance(tuple: &mut [usize], sizes: &[usize]) -> Option<usize> {
-    let place = (0..tuple.len()).rfind(|&place| tuple[place] + 1 < sizes[place])?;
-    tuple[place] += 1;
-    tuple[place + 1..].fill(0);
-    Some(place)
 }
 
 /// The initials of the actions (`2` for `x=2`), or their positions if those are not distinct.

@@ -7,5 +7,6 @@ mod evaluator;
 pub(crate) mod notation;
 pub(crate) mod play;
 pub(crate) mod rules;
+mod showdown;
 pub(crate) mod situation;
 pub(crate) mod symmetry;

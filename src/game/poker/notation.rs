@@ -7,9 +7,10 @@ use super::cards::{Card, CardSet};
 use super::rules::Rules;
 use crate::{Error, Result};
 
-const RANKS: &str = "23456789TJQKA";
+pub(crate) const RANKS: &str = "23456789TJQKA";
 const SUITS: &str = "cdhs";
 
+#[inline]
 pub(crate) fn rank_letter(rank: u8) -> char {
     RANKS.as_bytes()[usize::from(rank)].into()
 }

@@ -121,20 +121,9 @@ impl Poker {
 
     /// One bit for each player who shares the pot.
     fn winners(&self, deal: &Deal) -> u32 {
-        let public = deal.piles[self.players()..]
-            .iter()
-            .fold(self.rules.given(), |all, &new| all.union(new));
-        let showdown = deal.betting.is_showdown();
-        let (mut best, mut winners) = (0, 0);
-        for player in (0..self.players()).filter(|&player| !deal.betting.has_folded(player)) {
-            let cards = deal.piles[player].union(public);
-            let strength = if showdown { self.rules.ranking.strength(cards) } else { 0 };
-            if strength > best {
-                (best, winners) = (strength, 0);
-            }
-            winners |= u32::from(strength == best) << player;
-        }
-        winners
+        let (hands, deals) = deal.piles.split_at(self.players());
+        let board = deals.iter().fold(self.rules.given(), |all, &new| all.union(new));
+        self.rules.winners(&deal.betting, hands, board)
     }
 
     /// What each player has put in, free of the rounding that sums of decimals suffer.

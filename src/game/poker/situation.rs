@@ -208,26 +208,6 @@ impl Rules {
         !hand.overlaps(board) && ranges.all(|range| range.keys().any(|hand| !hand.overlaps(taken)))
     }
 
-    /// The winnings of `player` once the betting is over. `hands` need only hold those shown down.
-    pub(crate) fn winnings(
-        &self,
-        betting: &Betting,
-        hands: &[CardSet],
-        dealt: &Dealt,
-        player: usize,
-    ) -> f64 {
-        let board = self.public_cards(dealt);
-        let strength = |seat: usize| match (betting.has_folded(seat), betting.is_showdown()) {
-            (true, _) => None,
-            (_, true) => Some(self.ranking.strength(hands[seat].union(board))),
-            _ => Some(0),
-        };
-        let best = (0..self.players()).map(strength).max().flatten();
-        let winners = (0..self.players()).filter(|&seat| strength(seat) == best).count();
-        let share = if strength(player) == best { betting.pot() / winners as f64 } else { 0.0 };
-        share - betting.spent(player)
-    }
-
     fn read_cards(&self, text: &str) -> Result<Vec<Card>> {
         let cards = parse_cards(text)?;
         match cards.iter().find(|&&card| !self.deck.contains(card)) {

@@ -52,7 +52,7 @@ impl SuitGroup {
     pub(crate) fn of(rules: &Rules) -> Self {
         Self::ALL
             .fixing(rules.deck)
-            .fixing(rules.board.iter().copied().collect())
+            .fixing(rules.given())
             .filter(|swap| rules.ranges.iter().flatten().all(|range| swap.preserves(range)))
     }
 
