@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use crate::rational::MINUS_SIGNS;
 use crate::{Error, Result};
 
 /// Reads a finite number, with a decimal point or comma. A comma that might instead separate
 /// thousands, as in `1,500`, is refused.
 pub(crate) fn parse_decimal(text: &str) -> Option<f64> {
-    let text = text.trim().replace('−', "-");
+    let text = text.trim().replace(MINUS_SIGNS, "-");
     if let Some((whole, fraction)) = text.split_once(',')
         && fraction.len() == 3
         && !whole.trim_start_matches(['-', '0']).is_empty()
@@ -95,7 +96,8 @@ pub(crate) fn percent(share: f64) -> String {
 
 /// The message for a name that is not among `known`: the nearest match, then the list.
 pub(crate) fn unknown(kind: &str, name: &str, known: &[&str]) -> String {
-    let typed = name.chars().take(100).collect::<String>().to_lowercase();
+    let name = format!("{name:.100}");
+    let typed = name.to_lowercase();
     let likeness = |known: &str| {
         let last_part = known.rsplit('/').next().unwrap_or(known);
         strsim::jaro_winkler(&typed, known).max(strsim::jaro_winkler(&typed, last_part))

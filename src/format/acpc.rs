@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use super::text::check_length;
 use crate::game::poker::betting::{MAX_PLAYERS, MAX_ROUND_ACTIONS, MAX_ROUNDS};
 use crate::game::poker::cards::Card;
 use crate::game::poker::rules::{Ranking, Round, Rules};
@@ -14,6 +15,8 @@ use crate::{Error, Result};
 
 /// The largest number in a definition, as for the dealer.
 pub(crate) const MAX_CHIPS: usize = i32::MAX as usize;
+/// The largest file. A definition takes a few hundred bytes.
+const MAX_BYTES: usize = 1 << 20;
 const MAX_PRIVATE_CARDS: usize = 3;
 const MAX_BOARD_CARDS: usize = 7;
 
@@ -36,6 +39,7 @@ const KEYS: [&str; 14] = [
 
 /// Reads a limit game. `file` names the text in errors.
 pub(crate) fn parse(text: &str, file: &str) -> Result<Rules> {
+    check_length(file, text, MAX_BYTES, "a poker definition")?;
     let definition = Definition::read(text, file)?;
     definition.check_limit()?;
     let players = definition.single("numPlayers", 2..=MAX_PLAYERS)?;
@@ -65,6 +69,14 @@ struct Entry<'a> {
     line: usize,
     text: &'a str,
     values: Vec<&'a str>,
+}
+
+impl Entry<'_> {
+    /// Such a comma may be meant as a part of one number, as in `0,5` or `1,000`.
+    fn has_comma_between_digits(&self) -> bool {
+        let mut triples = without_comment(self.text).as_bytes().windows(3);
+        triples.any(|bytes| matches!(bytes, [b'0'..=b'9', b',', b'0'..=b'9']))
+    }
 }
 
 struct Definition<'a> {
@@ -160,6 +172,13 @@ impl<'a> Definition<'a> {
                 format!("{key} needs {count} numbers, one for each {each}, but has {found}");
             return Err(self.refuse(key, message));
         }
+        if found > count && self.entries[key].has_comma_between_digits() {
+            let message = format!(
+                "{key} needs {count} numbers, one for each {each}, but its commas make {found}; \
+                 write whole numbers, with no decimal or thousands mark"
+            );
+            return Err(self.refuse(key, message));
+        }
         numbers.resize(count, default.unwrap_or(0));
         Ok(numbers)
     }
@@ -233,19 +252,22 @@ impl<'a> Definition<'a> {
         let most = rules.blinds.iter().copied().fold(0.0, f64::max) + raises;
         match stacks.iter().find(|&&stack| (stack as f64) < most) {
             None => Ok(()),
-            Some(stack) => Err(self.unsupported("stack", &format!(
-                "a stack of {stack} can run out, as a hand can cost {most} chips, and all-in play \
-                 is not supported; deepen the stacks, remove the line or lower maxRaises"
-            ))),
+            Some(stack) => {
+                let message = format!(
+                    "a stack of {stack} can run out, as a hand can cost {most} chips, and all-in \
+                     play is not supported; deepen the stacks, remove the line or lower maxRaises"
+                );
+                Err(self.unsupported("stack", &message))
+            }
         }
     }
 }
 
 /// A line's key, as lower-case letters, and its values.
 fn split_key(line: &str) -> (String, Vec<&str>) {
-    let line = line.split('#').next().unwrap_or(line);
+    let line = without_comment(line);
     let end = line.find(|c: char| "=:".contains(c)).or(line.find(|c: char| c.is_ascii_digit()));
-    let (key, values) = line.split_at(end.unwrap_or(line.len()));
+    let (key, values) = line.split_at(end.or_else(|| end_of_ranking(line)).unwrap_or(line.len()));
     let is_gap = |c: char| c.is_whitespace() || "=:,;\u{feff}".contains(c);
     // A sign belongs to the number after it; other dashes join the words of a key.
     let (key, values) = match key.strip_suffix('-') {
@@ -257,9 +279,19 @@ fn split_key(line: &str) -> (String, Vec<&str>) {
     (name.map(|c| c.to_ascii_lowercase()).collect(), values.collect())
 }
 
+fn without_comment(line: &str) -> &str {
+    line.split_once('#').map_or(line, |(before, _)| before)
+}
+
+/// `ranking` is the one key whose value is a word, so without `=` no digit shows where it ends.
+fn end_of_ranking(line: &str) -> Option<usize> {
+    let (key, value) = line.trim_start().split_once(char::is_whitespace)?;
+    key.eq_ignore_ascii_case("ranking").then(|| line.len() - value.len())
+}
+
 fn unknown_key(name: &str) -> String {
     if name.is_empty() {
         return "this line has no key; put a key's values on its own line".into();
     }
-    unknown("key", &name.chars().take(40).collect::<String>(), &KEYS)
+    unknown("key", name, &KEYS)
 }

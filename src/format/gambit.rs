@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::escape::plain;
 use super::text::{excerpt, locate, syntax_error};
-use crate::game::extensive::{Builder, MAX_NODES};
+use crate::game::extensive::{Builder, MAX_ACTIONS};
 use crate::{Error, Rational, Result};
 
 /// A reader of tokens. It always rests on the start of one, or on the end of the text.
@@ -108,14 +108,20 @@ impl<'a> Tokens<'a> {
     }
 
     /// The items of a list whose `{` is passed, and its `}`. Commas between them are optional.
-    pub(super) fn items<T>(
+    pub(super) fn items<T>(&mut self, item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        self.items_within(MAX_ACTIONS, item)
+    }
+
+    /// The same, for a list that may have up to `limit` items.
+    pub(super) fn items_within<T>(
         &mut self,
+        limit: usize,
         mut item: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<Vec<T>> {
         let mut items = Vec::new();
         while !self.skip('}') {
-            if items.len() == MAX_NODES {
-                let message = format!("a list has more than {MAX_NODES} items, the limit");
+            if items.len() == limit {
+                let message = format!("a list has more than {limit} items, the limit");
                 return Err(self.error(self.offset, message));
             }
             items.push(item(self)?);

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::gambit::{Quoted, QuotedList, Tokens};
-use crate::game::extensive::{Builder, table_size};
+use crate::game::extensive::{Builder, MAX_NODES, table_size};
 use crate::game::{Extensive, NormalForm};
 use crate::{Game, Rational, Result};
 
@@ -88,7 +88,7 @@ fn read_outcome_version(
     profiles: usize,
 ) -> Result<Vec<u32>> {
     let players = builder.game().players();
-    let listed = tokens.items(|tokens| {
+    let listed = tokens.items_within(MAX_NODES, |tokens| {
         tokens.open("an outcome")?;
         tokens.optional_string()?;
         builder.add_outcome(&tokens.payoffs(players)?)

@@ -7,9 +7,9 @@ use class::Class;
 pub(crate) use write::write;
 
 use crate::game::poker::rules::Range;
+use crate::rational::MINUS_SIGNS;
 use crate::{Error, Result};
 
-const DASHES: [char; 4] = ['-', '\u{2010}', '\u{2013}', '\u{2212}'];
 const WHOLE_RANGE: [&str; 4] = ["all", "any", "random", "*"];
 
 /// Reads a range of two-card hands. Where items overlap, the first wins.
@@ -89,7 +89,7 @@ impl Reader<'_> {
         };
         let mut after = rest;
         if take_classes(&mut after).is_err()
-            || !ends_item(after.trim_start_matches('+')) && !after.starts_with(DASHES)
+            || !ends_item(after.trim_start_matches('+')) && !after.starts_with(MINUS_SIGNS)
         {
             return Ok(false);
         }
@@ -101,7 +101,7 @@ impl Reader<'_> {
     fn read_item(&mut self) -> Step<()> {
         let classes = match take_classes(&mut self.rest)?[..] {
             [class] if self.take(&['+']) => class.and_above(),
-            [class] if self.take(&DASHES) => class.span(Class::take(&mut self.rest)?)?,
+            [class] if self.take(&MINUS_SIGNS) => class.span(Class::take(&mut self.rest)?)?,
             ref classes => classes.to_vec(),
         };
         let shared = self.tag.map(|(weight, _)| weight).or(self.prefix);

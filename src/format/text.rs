@@ -35,9 +35,10 @@ pub(crate) fn read_text_within(path: &Path, encoding: Option<&str>, limit: u64) 
     let size = file.metadata().map_err(failure)?.len();
     check_size(&name, size, limit)?;
     // A pipe or a device has no size, so the read is bounded too.
+    let limit = limit.min(size.max(MAX_FILE_BYTES));
     let mut bytes = Vec::with_capacity(size as usize + 1);
-    file.take(limit.min(size.max(MAX_FILE_BYTES)) + 1).read_to_end(&mut bytes).map_err(failure)?;
-    check_size(&name, bytes.len() as u64, limit.min(size.max(MAX_FILE_BYTES)))?;
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(failure)?;
+    check_size(&name, bytes.len() as u64, limit)?;
     decode(&name, &bytes, encoding)
 }
 
@@ -116,6 +117,14 @@ pub(crate) fn locate(file: &str, text: &str, offset: usize, error: Error) -> Err
 pub(crate) fn excerpt(text: &str) -> String {
     let end = text.floor_char_boundary(60);
     plain(&text[..end]) + if end < text.len() { "..." } else { "" }
+}
+
+/// Refuses the `text` of a `kind` of file that has a lower limit than text files in general.
+pub(super) fn check_length(file: &str, text: &str, limit: usize, kind: &str) -> Result<()> {
+    if text.len() <= limit {
+        return Ok(());
+    }
+    Err(Error::TooLarge(format!("{file} is over {} MiB, the limit for {kind}", limit >> 20)))
 }
 
 fn check_size(name: &str, bytes: u64, limit: u64) -> Result<()> {

@@ -1,16 +1,21 @@
 //! Seeded damage to good files. Each is refused as bad input, or gives a game that works.
 //!
-//! `FUZZ_ROUNDS=1000000 cargo test --test formats fuzz` runs for longer.
+//! `FUZZ_ROUNDS=1000000 FUZZ_SEED=1 cargo test --test formats fuzz` tries more, and other, damage.
 
 use counterfold::Result;
 use counterfold::exact::{Method, solve};
-use counterfold::format::{read_csv, read_efg, read_moves, read_nfg, write_efg};
+use counterfold::format::{
+    read_csv, read_efg, read_moves, read_nfg, write_csv, write_efg, write_nfg,
+};
 use counterfold::game::{Extensive, NormalForm};
+use counterfold::tree::Tree;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-const PIECES: &str = "\"~'~\\~{~}~[~]~(~)~,~;~\t~\n~\r~ ~-~−~.~..~/~^~%~=~#~0~1~2~x~é~“~\u{feff}~1e999999999~\
+use crate::matrix_of;
+
+const PIECES: &str = "\"~'~\\~{~}~[~]~(~)~,~;~\t~\n~\r~ ~-~−~.~..~/~^~%~=~#~0~1~2~x~é~“~‘~’~–~\u{feff}~1e999999999~\
                       18446744073709551616~sep=~not ~true~\"\"\"";
 
 fn damaged(text: &str, random: &mut ChaCha8Rng) -> String {
@@ -29,19 +34,20 @@ fn damaged(text: &str, random: &mut ChaCha8Rng) -> String {
     chars.into_iter().collect()
 }
 
+fn setting(name: &str, default: usize) -> usize {
+    std::env::var(name).map_or(default, |number| number.parse().unwrap())
+}
+
 fn fuzz(samples: &[&str], read: impl Fn(&str) -> Result<Extensive>) {
-    let rounds = std::env::var("FUZZ_ROUNDS").map_or(5_000, |rounds| rounds.parse().unwrap());
-    let (mut random, mut accepted) = (ChaCha8Rng::seed_from_u64(9), 0);
+    let (rounds, seed) = (setting("FUZZ_ROUNDS", 5_000), setting("FUZZ_SEED", 9));
+    let (mut random, mut accepted) = (ChaCha8Rng::seed_from_u64(seed as u64), 0);
     for sample in samples.iter().cycle().take(rounds) {
         let text = damaged(sample, &mut random);
         let outcome = read(&text).and_then(|game| {
             accepted += 1;
-            let mut copy = Vec::new();
-            write_efg(&game, &mut copy).unwrap();
-            let copy = read_efg("copy", str::from_utf8(&copy).unwrap()).expect(&text);
-            assert_eq!(copy.infoset_counts(), game.infoset_counts(), "{text}");
-            NormalForm::reduced(&game)?;
-            solve(&game, Method::Auto).map(drop)
+            check_copies(&game, &text)?;
+            solve(&game, Method::Auto)?;
+            Tree::compile(&game, 1 << 30).map(drop)
         });
         assert!(
             outcome.as_ref().err().is_none_or(|error| error.is_bad_input()),
@@ -49,6 +55,29 @@ fn fuzz(samples: &[&str], read: impl Fn(&str) -> Result<Extensive>) {
         );
     }
     assert!((1..rounds).contains(&accepted), "the damage should sometimes be harmless");
+}
+
+/// Whatever is written reads back as the same game. `text` is its source, for the messages.
+fn check_copies(game: &Extensive, text: &str) -> Result<()> {
+    let (mut efg, mut nfg, mut csv) = (Vec::new(), Vec::new(), Vec::new());
+    write_efg(game, &mut efg).unwrap();
+    let copy = read_efg("copy", str::from_utf8(&efg).unwrap()).expect(text);
+    assert_eq!(copy.infoset_counts(), game.infoset_counts(), "{text}");
+
+    let form = NormalForm::full(game)?;
+    write_nfg(&form, &mut nfg).unwrap();
+    let copy = read_nfg("copy", str::from_utf8(&nfg).unwrap()).expect(text);
+    assert_eq!(NormalForm::full(&copy)?.sizes(), form.sizes(), "{text}");
+
+    if write_csv(&form, &mut csv).is_ok() {
+        let table = read_csv("copy", str::from_utf8(&csv).unwrap()).expect(text);
+        assert_eq!(
+            [matrix_of(&copy), matrix_of(&table)],
+            [(); 2].map(|()| matrix_of(game)),
+            "{text}"
+        );
+    }
+    Ok(())
 }
 
 #[test]
@@ -71,7 +100,7 @@ fn matrices() {
         "1,-2\n-3,4\n",
         "Title\n,L,R\n\"U\",1/2,2\nD,3,0.25\n",
         "sep=;\nL;R\nU;1,5;(2)\n",
-        ",1,2\n1,3,4\n",
+        ",1,2\n1,3,4\n2,5,6\n",
         "a\n1",
     ];
     fuzz(&samples, |text| read_csv("f", text));

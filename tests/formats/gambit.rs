@@ -70,6 +70,7 @@ fn in_a_table_the_first_player_changes_fastest() {
     assert_refused(read_nfg("f", &format!("{header}{{ }} 0 0 0 0 0 0 0")), &["f:2:17:", "to end"]);
     assert_refused(read_nfg("f", &format!("{header}{{ }} 0 3")), &["f:2:7:", "no outcome 3"]);
     assert_refused(read_nfg("f", &header.replace('3', "99999999999")), &["limit"]);
+    assert_refused(read_nfg("f", &header.replace('3', "1000001")), &["1000000 actions"]);
 }
 
 #[test]
@@ -90,6 +91,12 @@ fn a_malformed_tree_gets_its_line_and_column() {
     for (tree, place, cause) in cases {
         assert_refused(read_efg("f", &format!("{HEADER}{tree}")), &[place, cause]);
     }
+}
+
+#[test]
+fn a_list_is_refused_as_soon_as_it_is_too_long() {
+    let tree = format!(r#"{HEADER}p "" 1 1 "" {{ {}"#, r#""" "#.repeat(1_000_001));
+    assert_refused(read_efg("f", &tree), &["more than 1000000 items"]);
 }
 
 #[test]

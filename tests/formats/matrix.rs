@@ -24,6 +24,8 @@ fn ordinary_variations_give_the_clean_matrix() {
         "L,R\nU,0.5,-2\nD,1200,4",
         "U,0.5,-2\nD,1200,4",
         ",0,1\n0,0.5,-2\n1,1200,4",
+        ",5,20\n5,0.5,-2\n20,1200,4",
+        ",L,R\nace,0.5,-2\n2,1200,4",
         "x\\y,7,3\n9,0.5,-2\n8,1200,4",
         ",,L,R\n,U,0.5,-2\n,D,1200,4",
     ];
@@ -31,6 +33,12 @@ fn ordinary_variations_give_the_clean_matrix() {
         let game = read_csv("f", text).unwrap_or_else(|error| panic!("{text}: {error}"));
         assert_eq!(matrix_of(&game), "1/2 -2; 1200 4", "{text}");
     }
+}
+
+#[test]
+fn evenly_spaced_numbers_under_an_empty_corner_are_labels() {
+    let game = read_csv("f", ",30,20,10\n0,1,2,3\n0.5,4,5,6\n1,7,8,9").unwrap();
+    assert_eq!(matrix_of(&game), "1 2 3; 4 5 6; 7 8 9");
 }
 
 #[test]
@@ -42,6 +50,9 @@ fn a_doubtful_file_is_refused_with_its_place_and_cause() {
         ("l,2\n3,4", "f:1:1:", "not a number"),
         ("1,2\n\nx,4", "f:3:1:", "not a number"),
         (",2,1,3\n4,5,6,7", "f:1:1:", "missing"),
+        (",-1,1200\n-0.5,2,0\n1,-2500,0.75", "f:1:1:", "missing"),
+        (",5\n3,4", "f:1:1:", "missing"),
+        ("L,R,\n1,2,up\n3,4,down", "f:2:5:", "labels in the first column"),
         ("1,,2\n3,4,5", "f:1:3:", "missing"),
         ("1,234\t2\n3\t4", "f:1:1:", "thousands"),
         ("\"3,3\",\"0,5\"\n\"5,0\",\"1,1\"", "f:1:1:", "pair"),

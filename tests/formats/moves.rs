@@ -21,6 +21,7 @@ fn formulas_follow_the_usual_rules_exactly() {
         ("min(3, 1, 2) + MAX(3, 1e1)", "11"),
         ("1 < 2 < 2 or not 1 = 1", "0"),
         ("if(0, 1/0, odd(-3) and even(4), 7, 1/0)", "7"),
+        ("7 – 2 ‑ –1 + (‘a’ == 'a') + (“a” == ‘b’)", "7"),
         ("'a' != 'b' || 1/0", "1"),
     ];
     for (formula, value) in cases {
@@ -77,6 +78,12 @@ fn a_mistake_gets_its_line_and_a_hint() {
         read_moves("f", include_str!("../../games/duel.toml"), &[("moment", "3")]),
         &["`moments`"],
     );
+}
+
+#[test]
+fn a_move_with_too_many_choices_is_refused() {
+    let text = TWO_MOVES.replacen("[1, 2]", "\"0..1000000\"", 1);
+    assert_refused(read_moves("f", &format!("payoff = 0\n{text}"), &[]), &["1000000 actions"]);
 }
 
 #[test]

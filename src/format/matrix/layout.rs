@@ -1,8 +1,8 @@
 //! Tells a sheet's payoffs from its titles and labels, and refuses where that would be a guess.
 
-use crate::Result;
 use crate::format::sheet::{Notation, Row, Sheet, cell_label, is_number};
 use crate::format::text::excerpt;
+use crate::{Rational, Result};
 
 /// Headings of a first column that holds labels, even if they are numbers.
 const CORNER_WORDS: [&str; 9] =
@@ -34,12 +34,12 @@ impl<'a> Layout<'a> {
         let (above, mut rows) = rows.split_at(first);
         let used = used_columns(rows);
         let width = used[used.len() - 1] + 1;
-        let numeric_header = rows.len() > 1 && used.len() > 1 && heads_numbers(sheet, rows, &used)?;
-        let mut header = above
-            .iter()
-            .rfind(|row| !is_uniform(row))
-            .or(above.last())
-            .filter(|row| is_header(row, &used));
+        let mut header = header_of_words(above, &used);
+        // Under a header that marks them, the labels may be any mix of words and numbers.
+        let is_settled = !rows[0].cell(used[0]).is_empty()
+            && header.is_some_and(|header| marks_labels(header.cell(used[0]), rows, used[0]));
+        let numeric_header =
+            !is_settled && rows.len() > 1 && used.len() > 1 && heads_numbers(sheet, rows, &used)?;
         if numeric_header && (header.is_none() || rows[0].cell(used[0]).is_empty()) {
             (header, rows) = (Some(&rows[0]), &rows[1..]);
         }
@@ -56,9 +56,23 @@ impl<'a> Layout<'a> {
             header: header.map(|row| (row, if labelled { shift } else { 0 })),
             label_column: labelled.then_some(used[0]),
         };
+        layout.refuse_column_of_words(sheet)?;
         layout.add_headed_columns();
         layout.check_widths(sheet)?;
         Ok(layout)
+    }
+
+    fn refuse_column_of_words(&self, sheet: &Sheet<'_>) -> Result<()> {
+        let is_word = |cell: &str| cell.starts_with(char::is_alphabetic);
+        let has_words = |&column: &usize| self.rows.iter().all(|row| is_word(row.cell(column)));
+        match self.columns.iter().copied().find(has_words) {
+            Some(column) if self.rows.len() > 1 => {
+                let message = "this column holds words, not payoffs; put the rows' labels in the \
+                               first column, and delete any column of notes";
+                Err(sheet.error(&self.rows[0], column, message))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// A column with a label and no payoffs is a mistake to report, not an empty column to drop.
@@ -132,6 +146,12 @@ fn used_columns(rows: &[Row]) -> Vec<usize> {
     (0..used.len()).filter(|&column| used[column]).collect()
 }
 
+/// The row that labels the columns, among those `above` the first number.
+fn header_of_words<'a>(above: &'a [Row], used: &[usize]) -> Option<&'a Row> {
+    let nearest = above.iter().rfind(|row| !is_uniform(row)).or(above.last());
+    nearest.filter(|row| is_header(row, used))
+}
+
 /// Whether a row of words labels the columns, rather than being a title.
 fn is_header(row: &Row, used: &[usize]) -> bool {
     let labels = row.cells().filter(|cell| !cell.is_empty()).count();
@@ -154,7 +174,7 @@ fn heads_numbers(sheet: &Sheet<'_>, rows: &[Row], used: &[usize]) -> Result<bool
         return Ok(corner.is_empty());
     }
     let is_labelled = match corner {
-        "" => !across().all(is_number) || (are_in_order(below()) && are_in_order(across())),
+        "" => !across().all(is_number) || are_scales(below(), across()),
         _ => counts_up(below()) && counts_up(across()),
     };
     if is_labelled {
@@ -181,10 +201,34 @@ fn is_split(corner: &str) -> bool {
     corner.contains(['\\', '/']) && !corner.starts_with('#') && !corner.eq_ignore_ascii_case("n/a")
 }
 
-/// Whether numbers rise or fall throughout, as labels do and payoffs seldom do.
-fn are_in_order<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
-    let numbers: Vec<_> = cells.map(|cell| Notation::of(b';', [cell]).parse(cell).ok()).collect();
-    numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b)
+/// Whether two lines of numbers have a pattern that labels often have and payoffs seldom do: both
+/// go in even steps, or they are the same rising or falling list. Order alone shows little, since
+/// any two numbers have it.
+fn are_scales<'a>(
+    below: impl Iterator<Item = &'a str> + Clone,
+    across: impl Iterator<Item = &'a str> + Clone,
+) -> bool {
+    let same = below.clone().eq(across.clone())
+        && steps(below.clone()).is_some_and(|steps| {
+            !steps.is_empty()
+                && (steps.iter().all(Rational::is_positive)
+                    || steps.iter().all(Rational::is_negative))
+        });
+    same || (has_even_steps(below) && has_even_steps(across))
+}
+
+fn has_even_steps<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let are_even = |steps: Vec<Rational>| {
+        steps.len() > 1 && !steps[0].is_zero() && steps.iter().all(|step| *step == steps[0])
+    };
+    counts_up(cells.clone()) || steps(cells).is_some_and(are_even)
+}
+
+/// The differences between neighbours, if all the cells are numbers.
+fn steps<'a>(cells: impl Iterator<Item = &'a str>) -> Option<Vec<Rational>> {
+    let numbers = cells.map(|cell| Notation::of(b';', [cell]).parse(cell).ok());
+    let numbers: Vec<Rational> = numbers.collect::<Option<_>>()?;
+    Some(numbers.windows(2).map(|pair| &pair[1] - &pair[0]).collect())
 }
 
 /// Whether every label is the same, as in a row of units under a header.

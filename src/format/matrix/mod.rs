@@ -7,11 +7,13 @@ use std::io::Write;
 use layout::{CORNER, Layout};
 
 use super::sheet::{Notation, Row, Sheet, is_number, label_cell};
-use super::text::{locate, syntax_error};
-use crate::game::extensive::{Builder, MAX_NODES};
+use super::text::{check_length, locate, syntax_error};
+use crate::game::extensive::{Builder, MAX_NODES, table_size};
 use crate::game::{Extensive, NormalForm};
 use crate::{Error, Game, Rational, Result};
 
+/// The largest file. The parser holds several copies of a row, which could be the whole file.
+const MAX_BYTES: usize = 128 << 20;
 /// The most rows in a file.
 const MAX_ROWS: usize = 1_000_000;
 
@@ -24,6 +26,7 @@ const MAX_ROWS: usize = 1_000_000;
 /// # Ok::<(), counterfold::Error>(())
 /// ```
 pub fn read_csv(file: &str, text: &str) -> Result<Extensive> {
+    check_length(file, text, MAX_BYTES, "a CSV matrix")?;
     let text = text.trim_start_matches('\u{feff}');
     let sheet = Sheet::new(file, text);
     let cells = text.bytes().filter(|&byte| byte == sheet.delimiter()).count();
@@ -52,6 +55,7 @@ fn is_remark(row: &Row) -> bool {
 }
 
 fn build(sheet: &Sheet<'_>, layout: &Layout<'_>) -> Result<Extensive> {
+    table_size(&[layout.rows.len(), layout.columns.len()])?;
     refuse_pairs(sheet, layout)?;
     let notation = Notation::of(sheet.delimiter(), layout.cells());
     let mut builder = Builder::numbered(String::new(), 2)?;

@@ -3,6 +3,7 @@
 use super::fault::Fault;
 use super::value::Value;
 use crate::format::text::excerpt;
+use crate::rational::MINUS_SIGNS;
 
 /// The deepest nesting of brackets and signs in one formula.
 const MAX_NESTING: usize = 40;
@@ -159,12 +160,16 @@ impl<'a> Parser<'a> {
     }
 
     fn skip(&mut self, token: &str) -> bool {
-        let found = match is_name(token) {
-            true => self.rest[..self.name_length()].eq_ignore_ascii_case(token),
-            false => self.rest.starts_with(token),
+        let rest = match token {
+            "-" => self.rest.strip_prefix(MINUS_SIGNS),
+            _ if is_name(token) => {
+                let (word, rest) = self.rest.split_at(self.name_length());
+                word.eq_ignore_ascii_case(token).then_some(rest)
+            }
+            _ => self.rest.strip_prefix(token),
         };
-        self.take(if found { token.len() } else { 0 });
-        found
+        self.rest = rest.map_or(self.rest, str::trim_start);
+        rest.is_some()
     }
 
     fn expected(&self, what: &str) -> Fault {
@@ -232,12 +237,9 @@ impl<'a> Parser<'a> {
                 let inside = self.nested(|parser| parser.level(0))?;
                 return if self.skip(")") { Ok(inside) } else { Err(self.expected("`)`")) };
             }
-            Some(quote @ ('\'' | '"')) => {
-                let length = self.rest[1..].find(quote);
-                let length =
-                    length.ok_or_else(|| Fault::new(offset, "this quote is never closed"))?;
-                Term::Constant(Value::of(&self.take(length + 2)[1..=length], offset)?)
-            }
+            Some(quote @ ('\'' | '"')) => self.quoted(quote, quote)?,
+            Some('‘') => self.quoted('‘', '’')?,
+            Some('“') => self.quoted('“', '”')?,
             Some('0'..='9' | '.') => {
                 let number = self.take(self.number_length()).parse();
                 Term::Constant(Value::Number(number.map_err(|error| Fault::new(offset, error))?))
@@ -246,6 +248,15 @@ impl<'a> Parser<'a> {
             _ => return Err(self.expected("a number, a name or `(`")),
         };
         Ok(Formula { offset, term })
+    }
+
+    fn quoted(&mut self, open: char, close: char) -> Result<Term, Fault> {
+        let offset = self.offset();
+        let inside = self.rest[open.len_utf8()..].split_once(close);
+        let (word, rest) =
+            inside.ok_or_else(|| Fault::new(offset, "this quote is never closed"))?;
+        self.rest = rest.trim_start();
+        Value::of(word, offset).map(Term::Constant)
     }
 
     fn number_length(&self) -> usize {

@@ -13,8 +13,9 @@ mod value;
 use rules::Rules;
 use source::Item;
 
+use super::text::check_length;
+use crate::Result;
 use crate::game::Extensive;
-use crate::{Error, Result};
 
 /// The largest moves file. Parsed TOML takes many times the size of its text.
 const MAX_BYTES: usize = 2 << 20;
@@ -35,12 +36,7 @@ const MAX_BYTES: usize = 2 << 20;
 /// # Ok::<(), counterfold::Error>(())
 /// ```
 pub fn read_moves(file: &str, text: &str, params: &[(&str, &str)]) -> Result<Extensive> {
-    if text.len() > MAX_BYTES {
-        let limit = MAX_BYTES >> 20;
-        return Err(Error::TooLarge(format!(
-            "{file} is over {limit} MiB, the limit for a moves file; put a large table in a .csv file"
-        )));
-    }
+    check_length(file, text, MAX_BYTES, "a moves file; put a large table in a .csv file")?;
     let text = source::repaired(text);
     let read = || {
         let root = source::parse(&text)?;

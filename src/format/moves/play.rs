@@ -10,7 +10,7 @@ use super::rules::{Choices, Decider, Move, Mover, Rules};
 use super::value::Value;
 use crate::Rational;
 use crate::game::Extensive;
-use crate::game::extensive::{Builder, MAX_NODES, Node, normalise, too_many_nodes};
+use crate::game::extensive::{Builder, MAX_NODES, Node, check_actions, normalise, too_many_nodes};
 
 pub(super) fn tree(rules: &Rules) -> Result<Extensive, Fault> {
     let mut builder =
@@ -109,6 +109,7 @@ impl<'a> Play<'a> {
         if *nodes > MAX_NODES {
             return Err(too_many_nodes().into());
         }
+        check_actions(offer.len())?;
         if index + 1 < self.rules.moves.len() {
             let name = self.rules.moves[index].name;
             for value in offer.values() {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use dashu_ratio::RBig;
+use proptest::prelude::{ProptestConfig, prop_assert, proptest};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -193,6 +194,8 @@ fn definitions_are_read_as_people_write_them() {
     for text in [indented, titled, LEDUC.replace("blind 1 1", "Blind=1, 1")] {
         assert_eq!(game(&text), game(LEDUC));
     }
+    assert_eq!(game(&LEDUC.replace("blind 1 1", "blind 1,1")), game(LEDUC));
+    assert_eq!(game(&RHODE_ISLAND.replace('=', "")), game(RHODE_ISLAND));
 }
 
 #[test]
@@ -206,6 +209,9 @@ fn bad_definitions_get_the_place_and_the_cause() {
         ("blind 1 1", "blind 1", "blind needs 2 numbers"),
         ("blind 1 1", "blind -1 1", "test.game:3:7: blind takes whole numbers"),
         ("blind 1 1", "blind 1 1\nblind 2 1", "another value on line 3"),
+        ("blind 1 1", "blind 0,5 1", "its commas make 3"),
+        ("blind 1 1", "blind 1,000 2,000", "its commas make 4"),
+        ("blind", &" ".repeat(1 << 20), "over 1 MiB"),
         ("blind", "nolimit\nblind", "no-limit"),
         ("blind", "stack 12 100\nblind", "a stack of 12 can run out"),
         ("blind", "firstPlayer 0 1\nblind", "from 1 to 2"),
@@ -229,4 +235,26 @@ fn impossible_spots_are_refused() {
         assert!(spot(board, oop, ip).unwrap_err().to_string().contains(cause), "{cause}");
     }
     assert!(Spot { pot: Some("40"), ..Spot::default() }.rules().is_err());
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_damaged_definition_is_refused_or_can_be_counted(
+        start in 0..RHODE_ISLAND.len(),
+        length in 0..4usize,
+        insert in "[0-47 ,=:#é\n−-]{0,3}",
+    ) {
+        let mut text = RHODE_ISLAND.to_owned();
+        text.replace_range(start..text.len().min(start + length), &insert);
+        match acpc::parse(&text, "f").and_then(|rules| rules.counts()) {
+            Ok(counts) => prop_assert!(counts.canonical_pairs <= counts.pairs),
+            Err(error) => prop_assert!(error.is_bad_input(), "{}", error),
+        }
+    }
 }

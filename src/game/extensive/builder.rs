@@ -15,7 +15,7 @@ pub(crate) const MAX_NODES: usize = 5_000_000;
 /// The most players in such a tree.
 pub(crate) const MAX_PLAYERS: usize = 1_000;
 /// The most actions at one node.
-const MAX_ACTIONS: usize = 1_000_000;
+pub(crate) const MAX_ACTIONS: usize = 1_000_000;
 /// The most memory for a tree's information sets, action names and distinct payoffs.
 const MAX_TABLE_BYTES: usize = 320 << 20;
 /// What the allocator and a hash table add to each stored item.
@@ -130,11 +130,7 @@ impl Builder {
         if names.is_empty() {
             return Err(Error::Invalid("a node has no actions; give it at least one".to_owned()));
         }
-        if names.len() > MAX_ACTIONS {
-            return Err(Error::TooLarge(format!(
-                "a node has more than {MAX_ACTIONS} actions, the limit"
-            )));
-        }
+        check_actions(names.len())?;
         let menu = Menu { names: distinct_names(names), probabilities };
         let hash = FxBuildHasher.hash_one(&menu);
         if let Some(&index) = self.menus.find(hash, |&i| self.game.menus[i as usize] == menu) {
@@ -243,13 +239,24 @@ pub(crate) fn too_many_nodes() -> Error {
     ))
 }
 
+pub(crate) fn check_actions(count: usize) -> Result<()> {
+    if count <= MAX_ACTIONS {
+        return Ok(());
+    }
+    Err(Error::TooLarge(format!("a node has more than {MAX_ACTIONS} actions, the limit")))
+}
+
 /// The number of profiles in a table with these numbers of strategies, if it can be a tree.
 pub(crate) fn table_size(sizes: &[usize]) -> Result<usize> {
     if sizes.contains(&0) {
         return Err(Error::Invalid("every player needs at least one strategy".to_owned()));
     }
     let profiles = sizes.iter().fold(1, |count: usize, &size| count.saturating_mul(size));
-    if profiles < MAX_NODES { Ok(profiles) } else { Err(too_many_nodes()) }
+    if profiles >= MAX_NODES {
+        return Err(too_many_nodes());
+    }
+    sizes.iter().try_for_each(|&size| check_actions(size))?;
+    Ok(profiles)
 }
 
 fn bytes_of(numbers: &[Rational]) -> usize {

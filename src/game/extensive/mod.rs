@@ -8,7 +8,9 @@ mod pure;
 mod unfold;
 mod weights;
 
-pub(crate) use builder::{Builder, MAX_NODES, MAX_PLAYERS, table_size, too_many_nodes};
+pub(crate) use builder::{
+    Builder, MAX_ACTIONS, MAX_NODES, MAX_PLAYERS, check_actions, table_size, too_many_nodes,
+};
 pub(crate) use lists::normalise;
 pub use normal_form::NormalForm;
 pub(crate) use pure::PureStrategies;
