@@ -12,7 +12,7 @@ use crate::Result;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::symmetry::SuitGroup;
 use crate::poker::lanes::{LANES, Tile, with_simd};
-use crate::poker::{Place, Policy};
+use crate::poker::{Buckets, Place, Policy, RoundTable};
 
 /// Moves that the average makes more rarely than this are dropped. They are mostly left over from
 /// early iterations, and without them a best response can skip whole lines.
@@ -84,13 +84,10 @@ impl Policy for Bucketed {
         hands: &[CardSet],
         rows: &mut [f32],
     ) -> Result<()> {
-        let (shape, table) = (&self.shapes[place.round], &*self.probabilities[place.round][player]);
         let buckets = self.abstraction.on(place.round, place.board);
-        let entries = shape.betting.entries(player);
-        for (&hand, row) in hands.iter().zip(rows.chunks_exact_mut(entries.max(1))) {
-            row.copy_from_slice(
-                &table[shape.row(buckets.of(hand), place.line) * shape.stride..][..entries],
-            );
+        let rows = rows.chunks_exact_mut(place.table.entries(player).max(1));
+        for (&hand, row) in hands.iter().zip(rows) {
+            self.row((place.round, place.table), place.line, player, buckets.of(hand), row);
         }
         Ok(())
     }
@@ -117,5 +114,27 @@ impl Policy for Bucketed {
             }
         });
         Ok(true)
+    }
+
+    fn buckets(&self) -> Option<&dyn Buckets> {
+        Some(self)
+    }
+}
+
+impl Buckets for Bucketed {
+    fn sort(&self, round: usize, board: CardSet, hands: &[CardSet], buckets: &mut [u32]) {
+        self.abstraction.on(round, board).each(hands, buckets, u32::from);
+    }
+
+    fn row(
+        &self,
+        (round, _): (usize, &RoundTable),
+        line: usize,
+        player: usize,
+        bucket: u16,
+        row: &mut [f32],
+    ) {
+        let (shape, table) = (&self.shapes[round], &*self.probabilities[round][player]);
+        row.copy_from_slice(&table[shape.row(bucket, line) * shape.stride..][..row.len()]);
     }
 }

@@ -5,16 +5,7 @@
 use fearless_simd::prelude::*;
 
 use crate::poker::lanes::{LANES, Tile, Vector, transpose};
-use crate::poker::{Decision, Ending, RoundTable};
-
-pub(super) fn slot(entry: Option<usize>) -> usize {
-    entry.map_or(0, |entry| entry + 1)
-}
-
-#[inline(always)]
-fn slots_of(decision: &Decision) -> std::ops::Range<usize> {
-    decision.first + 1..decision.first + 1 + decision.moves.len()
-}
+use crate::poker::{Decision, Ending, RoundTable, slot};
 
 /// Turns the table's `rows` into `entries`, which are as many as a row is long.
 #[inline(always)]
@@ -51,7 +42,7 @@ pub(super) fn scatter<S: Simd>(simd: S, entries: &[Tile], rows: &mut [Tile]) {
 #[inline(always)]
 pub(super) fn match_regrets<S: Simd>(simd: S, decisions: &[Decision], slots: &mut [Tile]) {
     for decision in decisions {
-        match &mut slots[slots_of(decision)] {
+        match &mut slots[decision.slots()] {
             [first, second, third] => share(simd, [first, second, third]),
             [first, second] => share(simd, [first, second]),
             only => only.fill(Tile([1.0; LANES])),
@@ -88,7 +79,7 @@ pub(super) fn chain<S: Simd>(
     for decision in decisions {
         let before = slots[slot(decision.parent)].get(simd);
         let mut start = starts[slot(decision.parent)].get(simd);
-        for slot in slots_of(decision) {
+        for slot in decision.slots() {
             let reach = before * slots[slot].get(simd);
             slots[slot].set(reach);
             starts[slot].set(start);
@@ -146,10 +137,10 @@ pub(super) fn regret<S: Simd>(
 ) {
     for decision in decisions.iter().rev() {
         let mut mean = Vector::splat(simd, 0.0);
-        for slot in slots_of(decision) {
+        for slot in decision.slots() {
             mean += strategy[slot].get(simd) * values[slot].get(simd);
         }
-        for value in &mut values[slots_of(decision)] {
+        for value in &mut values[decision.slots()] {
             value.set(value.get(simd) - mean);
         }
         let parent = &mut values[slot(decision.parent)];

@@ -12,11 +12,11 @@ use fearless_simd::prelude::*;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::round::{self, Table, slot};
+use super::round::{self, Table};
 use super::tables::{Shape, Tables};
 use crate::game::poker::betting::MAX_ROUNDS;
-use crate::poker::Ahead;
 use crate::poker::lanes::{LANES, Tile, flat_mut, with_simd};
+use crate::poker::{Ahead, slot};
 
 /// How many rows ahead the tables are prefetched.
 const LOOKAHEAD: usize = 2 * LANES;

@@ -5,7 +5,7 @@ use super::kernel::{self, Column, LANES, Learner, Line, Step, Tile};
 use super::layout::Layout;
 use super::lines::Lines;
 use super::plan::MAX_BATCH;
-use super::policy::{Locks, Place, Policy};
+use super::policy::{Buckets, Locks, Place, Policy};
 use crate::Result;
 use crate::game::poker::cards::CardSet;
 
@@ -19,7 +19,15 @@ pub(super) enum Access<'a> {
     Ask([&'a dyn Policy; 2]),
 }
 
-impl Access<'_> {
+impl<'a> Access<'a> {
+    /// The buckets by which both players play, if they follow one policy that has some.
+    pub(super) fn buckets(&self) -> Option<&'a dyn Buckets> {
+        match *self {
+            Self::Ask([first, second]) if std::ptr::addr_eq(first, second) => first.buckets(),
+            _ => None,
+        }
+    }
+
     /// The table of `player`'s average, in a pass of that player; empty where there are no tables.
     pub(super) fn average(&self, player: usize) -> Column<'_> {
         match self {

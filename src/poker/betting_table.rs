@@ -26,10 +26,20 @@ impl Decision {
         self.first..self.first + self.moves.len()
     }
 
+    /// The [slots](slot) of its moves.
+    pub(crate) fn slots(&self) -> Range<usize> {
+        self.first + 1..self.first + 1 + self.moves.len()
+    }
+
     /// The betting at this decision, in a round that began at `start`.
     pub(crate) fn after(&self, rules: &Rules, start: Betting) -> Betting {
         play(rules, start, &self.history)
     }
+}
+
+/// Numbers a player's sequences in a round by their last `entry`, after 0 for not having moved.
+pub(crate) fn slot(entry: Option<usize>) -> usize {
+    entry.map_or(0, |entry| entry + 1)
 }
 
 /// A way for a round to end.

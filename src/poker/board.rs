@@ -3,12 +3,10 @@
 //! In a table, one line of a board takes a *span* of cells: the board's own block, and then for each
 //! next board in order, the spans of the lines that the round's closing calls lead to.
 
-use rand::seq::IndexedRandom;
-use rand_chacha::ChaCha8Rng;
-
+use super::finale::Finale;
 use super::hands::{Hands, Holdings};
 use super::layout::Layout;
-use super::policy::Place;
+use super::policy::{Buckets, Place};
 use crate::game::poker::betting::MAX_ROUNDS;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::symmetry::SuitGroup;
@@ -36,6 +34,8 @@ pub(super) struct Board {
     pub holdings: Holdings,
     /// Empty for the root, whose next boards are jobs.
     pub next: Vec<Board>,
+    /// What stands for `next` in some walks.
+    pub finale: Option<Finale>,
     /// The cells of one line in each player's table, `next` included.
     pub span: [usize; 2],
     /// The numbers in those cells, without the padding.
@@ -68,13 +68,23 @@ impl Board {
         board
     }
 
-    /// The board after `deal`, followed by one random runout that stands for all of them.
-    pub(super) fn with_runout(&self, layout: &Layout, deal: Deal, random: &mut ChaCha8Rng) -> Self {
+    /// The board after `deal` for a walk with no tables, followed by the deals that `keep` makes
+    /// of each round's. With `buckets`, the last boards form a [`Finale`].
+    pub(super) fn walked(
+        &self,
+        layout: &Layout,
+        deal: Deal,
+        buckets: Option<&dyn Buckets>,
+        keep: &mut dyn FnMut(Vec<Deal>) -> Vec<Deal>,
+    ) -> Self {
         let mut board = Self::new(layout, Some(self), deal);
-        let deals = board.deals(layout);
-        let orbit = deals.iter().map(|deal| deal.orbit).sum();
-        if let Ok(&Deal { cards, .. }) = deals.choose_weighted(random, |deal| deal.orbit as u32) {
-            board.next = vec![board.with_runout(layout, Deal { cards, orbit }, random)];
+        let (deals, stage) = (keep(board.deals(layout)).into_iter(), board.stage + 1);
+        if let Some(buckets) = buckets.filter(|_| layout.is_last(stage)) {
+            let weight = |deal: &Deal| (deal.orbit as f64 * layout.stages[stage].chance) as f32;
+            let deals = deals.map(|deal| (deal.cards, weight(&deal)));
+            board.finale = Some(Finale::new(layout, (board.cards, board.hands(0)), deals, buckets));
+        } else {
+            board.next = deals.map(|deal| board.walked(layout, deal, buckets, keep)).collect();
         }
         board
     }
@@ -135,6 +145,7 @@ impl Board {
             weight: weight as f32,
             share: share * weight,
             next: Vec::new(),
+            finale: None,
             span: [0, 1].map(|player| holdings.hands[player].tiles() * plans[player].entries),
             entries: [0, 1].map(|player| holdings.hands[player].len() * plans[player].entries),
             holdings,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::board::{Board, Deal, deals};
 use super::disk::{BYTES_A_JOB, BoardBytes, Budget, SlotShape};
 use super::kernel::LANES;
-use super::layout::{Layout, choose};
+use super::layout::Layout;
 use super::options::Options;
 use super::placement::Placement;
 use super::policy::Locks;
@@ -15,6 +15,7 @@ use super::share::own_boards;
 use super::streamed::ChunkSource;
 use crate::cluster;
 use crate::game::poker::cards::CardSet;
+use crate::game::poker::count::choose;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::symmetry::SuitGroup;
 
@@ -235,7 +236,7 @@ impl Counter<'_> {
     fn deals(&self, stage: usize, board: CardSet, symmetry: SuitGroup) -> (Vec<Deal>, u128) {
         let Some(next) = self.layout.stages.get(stage + 1) else { return (Vec::new(), 0) };
         let unseen = self.layout.unseen.without(board);
-        let ways = choose(unseen.len(), next.cards);
+        let ways = choose(unseen.len(), next.cards) as f64;
         if ways <= MOST_DEALS_LISTED {
             return (deals(unseen, next.cards, symmetry), 1);
         }

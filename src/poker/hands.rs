@@ -31,6 +31,11 @@ impl Hands {
         self.sizes.len()
     }
 
+    /// The class of one of the start's hands, on a board before the last round.
+    pub(super) fn class_of(&self, hand: usize) -> u16 {
+        self.class_of[hand]
+    }
+
     /// The classes in rising order of their least hands, which is the order of saved tables.
     pub(super) fn logical_order(&self) -> Vec<u16> {
         let mut order: Vec<u16> = (0..self.len() as u16).collect();

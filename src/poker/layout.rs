@@ -7,6 +7,7 @@ use super::kernel::LANES;
 use super::plan::Plan;
 use crate::game::poker::betting::MAX_ROUNDS;
 use crate::game::poker::cards::CardSet;
+use crate::game::poker::count::choose;
 use crate::game::poker::rules::{Ranking, Rules};
 use crate::game::poker::symmetry::SuitGroup;
 
@@ -28,7 +29,7 @@ pub(crate) struct Start {
 impl Start {
     /// The start of the game.
     pub(crate) fn of(rules: &Rules) -> Self {
-        let unseen = rules.deck.without(rules.board.iter().copied().collect());
+        let unseen = rules.undealt();
         let weights =
             |hand| [0, 1].map(|player| Some(rules.weight(player, hand)).filter(|&w| w > 0.0));
         let hands =
@@ -80,8 +81,7 @@ pub(super) struct Layout {
 impl Layout {
     pub(super) fn new(rules: &Rules, start: Start) -> Self {
         let betting = BettingTable::new(rules);
-        let given: CardSet = rules.board.iter().copied().collect();
-        let board = start.deals.iter().fold(given, |board, &deal| board.union(deal));
+        let board = start.deals.iter().fold(rules.given(), |board, &deal| board.union(deal));
         let unseen = rules.deck.without(board);
         let is_dealt = start.deals[start.round].len() == rules.rounds[start.round].board_cards;
         let mut left = unseen.len() - 2 * rules.private_cards;
@@ -140,16 +140,12 @@ impl Stage {
         Self {
             round,
             cards,
-            chance: 1.0 / choose(left, cards),
+            chance: 1.0 / choose(left, cards) as f64,
             table: table.clone(),
             plans: [0, 1].map(|player| Plan::new(table, player, is_last)),
             raises: table.calls.iter().map(|call| call.put_in[0]).collect(),
         }
     }
-}
-
-pub(super) fn choose(n: usize, k: usize) -> f64 {
-    (0..k).fold(1.0, |ways, i| ways * (n - i) as f64 / (i + 1) as f64)
 }
 
 /// The power of two that brings `size` to between a half and 1.

@@ -57,6 +57,13 @@ impl Lines {
 /// each class. Adding the sums of different boards is exact, so their order does not matter.
 pub(super) type Sums = Vec<f64>;
 
+/// The lines after one line's closing calls, and the values that come back from them.
+#[derive(Default)]
+pub(super) struct Branch {
+    pub lines: Lines,
+    pub sums: Sums,
+}
+
 pub(super) fn add_sums(total: &mut [f64], part: &[f64]) {
     total.iter_mut().zip(part).for_each(|(total, part)| *total += part);
 }

@@ -4,14 +4,15 @@ use std::ops::Range;
 
 use super::access::{Access, Batch, Needs, Pick, Side, part};
 use super::board::Board;
+use super::finale::{Finale, FinaleSpace};
 use super::findings::{Findings, Observer};
 use super::kernel::{
     self, Ahead, Column, Goal, Outflow, Payouts, Sink, Staging, Swept, Term, Tile,
 };
 use super::layout::Layout;
-use super::lines::{Lines, Sums};
+use super::lines::{Branch, Lines};
 use super::plan::{MAX_BATCH, Plan};
-use super::policy::Locks;
+use super::policy::{Buckets, Locks};
 use crate::Result;
 
 /// What a pass is for.
@@ -25,13 +26,6 @@ pub(super) struct Pass<'a> {
     pub observer: Option<&'a Observer<'a>>,
 }
 
-/// The lines after one line's closing calls, and the values that come back from them.
-#[derive(Default)]
-pub(super) struct Branch {
-    pub lines: Lines,
-    pub sums: Sums,
-}
-
 /// One thread's buffers.
 pub(super) struct Workspace {
     staging: Box<Staging>,
@@ -42,6 +36,7 @@ pub(super) struct Workspace {
     values: Vec<Tile>,
     by_entry: Vec<Tile>,
     spare_branches: Vec<Branch>,
+    finale: FinaleSpace,
 }
 
 impl Workspace {
@@ -57,6 +52,7 @@ impl Workspace {
             values: Vec::new(),
             by_entry: Vec::new(),
             spare_branches: Vec::new(),
+            finale: FinaleSpace::default(),
         }
     }
 }
@@ -78,6 +74,9 @@ impl<'a> Walker<'a> {
         (lines, range): (&Lines, Range<usize>),
         sums: &mut [f64],
     ) -> Result<()> {
+        if let Some(finale) = board.finale.as_ref().zip(self.access.buckets()) {
+            return self.finish(board, finale, (lines, range), sums);
+        }
         let first = range.start;
         let pick = |line| Pick { line, at: [0, 1].map(|p| at[p] + (line - first) * board.span[p]) };
         let most = self.plan(board, self.pass.player).batch;
@@ -113,6 +112,32 @@ impl<'a> Walker<'a> {
         }
         self.settle(batch, &branch.sums, sums)?;
         self.space.spare_branches.push(branch);
+        Ok(())
+    }
+
+    /// Runs lines of the last round but one together, so that those after them fill the lanes.
+    fn finish(
+        &mut self,
+        board: &Board,
+        (finale, policy): (&Finale, &dyn Buckets),
+        (lines, range): (&Lines, Range<usize>),
+        sums: &mut [f64],
+    ) -> Result<()> {
+        let live = range.filter(|&line| lines.live[line]);
+        let picks: Vec<_> = live.map(|line| Pick { line, at: [0; 2] }).collect();
+        let batches = picks.chunks(1).map(|picks| Batch { board, lines, picks });
+        let mut branches = Vec::new();
+        for batch in batches.clone() {
+            let mut branch = self.space.spare_branches.pop().unwrap_or_default();
+            self.open(batch, &mut branch)?;
+            branches.push(branch);
+        }
+        let Pass { layout, player, goals, .. } = self.pass;
+        finale.run(layout, (player, goals), policy, &mut branches, &mut self.space.finale);
+        for (batch, branch) in batches.zip(branches) {
+            self.settle(batch, &branch.sums, sums)?;
+            self.space.spare_branches.push(branch);
+        }
         Ok(())
     }
 

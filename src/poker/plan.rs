@@ -1,6 +1,6 @@
 //! A round's betting table, compiled into what the kernels run for one player.
 
-use super::betting_table::{Decision, Ending, RoundTable};
+use super::betting_table::{self, Decision, Ending, RoundTable};
 use super::kernel::{Choice, LANES, MASS_ROWS, Term};
 
 /// The most lines that share a call of the kernels. More would fill the sweeps' lanes better, but
@@ -43,7 +43,7 @@ pub(super) struct Plan {
 }
 
 fn slot(entry: Option<usize>) -> u8 {
-    entry.map_or(0, |entry| entry as u8 + 1)
+    betting_table::slot(entry) as u8
 }
 
 impl Plan {

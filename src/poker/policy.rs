@@ -42,6 +42,27 @@ pub(crate) trait Policy: Sync {
     fn tiles(&self, _: &Place, _player: usize, _: &[CardSet], _: &mut [Tile]) -> Result<bool> {
         Ok(false)
     }
+
+    /// The same strategy as a table over buckets, if it is one. That is far faster to score.
+    fn buckets(&self) -> Option<&dyn Buckets> {
+        None
+    }
+}
+
+/// A strategy for two-card hands that knows only the betting and the hand's bucket.
+pub(crate) trait Buckets: Sync {
+    /// Writes the bucket of each of `hands`. One that overlaps `board` may get any.
+    fn sort(&self, round: usize, board: CardSet, hands: &[CardSet], buckets: &mut [u32]);
+
+    /// Writes the [row](Policy::rows) of a bucket.
+    fn row(
+        &self,
+        round: (usize, &RoundTable),
+        line: usize,
+        player: usize,
+        bucket: u16,
+        row: &mut [f32],
+    );
 }
 
 /// A strategy that is fixed only in part. Its rows are negative at every decision left free.
@@ -85,9 +106,7 @@ impl Policy for Simple {
         if rows.is_empty() {
             return Ok(());
         }
-        for decision in &place.table.decisions[player] {
-            self.fill(decision, &mut rows[decision.entries()]);
-        }
+        self.row((place.round, place.table), place.line, player, 0, rows);
         let mut filled = place.table.entries(player);
         while filled < rows.len() {
             let more = filled.min(rows.len() - filled);
@@ -110,5 +129,28 @@ impl Policy for Simple {
             tiles.iter_mut().zip(&row).for_each(|(tile, &chance)| tile.0.fill(chance));
         }
         Ok(true)
+    }
+
+    fn buckets(&self) -> Option<&dyn Buckets> {
+        Some(self)
+    }
+}
+
+impl Buckets for Simple {
+    fn sort(&self, _: usize, _: CardSet, _: &[CardSet], buckets: &mut [u32]) {
+        buckets.fill(0);
+    }
+
+    fn row(
+        &self,
+        (_, table): (usize, &RoundTable),
+        _: usize,
+        player: usize,
+        _: u16,
+        row: &mut [f32],
+    ) {
+        for decision in &table.decisions[player] {
+            self.fill(decision, &mut row[decision.entries()]);
+        }
     }
 }

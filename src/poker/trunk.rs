@@ -11,8 +11,8 @@ use rayon::prelude::*;
 use super::access::{Batch, Pick};
 use super::board::{Board, Deal};
 use super::layout::Layout;
-use super::lines::{Lines, Sums, add_sums};
-use super::pass::{Branch, Walker, Workspace};
+use super::lines::{Branch, Lines, Sums, add_sums};
+use super::pass::{Walker, Workspace};
 use crate::Result;
 
 /// Some lines of one board after the first round, with all that follows them. A job owns one slice

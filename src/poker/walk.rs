@@ -2,15 +2,17 @@
 //! so memory stays bounded however large the game is.
 
 use rand::SeedableRng;
+use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::access::Access;
-use super::board::Board;
+use super::board::{Board, Deal};
+use super::finale::Finale;
 use super::findings::Observer;
 use super::kernel::Goal;
 use super::layout::{Layout, Start};
-use super::lines::Lines;
-use super::pass::{Branch, Pass, Walker, Workspace};
+use super::lines::{Branch, Lines};
+use super::pass::{Pass, Walker, Workspace};
 use super::policy::{Locks, Policy};
 use super::trunk::{Crew, Trunk};
 use crate::game::poker::cards::CardSet;
@@ -86,7 +88,7 @@ impl<'a> Walk<'a> {
 
     /// Adds the values of `branches` to `sums`, on all threads.
     pub(crate) fn add_branches(&self, branches: &[usize], sums: &mut [f64]) -> Result<()> {
-        self.add_boards(branches, sums, |index| self.trunk.board(index))
+        self.add_boards(branches, sums, |index| self.board(index, &mut |deals| deals))
     }
 
     /// The same, from one random runout of each branch. This is unbiased for [`Goal::Expected`] only.
@@ -96,12 +98,23 @@ impl<'a> Walk<'a> {
         seed: u64,
         sums: &mut [f64],
     ) -> Result<()> {
-        let Trunk { layout, root, deals, .. } = &self.trunk;
         self.add_boards(branches, sums, |index| {
             let mut random = ChaCha8Rng::seed_from_u64(seed);
             random.set_stream(index as u64);
-            root.with_runout(layout, deals[index], &mut random)
+            self.board(index, &mut |deals| {
+                let orbit = deals.iter().map(|deal| deal.orbit).sum();
+                let drawn = deals.choose_weighted(&mut random, |deal| deal.orbit as u32);
+                drawn.map(|&deal| Deal { orbit, ..deal }).into_iter().collect()
+            })
         })
+    }
+
+    fn board(&self, branch: usize, keep: &mut dyn FnMut(Vec<Deal>) -> Vec<Deal>) -> Board {
+        let Trunk { layout, root, deals } = &self.trunk;
+        let Question { policies, locks, observer, .. } = self.question;
+        let is_plain = locks.is_none() && observer.is_none() && Finale::suits(layout);
+        let buckets = Access::Ask(policies).buckets().filter(|_| is_plain);
+        root.walked(layout, deals[branch], buckets, keep)
     }
 
     fn add_boards(

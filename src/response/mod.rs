@@ -16,7 +16,7 @@ use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::symmetry::SuitGroup;
 use crate::poker::lanes::Tile;
-use crate::poker::{Place, Policy, Question, Start, Walk, evaluation};
+use crate::poker::{Buckets, Place, Policy, Question, Start, Walk, evaluation};
 use crate::{Error, Evaluation, Result, cluster};
 
 /// A strategy to score.
@@ -84,7 +84,7 @@ impl Scoring<'_> {
     }
 }
 
-/// Fails once the pass is told to stop, since one flop can take a minute.
+/// Fails once the pass is told to stop, since one flop can take seconds.
 struct Stoppable<'a>(&'a Scoring<'a>);
 
 impl Stoppable<'_> {
@@ -116,5 +116,9 @@ impl Policy for Stoppable<'_> {
         tiles: &mut [Tile],
     ) -> Result<bool> {
         self.policy()?.tiles(place, player, hands, tiles)
+    }
+
+    fn buckets(&self) -> Option<&dyn Buckets> {
+        self.0.policy.buckets()
     }
 }

@@ -5,6 +5,7 @@
 
 mod ahead;
 mod cell;
+mod ladder;
 pub(crate) mod lanes;
 mod places;
 mod regret;
@@ -15,6 +16,7 @@ mod tests;
 
 pub(crate) use ahead::Ahead;
 pub(super) use cell::{Column, Format, Rounding};
+pub(super) use ladder::{Entrant, Foothold, Ladder, Menu, OPTIONS, Octet, PROBLEMS, Rates, Tally};
 pub(super) use lanes::{LANES, Tile, flat, flat_mut, to_tiles};
 pub(super) use places::Places;
 pub(crate) use regret::Goal;

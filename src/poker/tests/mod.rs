@@ -14,6 +14,7 @@ use crate::cfr::Algorithm;
 use crate::engine::Engine;
 use crate::format::poker::Spot;
 use crate::game::poker::cards::{Card, CardSet};
+use crate::game::poker::count::choose;
 use crate::game::poker::rules::{Ranking, Round};
 use crate::game::poker::symmetry::SuitGroup;
 
@@ -43,7 +44,7 @@ pub(super) fn random_rules(seed: u64) -> Rules {
         let deals =
             [private_cards; 2].into_iter().chain(rounds.iter().map(|round| round.board_cards));
         for cards in deals {
-            histories *= if cards <= left { layout::choose(left, cards) } else { f64::INFINITY };
+            histories *= if cards <= left { choose(left, cards) as f64 } else { f64::INFINITY };
             left = left.saturating_sub(cards);
         }
         histories *= rounds.iter().map(|round| 2.0 * round.cap as f64 + 1.0).product::<f64>();

@@ -19,7 +19,7 @@ use crate::game::poker::situation::Dealt;
 use crate::game::poker::symmetry::SuitGroup;
 use crate::listing::{UNLISTED, action_names, widen};
 use crate::poker::lanes::Tile;
-use crate::poker::{BettingTable, Place, Policy};
+use crate::poker::{BettingTable, Buckets, Place, Policy};
 use crate::{Error, Result};
 
 /// As a [`Policy`], it plays uniformly where the strategy lists nothing.
@@ -138,6 +138,11 @@ impl Policy for HeadsUp<'_> {
     ) -> Result<bool> {
         let Body::Policy(policy) = &self.strategy.body else { return Ok(false) };
         policy.tiles(place, player, hands, tiles)
+    }
+
+    fn buckets(&self) -> Option<&dyn Buckets> {
+        let Body::Policy(policy) = &self.strategy.body else { return None };
+        policy.buckets()
     }
 
     fn rows(
