@@ -4,13 +4,15 @@
 //! earlier buckets. CFR promises nothing under such imperfect recall, so the result is always
 //! measured in the real game.
 
+mod board;
 mod buckets;
 mod deck;
 mod equity;
 mod kmeans;
+mod pass;
 mod policy;
-mod round;
-mod sampler;
+mod regret;
+mod shape;
 mod tables;
 #[cfg(test)]
 pub(crate) mod tests;

@@ -6,12 +6,13 @@ use bytemuck::cast_slice;
 use fearless_simd::prelude::*;
 use rayon::prelude::*;
 
-use super::tables::{Shape, Tables, Zeroed};
-use super::{Abstraction, round};
+use super::Abstraction;
+use super::shape::Shape;
+use super::tables::{Tables, Zeroed};
 use crate::Result;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::symmetry::SuitGroup;
-use crate::poker::lanes::{LANES, Tile, with_simd};
+use crate::poker::lanes::{LANES, Tile, transpose, with_simd};
 use crate::poker::{Buckets, Place, Policy, RoundTable};
 
 /// Moves that the average makes more rarely than this are dropped. They are mostly left over from
@@ -22,7 +23,7 @@ const RAREST: f64 = 0.002;
 pub(crate) struct Bucketed {
     abstraction: Arc<Abstraction>,
     shapes: Vec<Shape>,
-    /// By round and player, in the rows of the trainer's tables.
+    /// By round and player, in padded [rows](Shape::rows).
     probabilities: Vec<[Zeroed<f32>; 2]>,
 }
 
@@ -30,35 +31,33 @@ impl Bucketed {
     pub(super) fn new(abstraction: Arc<Abstraction>, tables: &[[Tables; 2]]) -> Result<Self> {
         let shapes = Shape::all(&abstraction);
         let both = |(shape, tables): (&Shape, &[Tables; 2])| {
-            Ok([average(shape, tables, 0)?, average(shape, tables, 1)?])
+            Ok([average(shape, &tables[0], 0)?, average(shape, &tables[1], 1)?])
         };
         let probabilities = shapes.iter().zip(tables).map(both).collect::<Result<_>>()?;
         Ok(Self { abstraction, shapes, probabilities })
     }
 }
 
-fn average(shape: &Shape, tables: &[Tables; 2], player: usize) -> Result<Zeroed<f32>> {
-    let Tables { regrets, sums } = &tables[player];
-    let mut probabilities = Zeroed::new(regrets.len())?;
-    let rows = sums.par_chunks(shape.stride).zip(regrets.par_chunks(shape.stride));
-    probabilities.par_chunks_mut(shape.stride).zip(rows).for_each(|(row, (sums, regrets))| {
+fn average(shape: &Shape, tables: &Tables, player: usize) -> Result<Zeroed<f32>> {
+    let mut probabilities = Zeroed::new(shape.rows() * shape.stride())?;
+    let rows = probabilities.par_chunks_mut(shape.stride()).enumerate();
+    rows.for_each_init(Vec::new, |cells, (index, row)| {
+        cells.clear();
+        cells.extend(tables.row(shape.locate(player, index)));
         for entries in shape.betting.decisions[player].iter().map(|decision| decision.entries()) {
-            decide(&sums[entries.clone()], &regrets[entries.clone()], &mut row[entries]);
+            decide(&cells[entries.clone()], &mut row[entries]);
         }
     });
     Ok(probabilities)
 }
 
 /// Follows the sums, or the regrets where the player has never come here, or else plays evenly.
-fn decide(sums: &[f64], regrets: &[f32], probabilities: &mut [f32]) {
+fn decide(cells: &[(f32, f64)], probabilities: &mut [f32]) {
     let mut weights = [0.0; 3];
-    let weights = &mut weights[..sums.len()];
-    weights.copy_from_slice(sums);
-    if weights.iter().sum::<f64>() == 0.0 {
-        weights
-            .iter_mut()
-            .zip(regrets)
-            .for_each(|(weight, regret)| *weight = regret.max(0.0).into());
+    let weights = &mut weights[..cells.len()];
+    let has_come = cells.iter().any(|&(_, sum)| sum > 0.0);
+    for (weight, &(regret, sum)) in weights.iter_mut().zip(cells) {
+        *weight = if has_come { sum } else { regret.max(0.0).into() };
     }
     if weights.iter().sum::<f64>() == 0.0 {
         weights.fill(1.0);
@@ -102,12 +101,12 @@ impl Policy for Bucketed {
         let (shape, table) = (&self.shapes[place.round], &*self.probabilities[place.round][player]);
         let entries = shape.betting.entries(player);
         let mut rows = vec![0; tiles.len() / entries * LANES];
-        let mut turned = vec![Tile::ZERO; shape.stride];
+        let mut turned = vec![Tile::ZERO; shape.stride()];
         let buckets = self.abstraction.on(place.round, place.board);
         with_simd!(crate::simd::level(), simd => {
             buckets.each(hands, &mut rows, |bucket| shape.row(bucket, place.line) as u32);
             for (tiles, rows) in tiles.chunks_exact_mut(entries).zip(rows.as_chunks().0) {
-                round::gather(simd, cast_slice(table), rows, &mut turned);
+                gather(simd, cast_slice(table), rows, &mut turned);
                 for (tile, turned) in tiles.iter_mut().zip(&turned) {
                     tile.set(turned.get(simd));
                 }
@@ -118,6 +117,22 @@ impl Policy for Bucketed {
 
     fn buckets(&self) -> Option<&dyn Buckets> {
         Some(self)
+    }
+}
+
+/// Turns the table's `rows` into `entries`, which are as many as a row is long.
+#[inline(always)]
+fn gather<S: Simd>(simd: S, table: &[Tile], rows: &[u32; LANES], entries: &mut [Tile]) {
+    let blocks = entries.as_chunks_mut::<1>().0.as_chunks_mut().0;
+    let width = blocks.len();
+    for (index, block) in blocks.iter_mut().enumerate() {
+        transpose(
+            simd,
+            #[inline(always)]
+            |lane| &table[rows[lane] as usize * width + index].0,
+            block,
+            0,
+        );
     }
 }
 
@@ -135,6 +150,6 @@ impl Buckets for Bucketed {
         row: &mut [f32],
     ) {
         let (shape, table) = (&self.shapes[round], &*self.probabilities[round][player]);
-        row.copy_from_slice(&table[shape.row(bucket, line) * shape.stride..][..row.len()]);
+        row.copy_from_slice(&table[shape.row(bucket, line) * shape.stride()..][..row.len()]);
     }
 }

@@ -3,14 +3,18 @@
 //! Nearly all of a best response in hold'em is spent on the river. Here all the last boards after
 //! one board take many lines at once, in the lanes of a [`Ladder`].
 
-use rustc_hash::FxHashMap;
+use fearless_simd::prelude::*;
 
 use super::hands::Hands;
-use super::kernel::{Entrant, Foothold, Goal, Ladder, Octet, PROBLEMS, Tally, flat};
+use super::kernel::{Goal, flat};
+use super::kinds::{Kinds, tags_of};
+use super::ladder::{Entrant, Foothold, Ladder, Rates, Tally};
+use super::lanes::with_simd;
 use super::layout::Layout;
 use super::lines::Branch;
+use super::octet::{Octet, PROBLEMS, zeroed};
 use super::policy::Buckets;
-use super::tariff::{Lane, Tariff};
+use super::tariff::{Stakes, Tariff, chain};
 use crate::game::poker::cards::CardSet;
 
 /// The last boards that follow one board.
@@ -26,7 +30,9 @@ pub(super) struct Finale {
 /// One thread's buffers.
 #[derive(Default)]
 pub(super) struct FinaleSpace {
-    tariff: Tariff,
+    /// For each player, the chance to play each slot, laid out `[kind][slot]`.
+    chances: [Vec<Octet>; 2],
+    rates: Vec<Rates>,
     reach: Vec<Octet>,
     best: Vec<Octet>,
     expected: Vec<Octet>,
@@ -47,8 +53,10 @@ impl Finale {
         policy: &dyn Buckets,
     ) -> Self {
         let entrant = |(index, &(hand, _)): (usize, &(CardSet, _))| {
-            let tags = [hand.0.trailing_zeros() as u8, hand.0.ilog2() as u8];
-            (hand, Entrant { rank: 0, kind: 0, tags, place: classes.class_of(index) })
+            (
+                hand,
+                Entrant { rank: 0, kind: 0, tags: tags_of(hand), place: classes.class_of(index) },
+            )
         };
         let free =
             layout.start.hands.iter().enumerate().filter(|(_, hand)| !hand.0.overlaps(board));
@@ -90,15 +98,19 @@ impl Finale {
         let follows = goals.contains(&Goal::Expected);
         for picks in picks.chunks(PROBLEMS) {
             space.clear(self.classes, follows);
-            let mut lanes = Vec::new();
+            let (mut numbers, mut stakes) = (Vec::new(), Stakes::none(layout.chip_scale));
             for (lane, &(branch, call)) in picks.iter().enumerate() {
                 let lines = &branches[branch].lines;
-                lanes.push(Lane { line: lines.first + call, stake: lines.stakes[call] });
+                numbers.push(lines.first + call);
+                stakes.chips[lane] = lines.stakes[call];
                 let reach = space.reach.iter_mut().zip(flat(lines.reach_of(1 - player, call)));
                 reach.for_each(|(octet, &reach)| octet.0[lane] = reach);
             }
-            space.tariff.set(layout, (player, follows), (policy, &self.buckets), &lanes);
-            self.climb(layout, space);
+            for (side, chances) in space.chances.iter_mut().enumerate() {
+                let lines = if side == player && !follows { &[] } else { &numbers[..] };
+                self.find_chances(layout, (policy, side), lines, chances);
+            }
+            self.climb(layout, player, &stakes, space);
             for (lane, &(branch, call)) in picks.iter().enumerate() {
                 let Branch { lines, sums } = &mut branches[branch];
                 for (index, &goal) in goals.iter().enumerate() {
@@ -110,9 +122,33 @@ impl Finale {
         }
     }
 
-    fn climb(&self, layout: &Layout, space: &mut FinaleSpace) {
-        let FinaleSpace { tariff, reach, best, expected, foothold } = space;
-        let menus = tariff.menus();
+    /// How often each kind of `player` plays each slot, with one of `lines` in each lane.
+    fn find_chances(
+        &self,
+        layout: &Layout,
+        (policy, player): (&dyn Buckets, usize),
+        lines: &[usize],
+        chances: &mut Vec<Octet>,
+    ) {
+        let stage = &layout.stages[layout.stages.len() - 1];
+        let mut row = vec![0.0; stage.table.entries(player)];
+        let kinds = zeroed(chances, self.buckets.len() * (row.len() + 1)).chunks_mut(row.len() + 1);
+        with_simd!(layout.level, simd => for (&bucket, chances) in self.buckets.iter().zip(kinds) {
+            for (lane, &line) in lines.iter().enumerate() {
+                policy.row((stage.round, &stage.table), line, player, bucket, &mut row);
+                chances[1..].iter_mut().zip(&row).for_each(|(to, &chance)| to.0[lane] = chance);
+            }
+            chain(simd, &stage.table.decisions[player], chances);
+        })
+    }
+
+    fn climb(&self, layout: &Layout, player: usize, stakes: &Stakes, space: &mut FinaleSpace) {
+        let FinaleSpace { chances, rates, reach, best, expected, foothold } = space;
+        let table = &layout.stages[layout.stages.len() - 1].table;
+        let theirs = chances[1 - player].chunks(table.entries(1 - player) + 1);
+        let is_played = |slot: usize| theirs.clone().any(|kind| kind[slot] != Octet::ZERO);
+        let tariff = Tariff::new(table, player, &table.calls, is_played);
+        let menus = tariff.menus(layout.level, stakes, chances, rates);
         for (ladder, weight) in &self.ladders {
             let tally = Tally { weight: *weight, best, expected };
             ladder.climb(layout.level, reach, &menus, tally, foothold);
@@ -125,8 +161,7 @@ impl FinaleSpace {
         let lengths = [classes, classes, if follows { classes } else { 0 }];
         let rows = [&mut self.reach, &mut self.best, &mut self.expected];
         for (row, length) in rows.into_iter().zip(lengths) {
-            row.clear();
-            row.resize(length, Octet::ZERO);
+            zeroed(row, length);
         }
     }
 }
@@ -149,20 +184,4 @@ fn in_order(
     }
     keys.sort_unstable();
     keys
-}
-
-/// Numbers the buckets that are met, so that no rates are worked out for the rest.
-#[derive(Default)]
-struct Kinds {
-    buckets: Vec<u16>,
-    numbers: FxHashMap<u16, u16>,
-}
-
-impl Kinds {
-    fn of(&mut self, bucket: u16) -> u16 {
-        *self.numbers.entry(bucket).or_insert_with(|| {
-            self.buckets.push(bucket);
-            self.buckets.len() as u16 - 1
-        })
-    }
 }

@@ -1,112 +1,110 @@
-//! The last round's betting as [`Rates`]: what a hand of each bucket pays for each way to play.
+//! A round's betting as [`Rates`]: what a hand of each bucket pays for each way to play.
 //!
 //! Once a player has moved in a round, only the opponent's raise gives it another turn. So each
 //! first decision is a choice among *plans*, such as "bet, and fold if raised", and a plan is named
 //! by the slot of its last move.
 
-use fearless_simd::{f32x8, prelude::*};
+use std::ops::Range;
+
+use fearless_simd::{Level, f32x8, prelude::*};
 
 use super::betting_table::{Decision, Ending, RoundTable, slot};
-use super::kernel::{Menu, OPTIONS, Octet, Rates, lanes::with_simd};
-use super::layout::Layout;
-use super::policy::Buckets;
+use super::ladder::{Menu, OPTIONS, Rates};
+use super::lanes::{flush, with_simd};
+use super::octet::{Octet, PROBLEMS};
 
-/// A line into the last round.
-#[derive(Clone, Copy)]
-pub(super) struct Lane {
-    pub line: usize,
-    /// What each player has in the pot.
-    pub stake: f64,
+/// What each player has in the pot when the round begins, on the line in each lane.
+pub(crate) struct Stakes {
+    pub chips: [f64; PROBLEMS],
+    /// The factor on all chips.
+    scale: f64,
 }
 
-/// The rates for some lines, from the side of the player whose values are wanted.
-#[derive(Default)]
-pub(super) struct Tariff {
-    /// For each player, the chance to play each slot, laid out `[kind][slot]`.
-    chances: [Vec<Octet>; 2],
+impl Stakes {
+    pub(crate) fn none(scale: f64) -> Self {
+        Self { chips: [0.0; PROBLEMS], scale }
+    }
+
+    fn with(&self, put_in: f64, sign: f64) -> Octet {
+        Octet(self.chips.map(|chips| (sign * (chips + put_in) * self.scale) as f32))
+    }
+}
+
+/// A round's payoffs, from the side of the player whose values are wanted.
+pub(crate) struct Tariff {
+    player: usize,
+    /// How many slots each player has.
+    slots: [usize; 2],
+    charges: Vec<Charge>,
+    /// For each of the player's later decisions, the slot that leads to it and its own.
+    sequels: Vec<(usize, Range<usize>)>,
     /// The plans of each menu, and whether they finish their choice.
     plans: Vec<(Vec<usize>, bool)>,
-    /// Laid out `[menu][kind]`.
-    rates: Vec<Rates>,
 }
 
 /// An ending, as it adds to the rates of the player's slot.
 struct Charge {
     mine: usize,
     theirs: usize,
-    low: Octet,
-    step: Octet,
+    put_in: f64,
+    /// The signs of the low rate and of the step.
+    signs: [f64; 2],
 }
 
 impl Tariff {
-    /// Works out the rates of `buckets`. The chances are left at 0 unless the player `follows` them.
-    pub(super) fn set(
-        &mut self,
-        layout: &Layout,
-        (player, follows): (usize, bool),
-        (policy, buckets): (&dyn Buckets, &[u16]),
-        lanes: &[Lane],
-    ) {
-        let stage = &layout.stages[layout.stages.len() - 1];
-        let slots = [0, 1].map(|side| stage.table.entries(side) + 1);
-        for (side, chances) in self.chances.iter_mut().enumerate() {
-            chances.clear();
-            chances.resize(buckets.len() * slots[side], Octet::ZERO);
-            if side == player && !follows {
-                continue;
-            }
-            let mut row = vec![0.0; slots[side] - 1];
-            for (&bucket, chances) in buckets.iter().zip(chances.chunks_mut(slots[side])) {
-                for (index, lane) in lanes.iter().enumerate() {
-                    policy.row((stage.round, &stage.table), lane.line, side, bucket, &mut row);
-                    chances[1..].iter_mut().zip(&row).for_each(|(to, &p)| to.0[index] = p);
-                }
-                chain(&stage.table.decisions[side], chances);
-            }
-        }
-        let mut charges = charges(&stage.table, player, lanes, layout.chip_scale);
-        let theirs = self.chances[1 - player].chunks(slots[1 - player]);
-        charges.retain(|charge| theirs.clone().any(|kind| kind[charge.theirs] != Octet::ZERO));
-        self.plans = plans(&stage.table.decisions[player], &charges);
-        self.rates.resize(self.plans.len() * buckets.len(), Rates::default());
-        self.rate(layout, (&stage.table.decisions[player], &charges), player, slots);
-    }
-
-    pub(super) fn menus(&self) -> Vec<Menu<'_>> {
-        let rates = self.rates.chunks(self.rates.len().checked_div(self.plans.len()).unwrap_or(1));
-        rates
-            .zip(&self.plans)
-            .map(|(rates, &(_, ends_choice))| Menu { rates, ends_choice })
-            .collect()
-    }
-
-    fn rate(
-        &mut self,
-        layout: &Layout,
-        (decisions, charges): (&[Decision], &[Charge]),
+    /// Charges the folds and `showdowns` that follow a move of `player`, where the opponent's slot
+    /// `is_played`.
+    pub(crate) fn new(
+        table: &RoundTable,
         player: usize,
-        slots: [usize; 2],
-    ) {
+        showdowns: &[Ending],
+        is_played: impl Fn(usize) -> bool,
+    ) -> Self {
+        let charge = |ending: &Ending, payer: usize, signs| {
+            let [mine, theirs] = [player, 1 - player].map(|side| slot(ending.last[side]));
+            Charge { mine, theirs, put_in: ending.put_in[payer], signs }
+        };
+        let shown = showdowns.iter().map(|call| charge(call, player, [-1.0, 1.0]));
+        let lost = table.folds[player].iter().map(|fold| charge(fold, player, [-1.0, 0.0]));
+        let won = table.folds[1 - player].iter().map(|fold| charge(fold, 1 - player, [1.0, 0.0]));
+        let mut charges: Vec<_> = shown.chain(lost).chain(won).collect();
+        charges.retain(|charge| charge.mine > 0 && is_played(charge.theirs));
+        let decisions = &table.decisions[player];
+        let later = decisions.iter().filter(|decision| decision.parent.is_some());
+        Self {
+            player,
+            slots: [0, 1].map(|side| table.entries(side) + 1),
+            sequels: later.map(|decision| (slot(decision.parent), decision.slots())).collect(),
+            plans: plans(decisions, &charges),
+            charges,
+        }
+    }
+
+    /// The plans that the options of each menu stand for.
+    pub(crate) fn plans(&self) -> impl Iterator<Item = &[usize]> {
+        self.plans.iter().map(|(plans, _)| &plans[..])
+    }
+
+    /// The menus for kinds that play each slot with these `chances`, by player and laid out
+    /// `[kind][slot]`. They are kept in `rates`.
+    pub(crate) fn menus<'a>(
+        &self,
+        level: Level,
+        stakes: &Stakes,
+        chances: &[Vec<Octet>; 2],
+        rates: &'a mut Vec<Rates>,
+    ) -> Vec<Menu<'a>> {
         let [mine, theirs] =
-            [player, 1 - player].map(|side| self.chances[side].chunks(slots[side]));
+            [self.player, 1 - self.player].map(|side| chances[side].chunks_exact(self.slots[side]));
         let kinds = mine.len();
-        let mut sums = vec![[Octet::ZERO; 2]; slots[player]];
-        with_simd!(layout.level, simd => for (kind, (mine, theirs)) in mine.zip(theirs).enumerate() {
-            sums.fill([Octet::ZERO; 2]);
-            for charge in charges {
-                let reach: f32x8<_> = theirs[charge.theirs].get(simd);
-                sums[charge.mine][0].add(simd, reach * charge.low.get(simd));
-                sums[charge.mine][1].add(simd, reach * charge.step.get(simd));
-            }
-            for decision in decisions {
-                let [low, step] = sums[slot(decision.parent)];
-                for sums in &mut sums[decision.slots()] {
-                    sums[0].add(simd, low.get(simd));
-                    sums[1].add(simd, step.get(simd));
-                }
-            }
+        rates.resize(rates.len().max(self.plans.len() * kinds), Rates::default());
+        let price = |charge: &Charge| charge.signs.map(|sign| stakes.with(charge.put_in, sign));
+        let prices: Vec<_> = self.charges.iter().map(price).collect();
+        let mut sums = vec![[Octet::ZERO; 2]; self.slots[self.player]];
+        with_simd!(level, simd => for (kind, (mine, theirs)) in mine.zip(theirs).enumerate() {
+            self.add_up(simd, &prices, theirs, &mut sums);
             for (menu, (plans, _)) in self.plans.iter().enumerate() {
-                let rates = &mut self.rates[menu * kinds + kind];
+                let rates = &mut rates[menu * kinds + kind];
                 for option in 0..OPTIONS {
                     // Spare options repeat the first, and are never taken.
                     let plan = plans.get(option);
@@ -114,34 +112,46 @@ impl Tariff {
                     rates.chance[option] = plan.map_or(Octet::ZERO, |&plan| mine[plan]);
                 }
             }
-        })
+        });
+        let menus = rates.chunks(kinds.max(1)).zip(&self.plans);
+        menus.map(|(rates, &(_, ends_choice))| Menu { rates, ends_choice }).collect()
     }
-}
 
-/// Turns each move's chance into that of the whole sequence that ends with it.
-fn chain(decisions: &[Decision], chances: &mut [Octet]) {
-    chances[0].0.fill(1.0);
-    for decision in decisions {
-        let before = chances[slot(decision.parent)];
-        for chance in &mut chances[decision.slots()] {
-            chance.0.iter_mut().zip(before.0).for_each(|(chance, before)| *chance *= before);
+    /// Sets `sums` to the low rate and the step of all the charges on the way to each slot.
+    #[inline(always)]
+    fn add_up<S: Simd>(
+        &self,
+        simd: S,
+        prices: &[[Octet; 2]],
+        theirs: &[Octet],
+        sums: &mut [[Octet; 2]],
+    ) {
+        sums.fill([Octet::ZERO; 2]);
+        for (charge, [low, step]) in self.charges.iter().zip(prices) {
+            let (reach, sums) = (theirs[charge.theirs].get(simd), &mut sums[charge.mine]);
+            sums[0].add(simd, reach * low.get(simd));
+            sums[1].add(simd, reach * step.get(simd));
+        }
+        for (parent, slots) in &self.sequels {
+            let [low, step] = sums[*parent];
+            for sums in &mut sums[slots.clone()] {
+                sums[0].add(simd, low.get(simd));
+                sums[1].add(simd, step.get(simd));
+            }
         }
     }
 }
 
-fn charges(table: &RoundTable, player: usize, lanes: &[Lane], scale: f64) -> Vec<Charge> {
-    let charge = |ending: &Ending, payer: usize, [low, step]: [f64; 2]| {
-        let chips = |sign: f64| {
-            let chips = |lane: &Lane| (sign * (lane.stake + ending.put_in[payer]) * scale) as f32;
-            Octet(std::array::from_fn(|index| lanes.get(index).map_or(0.0, chips)))
-        };
-        let [mine, theirs] = [player, 1 - player].map(|side| slot(ending.last[side]));
-        Charge { mine, theirs, low: chips(low), step: chips(step) }
-    };
-    let showdowns = table.calls.iter().map(|call| charge(call, player, [-1.0, 1.0]));
-    let lost = table.folds[player].iter().map(|fold| charge(fold, player, [-1.0, 0.0]));
-    let won = table.folds[1 - player].iter().map(|fold| charge(fold, 1 - player, [1.0, 0.0]));
-    showdowns.chain(lost).chain(won).collect()
+/// Turns each move's chance into that of the whole sequence that ends with it.
+#[inline(always)]
+pub(crate) fn chain<S: Simd>(simd: S, decisions: &[Decision], chances: &mut [Octet]) {
+    chances[0].set(f32x8::splat(simd, 1.0));
+    for decision in decisions {
+        let before = chances[slot(decision.parent)].get(simd);
+        for chance in &mut chances[decision.slots()] {
+            chance.set(flush(chance.get(simd) * before));
+        }
+    }
 }
 
 /// The plans of each first decision, in menus. Decisions that lead to no charge are left out.

@@ -1,5 +1,7 @@
 //! Tiles of 16 numbers, and moving data between their lanes.
 
+use std::ops::{Add, Sub};
+
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Level, f32x16, prelude::*};
 
@@ -65,7 +67,7 @@ pub(crate) use with_simd;
 
 /// Rounds to a multiple of about 1e-19, since decaying numbers would else become slow denormals.
 #[inline(always)]
-pub(super) fn flush<S: Simd>(value: Vector<S>) -> Vector<S> {
+pub(crate) fn flush<V: Add<f32, Output = V> + Sub<f32, Output = V>>(value: V) -> V {
     const OFFSET: f32 = 1.0 / (1u64 << 40) as f32;
     (value + OFFSET) - OFFSET
 }

@@ -1,12 +1,13 @@
 //! The arithmetic of the vector engine. Nothing here knows the rules of poker.
 //!
-//! Every kernel works on 16 lanes, whatever the instruction set, and uses only correctly rounded
+//! Every kernel has a fixed number of lanes, whatever the instruction set, and uses only correctly rounded
 //! operations with no fused multiply-add, so all paths give the same bits.
 
 mod ahead;
 mod cell;
-mod ladder;
+pub(crate) mod ladder;
 pub(crate) mod lanes;
+pub(crate) mod octet;
 mod places;
 mod regret;
 mod round;
@@ -16,7 +17,6 @@ mod tests;
 
 pub(crate) use ahead::Ahead;
 pub(super) use cell::{Column, Format, Rounding};
-pub(super) use ladder::{Entrant, Foothold, Ladder, Menu, OPTIONS, Octet, PROBLEMS, Rates, Tally};
 pub(super) use lanes::{LANES, Tile, flat, flat_mut, to_tiles};
 pub(super) use places::Places;
 pub(crate) use regret::Goal;
