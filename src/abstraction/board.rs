@@ -3,6 +3,7 @@
 use rand_chacha::ChaCha8Rng;
 
 use super::Abstraction;
+use super::buckets::BoardBuckets;
 use super::deck::Deck;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
@@ -61,7 +62,7 @@ impl Dealer {
         let left = self.hands.iter().filter(|hand| !hand.0.overlaps(board));
         let (hands, weights): (Vec<_>, Vec<_>) = left.copied().unzip();
         let mut buckets = vec![0; hands.len()];
-        let sort = |(index, round): (usize, &super::buckets::BoardBuckets)| {
+        let sort = |(index, round): (usize, &BoardBuckets)| {
             round.each(&hands, &mut buckets, u32::from);
             let is_last = index + 1 == rounds.len();
             let rank =

@@ -8,7 +8,7 @@ use memmap2::MmapMut;
 
 use super::shape::Shape;
 use crate::poker::octet::{Octet, PROBLEMS};
-use crate::{Error, Result};
+use crate::{Error, Result, platform};
 
 /// More than any run can reach, and little enough to add up.
 const MAX_SUM: f64 = 1e300;
@@ -79,8 +79,7 @@ impl<T: Pod> Zeroed<T> {
     pub(super) fn new(length: usize) -> Result<Self> {
         let map =
             MmapMut::map_anon(length * size_of::<T>()).map_err(Error::io("allocate the tables"))?;
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
+        platform::ask_for_huge_pages(&map);
         Ok(Self(map, PhantomData))
     }
 }

@@ -12,6 +12,7 @@ use crate::game::poker::cards::CardSet;
 use crate::game::poker::notation::parse_cards;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::symmetry::SuitGroup;
+use crate::poker::tests::{random_rules, stakes};
 
 fn short(text: &str, ranks: usize, suits: usize) -> Rules {
     let text = text
@@ -123,6 +124,35 @@ fn with_enough_buckets_training_nears_equilibrium() {
         let evaluation = trained(&rules, 20_000, 150).evaluate().unwrap().unwrap();
         let found = 1000.0 * evaluation.exploitability() / rules.big_blind;
         assert!(found < 15.0, "{found} mbb on {} with {} rounds", rules.deck, rules.rounds.len());
+    }
+}
+
+/// With public cards in one round alone, forgetting earlier buckets forgets nothing.
+#[test]
+fn random_betting_trains_to_an_equilibrium() {
+    let forgets_nothing = |rules: &Rules| {
+        let deals = rules.rounds.iter().filter(|round| round.board_cards > 0).count();
+        rules.private_cards == 2 && deals <= 1
+    };
+    for rules in (0..).map(random_rules).filter(forgets_nothing).take(20) {
+        let found = trained(&rules, 20_000, 3000).evaluate().unwrap().unwrap().exploitability();
+        assert!(found < 0.002 * stakes(&rules), "{found} in {rules:?}");
+    }
+}
+
+#[test]
+fn every_row_has_cells_of_its_own() {
+    let mut rules = short(HOLDEM, 5, 2);
+    // More ways through the first round than a group has lanes.
+    rules.rounds[0].cap = 6;
+    for shape in shape::Shape::all(&Abstraction::new(&rules, 3).unwrap()) {
+        let size = shape.groups * shape.buckets * shape.betting.entries(1);
+        let mut is_taken = vec![[false; 8]; size];
+        for (entries, lanes) in (0..shape.rows()).map(|row| shape.locate(1, row)) {
+            for taken in is_taken[entries].iter_mut().flat_map(|cell| &mut cell[lanes.clone()]) {
+                assert!(!std::mem::replace(taken, true));
+            }
+        }
     }
 }
 

@@ -53,8 +53,9 @@ impl Trainer {
         Shape::all(abstraction).into_iter().map(entries).sum()
     }
 
-    /// The most bytes that building the abstraction and then training on it and playing hold at once.
-    pub(crate) fn memory(abstraction: &Abstraction) -> u128 {
+    /// The most bytes held at once by training and playing, and first by building the abstraction
+    /// unless it `is_loaded`.
+    pub(crate) fn memory(abstraction: &Abstraction, is_loaded: bool) -> u128 {
         let hands = Dealer::new(abstraction.rules()).hands();
         let bytes = |shape: Shape| {
             let entries = shape.betting.entries(0) + shape.betting.entries(1);
@@ -65,11 +66,15 @@ impl Trainer {
         };
         let tables: u128 = Shape::all(abstraction).into_iter().map(bytes).sum();
         let (buckets, building) = abstraction.memory();
-        u128::from(buckets) + tables.max(building.into())
+        u128::from(buckets) + tables.max(if is_loaded { 0 } else { building.into() })
     }
 
-    pub(crate) fn check_memory(abstraction: &Abstraction, limit: u64) -> Result<()> {
-        let need = Self::memory(abstraction);
+    pub(crate) fn check_memory(
+        abstraction: &Abstraction,
+        is_loaded: bool,
+        limit: u64,
+    ) -> Result<()> {
+        let need = Self::memory(abstraction, is_loaded);
         if need <= limit.into()
             && Shape::all(abstraction).iter().all(|shape| u32::try_from(shape.rows()).is_ok())
         {

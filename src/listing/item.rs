@@ -5,8 +5,6 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::format::escape::plain;
-use crate::game::poker::betting::Betting;
-use crate::game::poker::rules::Rules;
 use crate::words::{rounded, unknown};
 use crate::{Error, Rational, Result};
 
@@ -79,11 +77,6 @@ pub(super) fn align(
         aligned[free.ok_or_else(twice)?] = Some(probability);
     }
     Ok(aligned.into_iter().map(Option::unwrap_or_default).collect())
-}
-
-/// The names of the moves that may follow `betting`.
-pub(crate) fn action_names(rules: &Rules, betting: &Betting) -> Vec<String> {
-    betting.legal(rules).iter().map(|legal| legal.name().to_owned()).collect()
 }
 
 /// The name of the poker action that `label` means, if any.

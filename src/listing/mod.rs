@@ -14,7 +14,7 @@ mod table;
 
 pub(crate) use file::{Listing, MEMORY_PER_BYTE};
 pub(crate) use heading::Heading;
-pub(crate) use item::{action_names, poker_word};
+pub(crate) use item::poker_word;
 pub use lock::Lock;
-pub(crate) use sets::{Sets, all_infosets};
+pub(crate) use sets::Sets;
 pub(crate) use table::{PokerTable, UNLISTED, widen};

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::clause::{Clause, given_already};
 use super::file::Listing;
-use super::item::{Item, Labels, Menus, ROUNDING, action_names, align, distribution};
+use super::item::{Item, Labels, Menus, ROUNDING, align, distribution};
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
 use crate::tree::{InfosetId, Locks, Tree};
@@ -43,7 +43,7 @@ impl Sets {
         listing.each(|item| {
             if let Some(rules) = rules {
                 let clause = Clause::read(item, rules, ROUNDING)?;
-                let actions = menus.share(&action_names(rules, &clause.betting));
+                let actions = menus.share(&clause.betting.move_names(rules));
                 let changed = sets.spread(rules, &clause, &actions, clause.dealt, &mut room)?;
                 return if changed { Ok(()) } else { Err(given_already()) };
             }
@@ -142,7 +142,7 @@ impl Sets {
         };
         let is_listed =
             |player, key: &str| self.0.get(&player).is_some_and(|own| own.contains_key(key));
-        let keyed = all_infosets(tree).map(|infoset| (infoset.player(), tree.key(infoset)));
+        let keyed = tree.all_infosets().map(|infoset| (infoset.player(), tree.key(infoset)));
         listing.gap(keyed.filter(|&(player, key)| !is_listed(player, key)))
     }
 
@@ -156,18 +156,13 @@ impl Sets {
     }
 }
 
-/// Every player's information sets, in order.
-pub(crate) fn all_infosets(tree: &Tree) -> impl Iterator<Item = InfosetId> {
-    (0..tree.players()).flat_map(|player| tree.infosets(player))
-}
-
 /// The sets whose keys have spaces at an end, which a CSV cell loses.
 type Trimmed<'a> = OnceCell<FxHashMap<(usize, &'a str), InfosetId>>;
 
 fn find<'a>(tree: &'a Tree, item: &Item, trimmed: &Trimmed<'a>) -> Result<InfosetId> {
     let padded = || {
         let padded =
-            all_infosets(tree).filter(|&infoset| tree.key(infoset).trim() != tree.key(infoset));
+            tree.all_infosets().filter(|&infoset| tree.key(infoset).trim() != tree.key(infoset));
         padded.map(|infoset| ((infoset.player(), tree.key(infoset).trim()), infoset)).collect()
     };
     tree.identify(item.player, &item.key).or_else(|error| {

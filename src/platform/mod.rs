@@ -1,8 +1,16 @@
 //! The only calls that differ between operating systems.
 
+mod room;
 pub(crate) mod storage;
 
 pub(crate) use imp::*;
+pub(crate) use room::{container_room, ulimit_room};
+
+/// Only advice: without huge pages a table works as well, a little more slowly.
+pub(crate) fn ask_for_huge_pages(_memory: &memmap2::MmapMut) {
+    #[cfg(target_os = "linux")]
+    let _ = _memory.advise(memmap2::Advice::HugePage);
+}
 
 #[cfg(unix)]
 mod imp {

@@ -31,7 +31,7 @@ mod streamed;
 mod tables;
 mod tariff;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod trunk;
 mod walk;
 

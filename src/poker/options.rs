@@ -78,14 +78,11 @@ impl Options {
     }
 
     pub(super) fn entry_bytes(&self) -> usize {
-        match self.precision {
-            Precision::F32 => 4,
-            Precision::I16 => 2,
-        }
+        self.cell_bytes() / LANES
     }
 
     pub(super) fn cell_bytes(&self) -> usize {
-        LANES * self.entry_bytes()
+        self.format(REGRETS).cell_bytes()
     }
 
     /// The constants of iteration `t`, from 1.

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::access::Access;
 use super::kernel::{Column, Learner, Step};
 use super::options::{AVERAGE, Options};
-use crate::{Error, Result, memory};
+use crate::{Error, Result, memory, platform};
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -29,9 +29,7 @@ impl Tables {
         let bytes = (cells[0] + cells[1]) * options.tables() * options.cell_bytes();
         let mut memory = map_zeros(bytes)?;
         if bytes >= 2 * HUGE_PAGE {
-            // Only advice: without huge pages the tables work as well, a little more slowly.
-            #[cfg(target_os = "linux")]
-            let _ = memory.advise(memmap2::Advice::HugePage);
+            platform::ask_for_huge_pages(&memory);
             // Taking the pages now makes a shortage show before any training is at stake.
             memory.par_chunks_mut(HUGE_PAGE).for_each(|pages| {
                 pages.iter_mut().step_by(4096).for_each(|byte| *byte = std::hint::black_box(0));

@@ -4,6 +4,8 @@ use std::sync::atomic::Ordering::SeqCst;
 
 use super::*;
 use crate::format::{acpc, poker::HOLDEM};
+use crate::poker::lanes::Tile;
+use crate::poker::tests::{assert_alike, random_rules, stakes};
 use crate::poker::{Simple, evaluate};
 
 fn small_holdem(rounds: &str) -> Rules {
@@ -73,32 +75,40 @@ fn a_stopped_pass_goes_on_where_it_left_off() {
     assert_eq!(resumed.evaluation, evaluate(&rules, &Simple::Uniform).unwrap());
 }
 
-/// Hides a policy's quick way to fill tiles.
-struct RowsOnly<'a>(&'a dyn Policy);
+/// Hides a policy's buckets, and unless it `has_tiles` its quick way to fill them.
+struct Plain<'a> {
+    policy: &'a dyn Policy,
+    has_tiles: bool,
+}
 
-impl Policy for RowsOnly<'_> {
+impl Policy for Plain<'_> {
     fn symmetry(&self) -> SuitGroup {
-        self.0.symmetry()
+        self.policy.symmetry()
     }
 
-    fn rows(
-        &self,
-        place: &Place,
-        player: usize,
-        hands: &[CardSet],
-        rows: &mut [f32],
-    ) -> Result<()> {
-        self.0.rows(place, player, hands, rows)
+    fn rows(&self, at: &Place, player: usize, hands: &[CardSet], rows: &mut [f32]) -> Result<()> {
+        self.policy.rows(at, player, hands, rows)
+    }
+
+    fn tiles(&self, at: &Place, player: usize, hands: &[CardSet], to: &mut [Tile]) -> Result<bool> {
+        Ok(self.has_tiles && self.policy.tiles(at, player, hands, to)?)
     }
 }
 
 #[test]
-fn tiles_say_what_rows_do() {
-    let mut rules = small_holdem("Rounds = 4");
-    // Rows of more than 16 entries.
-    rules.rounds[1].cap = 6;
-    let trained = crate::abstraction::tests::trained(&rules, 4, 3).policy().unwrap();
-    for policy in [&Simple::AlwaysRaise as &dyn Policy, &trained] {
-        assert_eq!(evaluate(&rules, policy).unwrap(), evaluate(&rules, &RowsOnly(policy)).unwrap());
+fn tiles_and_buckets_say_what_rows_do() {
+    let mut long = small_holdem("Rounds = 4");
+    // Rows of more than 16 entries, and choices of more than one menu.
+    (long.rounds[1].cap, long.rounds[3].cap) = (6, 6);
+    let random = (0..60).map(random_rules).filter(|rules| rules.private_cards == 2);
+    for rules in random.chain([long]) {
+        let trained = crate::abstraction::tests::trained(&rules, 4, 10).policy().unwrap();
+        for policy in [&Simple::AlwaysRaise as &dyn Policy, &Simple::AlwaysFold, &trained] {
+            let [rows, tiles] = [false, true]
+                .map(|has_tiles| evaluate(&rules, &Plain { policy, has_tiles }).unwrap());
+            assert_eq!(rows, tiles);
+            let buckets = evaluate(&rules, policy).unwrap();
+            assert_alike(&buckets, &rows, 1e-6 * stakes(&rules), &format!("{rules:?}"));
+        }
     }
 }

@@ -11,7 +11,6 @@ use crate::game::poker::cards::{Card, CardSet};
 use crate::game::poker::notation::parse_cards;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
-use crate::listing::action_names;
 use crate::{Error, Result};
 
 /// The dealer's own limit on a line.
@@ -183,7 +182,7 @@ impl Dealer {
     fn infoset(&self, State { position, betting, hands, dealt }: &State) -> (String, Vec<String>) {
         let (rules, hand) = (&self.rules, hands[*position]);
         if !self.is_kuhn {
-            return (rules.key(betting, hand, dealt), action_names(rules, betting));
+            return (rules.key(betting, hand, dealt), betting.move_names(rules));
         }
         let mut key =
             rules.deck.cards().take_while(|&card| !hand.contains(card)).count().to_string();

@@ -6,7 +6,6 @@ use super::poker::{Study, needs_heads_up};
 use super::spot::Spot;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Situation;
-use crate::listing::action_names;
 use crate::tree::Tree;
 use crate::{Error, Result};
 
@@ -112,7 +111,7 @@ impl Strategy {
     fn poker_advice(&self, rules: &Rules, spot: &Spot, mut effort: Effort) -> Result<Advice> {
         let (situation, hand) = spot.situation(rules)?;
         let Situation { betting, player, dealt } = &situation;
-        let actions = action_names(rules, betting);
+        let actions = betting.move_names(rules);
         let mut advice = match hand {
             Some(hand) => self.bare_advice(*player, &rules.key(betting, hand, dealt), actions)?,
             None => Advice { player: *player, actions, ..Advice::default() },

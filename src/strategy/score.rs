@@ -6,7 +6,6 @@ use super::{Body, Strategy};
 use crate::checkpoint::EngineKind;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
-use crate::listing::all_infosets;
 use crate::poker::{self, Locks, Policy, Question, Start, Walk};
 use crate::train::{Facts, Limits, Run};
 use crate::tree::{Analysis, Tree, TreeLocks};
@@ -84,7 +83,7 @@ impl Strategy {
             Method::Tree(tree) => tree,
         };
         let (analysis, mut leaders) = (self.analyse(tree)?, Leaders::new(count));
-        for infoset in all_infosets(tree) {
+        for infoset in tree.all_infosets() {
             let (loss, values) = (analysis.loss(infoset), analysis.best_values(infoset));
             if loss >= leaders.least() && loss > ROUNDING * values[0].abs() {
                 let (player, key, actions) =

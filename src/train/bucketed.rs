@@ -52,7 +52,7 @@ pub(super) fn trainer(
     watch: Option<Watch>,
 ) -> Result<Trainer> {
     let mut abstraction = outline(rules, settings)?;
-    Trainer::check_memory(&abstraction, memory)?;
+    Trainer::check_memory(&abstraction, watch.is_none(), memory)?;
     if let Some(watch) = watch {
         abstraction.fetch(settings.seed, watch);
     }

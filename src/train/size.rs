@@ -66,7 +66,7 @@ impl Size {
         } else if kind == EngineKind::Abstraction {
             let outline = bucketed::outline(Some(rules), settings)?;
             size.entries = Some(Trainer::entries(&outline));
-            size.memory_bytes = Some(Trainer::memory(&outline));
+            size.memory_bytes = Some(Trainer::memory(&outline, false));
         } else if size.entries <= Some(MAX_WALKED_PAIRS) {
             match census() {
                 Ok(census) => size.memory_bytes = Some(census.memory_bytes.into()),

@@ -126,6 +126,11 @@ impl Tree {
         self.form.infosets[infoset.player()].key(self.set(infoset))
     }
 
+    /// Every player's information sets, in order.
+    pub(crate) fn all_infosets(&self) -> impl Iterator<Item = InfosetId> {
+        (0..self.players()).flat_map(|player| self.infosets(player))
+    }
+
     /// The names of an information set's actions, in the game's order.
     pub fn action_names(&self, infoset: InfosetId) -> &[String] {
         &self.form.infosets[infoset.player()].menu(self.set(infoset)).names

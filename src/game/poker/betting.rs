@@ -116,6 +116,11 @@ impl Betting {
         &Move::ALL[usize::from(!may_fold)..2 + usize::from(may_raise)]
     }
 
+    /// The names of the [legal](Self::legal) moves.
+    pub(crate) fn move_names(&self, rules: &Rules) -> Vec<String> {
+        self.legal(rules).iter().map(|legal| legal.name().to_owned()).collect()
+    }
+
     /// The state after `chosen`, which must be legal.
     pub(crate) fn after(mut self, rules: &Rules, chosen: Move) -> Self {
         debug_assert!(self.legal(rules).contains(&chosen));

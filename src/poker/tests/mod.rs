@@ -24,7 +24,7 @@ pub(super) fn algorithms() -> [Algorithm; 6] {
 }
 
 /// A small game. Its chips are irregular, so that few regrets tie at zero.
-pub(super) fn random_rules(seed: u64) -> Rules {
+pub(crate) fn random_rules(seed: u64) -> Rules {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     loop {
         let (ranks, suits) = (random.random_range(1..=6), random.random_range(1..=4));
@@ -101,7 +101,7 @@ fn saved(rules: &Rules, options: &Options, chunks: Vec<Vec<u8>>) -> Saved {
 }
 
 #[track_caller]
-pub(super) fn assert_alike(ours: &Evaluation, theirs: &Evaluation, tolerance: f64, context: &str) {
+pub(crate) fn assert_alike(ours: &Evaluation, theirs: &Evaluation, tolerance: f64, context: &str) {
     let numbers = |score: &Evaluation| [score.value.clone(), score.best_response.clone()].concat();
     for (one, other) in numbers(ours).into_iter().zip(numbers(theirs)) {
         assert!((one - other).abs() <= tolerance, "{context}: {ours:?} against {theirs:?}");
@@ -109,7 +109,7 @@ pub(super) fn assert_alike(ours: &Evaluation, theirs: &Evaluation, tolerance: f6
 }
 
 /// The most that a player can lose, which rounding errors are relative to.
-pub(super) fn stakes(rules: &Rules) -> f64 {
+pub(crate) fn stakes(rules: &Rules) -> f64 {
     let bets: f64 = rules.rounds.iter().map(|round| round.bet * round.cap as f64).sum();
     bets + rules.blinds[0].max(rules.blinds[1])
 }

@@ -11,7 +11,7 @@ use std::io::Write;
 use super::body::{Body, Keyed, Listed};
 use super::{Spot, Strategy};
 use crate::game::poker::situation::split_key;
-use crate::listing::{Heading, all_infosets};
+use crate::listing::Heading;
 use crate::{Error, Result};
 use poker::Subtree;
 pub(super) use row::Row;
@@ -83,7 +83,7 @@ impl Strategy {
         }
         let tree = self.subject.tree()?;
         let all =
-            all_infosets(tree).map(|set| (set.player(), tree.key(set), tree.action_names(set)));
+            tree.all_infosets().map(|set| (set.player(), tree.key(set), tree.action_names(set)));
         Ok((all.collect(), false))
     }
 }

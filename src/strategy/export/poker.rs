@@ -8,7 +8,6 @@ use crate::game::poker::cards::CardSet;
 use crate::game::poker::count::choose;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
-use crate::listing::action_names;
 use crate::poker::Policy;
 use crate::strategy::Spot;
 use crate::strategy::poker::HeadsUp;
@@ -168,7 +167,7 @@ impl Tour<'_, '_> {
             let decisions = place.table.decisions[player].iter();
             for decision in decisions.filter(|d| self.subtree.allows(place.round, &d.history)) {
                 let betting = decision.after(rules, *start);
-                let (history, actions) = (betting.to_string(), &action_names(rules, &betting));
+                let (history, actions) = (betting.to_string(), &betting.move_names(rules));
                 for (name, row) in names.iter().zip(rows.chunks_exact(width)) {
                     key.clear();
                     key.extend([&history, ":", name, ":", &board]);

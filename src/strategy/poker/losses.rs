@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::HeadsUp;
 use crate::Result;
 use crate::game::poker::symmetry::SuitGroup;
-use crate::listing::{action_names, widen};
+use crate::listing::widen;
 use crate::poker::{Decision, Findings, Goal, Locks, Policy, Question, Start, Walk};
 use crate::strategy::loss::{Leaders, Loss};
 
@@ -88,6 +88,6 @@ impl Audit<'_> {
             decision.entries().map(|entry| widen(findings.probability(index, entry) as f32));
         let key = rules.key(&now, hand, &place.dealt());
         (locked[decision.first] < 0.0)
-            .then(|| Loss::new(player, key, action_names(rules, &now), played.collect(), &values))
+            .then(|| Loss::new(player, key, now.move_names(rules), played.collect(), &values))
     }
 }

@@ -17,7 +17,7 @@ use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
 use crate::game::poker::symmetry::SuitGroup;
-use crate::listing::{UNLISTED, action_names, widen};
+use crate::listing::{UNLISTED, widen};
 use crate::poker::lanes::Tile;
 use crate::poker::{BettingTable, Buckets, Place, Policy};
 use crate::{Error, Result};
@@ -62,7 +62,7 @@ impl HeadsUp<'_> {
         rows.fill(UNLISTED);
         for decision in &place.table.decisions[player] {
             let betting = decision.after(self.rules, start);
-            let actions = action_names(self.rules, &betting);
+            let actions = betting.move_names(self.rules);
             for (&hand, row) in hands.iter().zip(rows.chunks_exact_mut(place.table.entries(player)))
             {
                 key.clear();

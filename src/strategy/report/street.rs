@@ -5,7 +5,6 @@ use crate::Result;
 use crate::format::escape::xml;
 use crate::game::poker::betting::{Betting, Move};
 use crate::game::poker::situation::Situation;
-use crate::listing::action_names;
 use crate::strategy::advice::{PokerAdvice, rarity};
 use crate::strategy::poker::{Frequencies, HeadsUp};
 use crate::strategy::{Spot, Strategy};
@@ -98,7 +97,7 @@ impl<'a> Street<'a> {
         let (rules, ranges) = (self.heads_up.rules, self.heads_up.ranges(&at)?);
         Ok(Panel {
             facts: PokerAdvice::new(rules, &at, None),
-            actions: action_names(rules, &betting),
+            actions: betting.move_names(rules),
             frequencies: self.heads_up.frequencies(&at, &ranges)?,
             reach: ranges.line_reach(),
             at,

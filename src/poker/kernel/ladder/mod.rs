@@ -7,6 +7,8 @@
 
 mod appraisal;
 mod best;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 
