@@ -7,8 +7,9 @@ use crate::poker::lanes::flush;
 use crate::poker::octet::{Octet, PROBLEMS};
 use crate::poker::{Decision, chain, slot};
 
-pub(super) static KEPT: std::sync::LazyLock<f32> =
-    std::sync::LazyLock::new(|| std::env::var("NEG").map_or(0.99, |v| v.parse().unwrap()));
+/// The part of a negative regret that an update keeps. A move that looked bad early on must come
+/// back quickly, since a bucket's hands and the opponent's play keep changing.
+const KEPT: f32 = 0.9;
 
 /// Sets `slots` to the chance that regret matching plays each of them.
 #[inline(always)]
@@ -80,7 +81,7 @@ fn revise<S: Simd, const MOVES: usize>(
     }
     for index in 0..MOVES {
         let regret = regrets[index].get(simd) + (values[index].get(simd) - mean) * weight;
-        regrets[index].set(flush(regret.max(regret * *KEPT)));
+        regrets[index].set(flush(regret.max(regret * KEPT)));
     }
     mean
 }

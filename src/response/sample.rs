@@ -24,7 +24,7 @@ use crate::poker::{Findings, Goal, Place, Policy, Question, Walk};
 use crate::{Evaluation, Result};
 
 const GOALS: &[Goal] = &[Goal::Best, Goal::Expected];
-/// The most flops whose runouts go into one draw. In hold'em they cost a quarter of a whole flop.
+/// The most flops whose runouts go into one draw. In hold'em they cost less than a whole flop.
 const RUNOUTS: usize = 150;
 /// The parts into which the draws are split, each scored by the moves chosen on the rest.
 const FOLDS: usize = 20;
