@@ -14,7 +14,9 @@ pub struct Evaluation {
 
 impl Evaluation {
     fn gains(&self) -> impl Iterator<Item = f64> {
-        self.best_response.iter().zip(&self.value).map(|(best, value)| (best - value).max(0.0))
+        // Unlike `max`, `clamp` never passes off a NaN as no gain.
+        let gain = |(best, value): (&f64, &f64)| (best - value).clamp(0.0, f64::INFINITY);
+        self.best_response.iter().zip(&self.value).map(gain)
     }
 
     /// The sum over the players of what each gains by best responding.

@@ -52,6 +52,8 @@
 
 mod error;
 
+mod watch;
+
 mod rational;
 
 mod words;

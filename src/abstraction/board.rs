@@ -7,8 +7,8 @@ use super::buckets::BoardBuckets;
 use super::deck::Deck;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
-use crate::poker::ladder::{Entrant, Ladder};
-use crate::poker::{Kinds, tags_of};
+use crate::poker::Kinds;
+use crate::poker::ladder::Ladder;
 
 /// The hands that either player may hold.
 pub(super) struct Dealer {
@@ -37,12 +37,12 @@ pub(super) struct Sorted {
 
 impl Dealer {
     pub(super) fn new(rules: &Rules) -> Self {
-        let most = |player| rules.hands(player).iter().map(|hand| hand.1).fold(0.0, f64::max);
-        let most = [0, 1].map(most);
-        let weights =
-            |hand| [0, 1].map(|player| (rules.weight(player, hand) / most[player]) as f32);
-        let hands = rules.undealt().subsets(2).into_iter().map(|hand| (hand, weights(hand)));
-        let hands: Vec<_> = hands.filter(|(_, weights)| *weights != [0.0; 2]).collect();
+        let weights = |hand| [0, 1].map(|player| rules.dealt_weight(player, hand));
+        let all = rules.undealt().subsets(2).into_iter().map(|hand| (hand, weights(hand)));
+        let held: Vec<_> = all.filter(|(_, weights)| *weights != [0.0; 2]).collect();
+        let most = [0, 1].map(|player| held.iter().map(|hand| hand.1[player]).fold(0.0, f64::max));
+        let scaled = |weights: [f64; 2]| [0, 1].map(|p| (weights[p] / most[p]) as f32);
+        let hands: Vec<_> = held.into_iter().map(|(hand, both)| (hand, scaled(both))).collect();
         Self { totals: [0, 1].map(|player| hands.iter().map(|hand| hand.1[player]).sum()), hands }
     }
 
@@ -67,34 +67,17 @@ impl Dealer {
             let is_last = index + 1 == rounds.len();
             let rank =
                 |hand: CardSet| if is_last { rules.ranking.strength(hand.union(board)) } else { 0 };
-            Sorted::new(&hands, &buckets, rank)
+            let (mut numbering, mut kinds) = (Kinds::default(), vec![0; hands.len()]);
+            let place = |index: usize, kind| {
+                kinds[index] = kind;
+                index as u16
+            };
+            let ladder = numbering.ladder((&hands, &buckets), |hand| Some(rank(hand)), place);
+            Sorted { ladder, kinds, buckets: numbering.buckets }
         };
         Board {
             rounds: rounds.iter().enumerate().map(sort).collect(),
             weights: [0, 1].map(|player| weights.iter().map(|both| both[player]).collect()),
         }
-    }
-}
-
-impl Sorted {
-    fn new(hands: &[CardSet], buckets: &[u32], rank: impl Fn(CardSet) -> u32) -> Self {
-        let key = |(place, (&hand, &bucket)): (u64, (&CardSet, &u32))| {
-            u64::from(rank(hand)) << 32 | u64::from(bucket) << 16 | place
-        };
-        let mut keys: Vec<_> = (0..).zip(hands.iter().zip(buckets)).map(key).collect();
-        keys.sort_unstable();
-        let (mut numbering, mut kinds) = (Kinds::default(), vec![0; hands.len()]);
-        let entrant = |key: u64| {
-            let (place, kind) = (key as u16, numbering.of((key >> 16) as u16));
-            kinds[usize::from(place)] = kind;
-            Entrant {
-                rank: (key >> 32) as u32,
-                kind,
-                tags: tags_of(hands[usize::from(place)]),
-                place,
-            }
-        };
-        let ladder = Ladder::new(&keys.into_iter().map(entrant).collect::<Vec<_>>());
-        Self { ladder, kinds, buckets: numbering.buckets }
     }
 }

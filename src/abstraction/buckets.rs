@@ -1,24 +1,16 @@
 //! The abstraction itself: a bucket for every hand on every board.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
-
-use super::Watch;
-use super::deck::Deck;
-use super::equity::{self, Future, Profile, SLICES};
-use super::kmeans::{Centres, PASSES};
+use super::builder::{self, SAMPLES_A_BUCKET};
+use super::equity::{Profile, SLICES};
 use super::texture::{Street, Texture, view_of};
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::symmetry::SuitGroup;
+use crate::watch::Watch;
 use crate::{Error, Result, cache};
 
-/// The most buckets in a round. Hold'em's tables then take about 5 GB.
-pub(crate) const MAX_BUCKETS: usize = 20_000;
-/// The random deals from which each bucket's centre is found.
-const SAMPLES_A_BUCKET: usize = 150;
+/// The most buckets in a round. Hold'em's tables then take about 6 GB.
+const MAX_BUCKETS: usize = 20_000;
 /// Smaller tables are built too quickly to be worth a file.
 const LEAST_CACHED_BYTES: usize = 500_000;
 /// Rises whenever the same settings would give other buckets, so that the cache is not misread.
@@ -92,6 +84,10 @@ impl Abstraction {
         Ok(outline)
     }
 
+    pub(super) fn streets(&self) -> &[Street] {
+        &self.streets
+    }
+
     pub(crate) fn rules(&self) -> &Rules {
         &self.rules
     }
@@ -156,24 +152,8 @@ impl Abstraction {
         })
     }
 
-    /// Clusters every round, from the last back, since each is profiled from the next.
     pub(super) fn build(&mut self, seed: u64, watch: Watch) {
-        let Some(last) = self.clustered().next_back() else { return };
-        let work = |round: usize| (2 * self.streets[round].boards() + PASSES * PASS_STEPS) as u64;
-        let builder = Builder {
-            outline: self,
-            seed,
-            watch,
-            done: 0.into(),
-            total: self.clustered().map(work).sum(),
-        };
-        let showdowns = self.streets[last].table(Profile::IMPOSSIBLE, |board, texture, views| {
-            equity::at_showdown(&self.rules, board, texture, views);
-            builder.advance(1);
-        });
-        let mut tables = Vec::new();
-        builder.cluster_back_from(last, showdowns, &mut tables);
-        for (round, table) in self.clustered().rev().zip(tables) {
+        for (round, table) in self.clustered().rev().zip(builder::cluster(self, seed, watch)) {
             self.tables[round] = table;
         }
     }
@@ -211,93 +191,4 @@ fn starting_hands(rules: &Rules) -> (Vec<u16>, usize) {
         }
     }
     (table, buckets.into())
-}
-
-/// The steps of progress that a pass of k-means counts for. A board counts for one.
-const PASS_STEPS: usize = 500;
-
-struct Builder<'a> {
-    outline: &'a Abstraction,
-    seed: u64,
-    watch: Watch<'a>,
-    done: AtomicU64,
-    total: u64,
-}
-
-impl Builder<'_> {
-    fn advance(&self, steps: usize) {
-        (self.watch.progress)(
-            self.done.fetch_add(steps as u64, Ordering::Relaxed) + steps as u64,
-            self.total,
-        );
-    }
-
-    /// Pushes the tables of `round` and of each clustered round before it.
-    fn cluster_back_from<const N: usize>(
-        &self,
-        round: usize,
-        profiles: Vec<Profile<N>>,
-        tables: &mut Vec<Vec<u16>>,
-    ) {
-        tables.push(self.cluster(round, &profiles));
-        if round > self.outline.clustered().start {
-            let earlier = self.profile_before(round, &profiles);
-            drop(profiles);
-            self.cluster_back_from(round - 1, earlier, tables);
-        }
-    }
-
-    fn profile_before<const N: usize>(
-        &self,
-        round: usize,
-        profiles: &[Profile<N>],
-    ) -> Vec<Profile<SLICES>> {
-        let Abstraction { rules, streets, .. } = self.outline;
-        streets[round - 1].table(Profile::IMPOSSIBLE, |board, texture, views| {
-            let unseen = rules.deck.without(board);
-            let deals = unseen.subsets(rules.rounds[round].board_cards).into_iter();
-            let deals =
-                deals.map(|cards| (cards, streets[round].texture(board.union(cards)))).collect();
-            Future { profiles, deals }.profile(&unseen.subsets(2), texture, views);
-            self.advance(1);
-        })
-    }
-
-    /// Gives each view its own bucket, but for those that the board's own symmetry exchanges.
-    fn keep_apart(&self, round: usize) -> Vec<u16> {
-        let Abstraction { rules, streets, .. } = self.outline;
-        self.advance(PASSES * PASS_STEPS + streets[round].boards());
-        streets[round].table(0, |board, texture, buckets| {
-            let group = SuitGroup::ALL.fixing(rules.deck).fixing(board);
-            for hand in rules.deck.without(board).subsets(2) {
-                let views = group.swaps().map(|swap| texture.view(swap.apply(hand)));
-                buckets[texture.local_view(hand)] = views.min().unwrap_or(0) as u16;
-            }
-        })
-    }
-
-    fn cluster<const N: usize>(&self, round: usize, profiles: &[Profile<N>]) -> Vec<u16> {
-        let Abstraction { rules, streets, sizes, .. } = self.outline;
-        if sizes[round] == streets[round].views() {
-            return self.keep_apart(round);
-        }
-        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
-        random.set_stream(round as u64);
-        let public = rules.rounds[..=round].iter().map(|round| round.board_cards).sum();
-        let deck = Deck::new(rules.undealt());
-        let sample = |_| {
-            let mut deck = deck.clone();
-            let board = rules.given().union(deck.draw(public, &mut random));
-            profiles[streets[round].texture(board).view(deck.draw(2, &mut random))].point()
-        };
-        let points: Vec<_> = (0..SAMPLES_A_BUCKET * sizes[round].max(200)).map(sample).collect();
-        let centres = Centres::fit(&points, sizes[round], &mut random, || self.advance(PASS_STEPS));
-        streets[round].table(0, |_, texture, buckets| {
-            let views = buckets.iter_mut().zip(texture.views_in(profiles));
-            for (bucket, profile) in views.filter(|(_, profile)| profile.is_possible()) {
-                *bucket = centres.nearest(&profile.point()) as u16;
-            }
-            self.advance(1);
-        })
-    }
 }

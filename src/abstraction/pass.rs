@@ -7,7 +7,7 @@ use fearless_simd::{Level, prelude::*};
 use rayon::prelude::*;
 
 use super::board::{Board, Sorted};
-use super::regret;
+use super::regret::{self, Rule};
 use super::shape::{Link, Shape};
 use super::tables::{Sums, Tables};
 use crate::poker::ladder::{Appraisal, Census, Rates};
@@ -17,6 +17,10 @@ use crate::poker::{Ahead, Stakes, Tariff, slot};
 
 /// How many kinds ahead the tables are prefetched.
 const LOOKAHEAD: usize = 4;
+
+/// The part of a negative regret that an update keeps after the first round. Those buckets are met
+/// seldom, so a move that once looked bad must come back in few updates.
+const KEPT: f32 = 0.9;
 
 /// What an update reads.
 pub(super) struct Pass<'a> {
@@ -73,6 +77,19 @@ struct Part<'a> {
 
 thread_local! {
     static SPACE: std::cell::RefCell<Space> = std::cell::RefCell::default();
+}
+
+/// About the bytes of the relays and of every thread's space, where a board leaves so many `hands`.
+pub(super) fn memory(shapes: &[Shape], hands: usize) -> u128 {
+    let slots = |shape: &Shape| hands.min(shape.buckets) * shape.stride();
+    let relays = |(round, shape): (usize, &Shape)| {
+        let downward = if round + 1 < shapes.len() { hands + slots(shape) } else { 0 };
+        shape.groups as u128 * (hands + downward) as u128
+    };
+    // A slot has two chances, three rates and two values, and a hand about ten sums.
+    let space = 7 * shapes.iter().map(slots).max().unwrap_or(0) + 10 * hands;
+    let spaces = (rayon::current_num_threads() * space) as u128;
+    (shapes.iter().enumerate().map(relays).sum::<u128>() + spaces) * size_of::<Octet>() as u128
 }
 
 impl Pass<'_> {
@@ -260,6 +277,8 @@ impl Pass<'_> {
         let buckets = &self.board.rounds[ascent.round].buckets;
         let (mine, theirs) = (betting.entries(me), betting.entries(1 - me));
         let Appraisal { options, masses, .. } = &space.appraisal;
+        let kept = if ascent.round == 0 { 1.0 } else { KEPT };
+        let rule = Rule { weight: self.regret_weight, kept };
         let mut values = vec![Octet::ZERO; mine + 1];
         with_simd!(self.level, simd => for (kind, &bucket) in buckets.iter().enumerate() {
             prefetch(part.their_sums, buckets.get(kind + LOOKAHEAD), theirs);
@@ -273,7 +292,7 @@ impl Pass<'_> {
                 }
             }
             let regrets = &mut part.my_regrets[usize::from(bucket) * mine..][..mine];
-            regret::learn(simd, &betting.decisions[me], (&mut values, self.regret_weight), regrets);
+            regret::learn(simd, &betting.decisions[me], (&mut values, rule), regrets);
             let chances = &space.chances[1 - me][kind * (theirs + 1) + 1..];
             let sums = &mut part.their_sums[usize::from(bucket) * theirs..][..theirs];
             regret::average(chances, (&masses[kind], self.average_weight), sums);

@@ -7,9 +7,14 @@ use crate::poker::lanes::flush;
 use crate::poker::octet::{Octet, PROBLEMS};
 use crate::poker::{Decision, chain, slot};
 
-/// The part of a negative regret that an update keeps. A move that looked bad early on must come
-/// back quickly, since a bucket's hands and the opponent's play keep changing.
-const KEPT: f32 = 0.9;
+/// How an update changes the regrets.
+#[derive(Clone, Copy)]
+pub(super) struct Rule {
+    /// The factor on new regret.
+    pub weight: f32,
+    /// The part of a negative regret that is kept.
+    pub kept: f32,
+}
 
 /// Sets `slots` to the chance that regret matching plays each of them.
 #[inline(always)]
@@ -47,19 +52,19 @@ fn share<S: Simd, const MOVES: usize>(simd: S, regrets: [&Octet; MOVES]) -> [Oct
     chances
 }
 
-/// Adds `weight` times each move's regret. `values` hold what each slot wins before the player's
-/// next decision, and are used up.
+/// Adds each move's regret. `values` hold what each slot wins before the player's next decision, and
+/// are used up.
 #[inline(always)]
 pub(super) fn learn<S: Simd>(
     simd: S,
     decisions: &[Decision],
-    (values, weight): (&mut [Octet], f32),
+    (values, rule): (&mut [Octet], Rule),
     regrets: &mut [Octet],
 ) {
     for decision in decisions.iter().rev() {
         let mean = match (&mut regrets[decision.entries()], &values[decision.slots()]) {
-            ([a, b, c], [x, y, z]) => revise(simd, [a, b, c], [x, y, z], weight),
-            ([a, b], [x, y]) => revise(simd, [a, b], [x, y], weight),
+            ([a, b, c], [x, y, z]) => revise(simd, [a, b, c], [x, y, z], rule),
+            ([a, b], [x, y]) => revise(simd, [a, b], [x, y], rule),
             (_, only) => only[0].get(simd),
         };
         values[slot(decision.parent)].add(simd, mean);
@@ -72,7 +77,7 @@ fn revise<S: Simd, const MOVES: usize>(
     simd: S,
     regrets: [&mut Octet; MOVES],
     values: [&Octet; MOVES],
-    weight: f32,
+    Rule { weight, kept }: Rule,
 ) -> f32x8<S> {
     let chances = share::<S, MOVES>(simd, std::array::from_fn(|index| &*regrets[index]));
     let mut mean = f32x8::splat(simd, 0.0);
@@ -81,7 +86,7 @@ fn revise<S: Simd, const MOVES: usize>(
     }
     for index in 0..MOVES {
         let regret = regrets[index].get(simd) + (values[index].get(simd) - mean) * weight;
-        regrets[index].set(flush(regret.max(regret * KEPT)));
+        regrets[index].set(flush(regret.max(regret * kept)));
     }
     mean
 }

@@ -1,8 +1,8 @@
 //! The betting of each round, and how its lines are laid out in lanes.
 //!
-//! The lines of a round are updated in *groups* of eight. Those of a group differ only in the first
-//! round's betting, so they all lead to the same groups of the next round. The first round has one
-//! line, which fills every lane.
+//! The lines of a round are updated in *groups* of eight. Those of a group differ only in their
+//! *opening*, the first round that can end in several calls, so they all lead to the same groups of
+//! the next round. Until then a round has one line, which fills every lane.
 
 use std::ops::Range;
 
@@ -16,7 +16,7 @@ pub(super) struct Shape {
     pub buckets: usize,
     pub lines: usize,
     pub groups: usize,
-    /// The lines that follow each line of the second round. The first round has none.
+    /// The lines that follow each opening, once that is past.
     branches: Option<usize>,
 }
 
@@ -29,10 +29,11 @@ pub(super) struct Link<'a> {
 impl Shape {
     pub(super) fn all(abstraction: &Abstraction) -> Vec<Self> {
         let table = BettingTable::new(abstraction.rules());
-        let openings = table.rounds[0].calls.len();
+        let openings = table.rounds.iter().map(|round| round.calls.len()).find(|&calls| calls > 1);
+        let openings = openings.unwrap_or(1);
         let shape = |(round, (betting, &buckets)): (usize, (&RoundTable, &usize))| {
             let lines = table.lines(round);
-            let branches = (round > 0).then(|| lines / openings);
+            let branches = (lines > 1).then(|| lines / openings);
             let groups = branches.map_or(1, |branches| openings.div_ceil(PROBLEMS) * branches);
             Self { betting: betting.clone(), buckets, lines, groups, branches }
         };
@@ -75,11 +76,15 @@ impl Shape {
     /// How a group leads to its `child`, counted from its first.
     pub(super) fn links(&self, child: usize) -> impl Iterator<Item = Link<'_>> {
         let calls = self.betting.calls.chunks(self.links_a_child()).nth(child).unwrap_or_default();
-        let link = |(lane, call)| Link { call, lane: self.branches.is_none().then_some(lane) };
+        let link = |(lane, call)| Link { call, lane: self.is_opening().then_some(lane) };
         calls.iter().enumerate().map(link)
     }
 
     fn links_a_child(&self) -> usize {
-        if self.branches.is_none() { PROBLEMS } else { 1 }
+        if self.is_opening() { PROBLEMS } else { 1 }
+    }
+
+    fn is_opening(&self) -> bool {
+        self.lines == 1 && self.betting.calls.len() > 1
     }
 }

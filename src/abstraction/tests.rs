@@ -13,6 +13,7 @@ use crate::game::poker::notation::parse_cards;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::symmetry::SuitGroup;
 use crate::poker::tests::{random_rules, stakes};
+use crate::watch::Watch;
 
 fn short(text: &str, ranks: usize, suits: usize) -> Rules {
     let text = text
@@ -135,7 +136,7 @@ fn random_betting_trains_to_an_equilibrium() {
         rules.private_cards == 2 && deals <= 1
     };
     for rules in (0..).map(random_rules).filter(forgets_nothing).take(20) {
-        let found = trained(&rules, 20_000, 3000).evaluate().unwrap().unwrap().exploitability();
+        let found = trained(&rules, 20_000, 500).evaluate().unwrap().unwrap().exploitability();
         assert!(found < 0.002 * stakes(&rules), "{found} in {rules:?}");
     }
 }

@@ -5,17 +5,18 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::board::Dealer;
-use super::pass::{Pass, Relay};
+use super::board::{Board, Dealer};
+use super::pass::{self, Pass, Relay};
 use super::shape::Shape;
 use super::tables::Tables;
 use super::{Abstraction, Bucketed};
 use crate::engine::Engine;
 use crate::game::poker::betting::MAX_ROUNDS;
 use crate::memory::format_size;
-use crate::poker::octet::Octet;
 use crate::{Error, Evaluation, Result, poker};
 
+/// A short deck or narrow ranges get several boards an iteration, to cover this many hands.
+const HANDS_AN_ITERATION: usize = 1000;
 /// The most canonical infoset-action pairs of a game that is scored during training: a few seconds.
 const MAX_SCORED_PAIRS: u128 = 1_000_000_000;
 /// The entries in a saved chunk, at most.
@@ -56,15 +57,14 @@ impl Trainer {
     /// The most bytes held at once by training and playing, and first by building the abstraction
     /// unless it `is_loaded`.
     pub(crate) fn memory(abstraction: &Abstraction, is_loaded: bool) -> u128 {
-        let hands = Dealer::new(abstraction.rules()).hands();
-        let bytes = |shape: Shape| {
+        let (shapes, hands) = (Shape::all(abstraction), Dealer::new(abstraction.rules()).hands());
+        let bytes = |shape: &Shape| {
             let entries = shape.betting.entries(0) + shape.betting.entries(1);
-            let relay = (2 * hands + hands.min(shape.buckets) * entries) * size_of::<Octet>();
-            let group = shape.buckets * entries * Tables::BYTES_AN_ENTRY + relay;
+            let group = shape.buckets * entries * Tables::BYTES_AN_ENTRY;
             let row = 2 * shape.stride() * size_of::<f32>();
             shape.groups as u128 * group as u128 + shape.rows() as u128 * row as u128
         };
-        let tables: u128 = Shape::all(abstraction).into_iter().map(bytes).sum();
+        let tables = shapes.iter().map(bytes).sum::<u128>() + pass::memory(&shapes, hands);
         let (buckets, building) = abstraction.memory();
         u128::from(buckets) + tables.max(if is_loaded { 0 } else { building.into() })
     }
@@ -134,16 +134,9 @@ impl Trainer {
     pub(crate) fn policy(&self) -> Result<Bucketed> {
         Bucketed::new(Arc::clone(&self.abstraction), &self.tables)
     }
-}
 
-impl Engine for Trainer {
     /// Iteration `t` has weight `t` in the regrets, and its square in the average.
-    fn iterate(&mut self) -> Result<()> {
-        self.iterations += 1;
-        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
-        // The first streams build the abstraction.
-        random.set_stream(self.iterations.wrapping_add(MAX_ROUNDS as u64));
-        let board = self.dealer.deal(&self.abstraction, &mut random);
+    fn train_on(&mut self, board: &Board) {
         let rules = self.abstraction.rules();
         let stakes = rules.blinds.iter().copied().chain(rules.rounds.iter().map(|round| round.bet));
         let (largest, weight) = (stakes.fold(rules.big_blind, f64::max), self.iterations as f64);
@@ -151,7 +144,7 @@ impl Engine for Trainer {
             let pass = Pass {
                 level: crate::simd::level(),
                 shapes: &self.shapes,
-                board: &board,
+                board,
                 player,
                 reach_scale: 1.0 / self.dealer.totals[1 - player],
                 chip_scale: 1.0 / largest,
@@ -163,6 +156,18 @@ impl Engine for Trainer {
                 let entries = betting.entries(0) + betting.entries(1);
                 self.touched += (lines * entries * board.weights[player].len()) as u64;
             }
+        }
+    }
+}
+
+impl Engine for Trainer {
+    fn iterate(&mut self) -> Result<()> {
+        self.iterations += 1;
+        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
+        // The first streams build the abstraction.
+        random.set_stream(self.iterations.wrapping_add(MAX_ROUNDS as u64));
+        for _ in 0..HANDS_AN_ITERATION.div_ceil(self.dealer.hands()) {
+            self.train_on(&self.dealer.deal(&self.abstraction, &mut random));
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output::{note, shows_progress};
 use crate::Error;
-use crate::abstraction::Watch;
+use crate::watch::Watch;
 
 /// Runs `job`, which may report its steps. `template` is indicatif's.
 pub(super) fn watch<T>(template: &str, job: impl FnOnce(Watch) -> T) -> T {

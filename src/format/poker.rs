@@ -125,7 +125,29 @@ fn check_ranges(rules: &Rules) -> Result<()> {
             "oop and ip can never be dealt together on {board}: every pair of their hands shares a card; widen a range"
         )));
     }
+    if rules.ranges.iter().all(Option::is_some) && !meet_often(rules, &hands) {
+        return Err(Error::Invalid(format!(
+            "oop and ip block each other in over 99.99% of deals on {board}, and rounding would swamp the rest; raise the smallest weights"
+        )));
+    }
     Ok(())
+}
+
+/// The engine finds the pairs that can be dealt by taking the blocked ones from all, in `f32`.
+fn meet_often(rules: &Rules, hands: &[Vec<CardSet>; 2]) -> bool {
+    const LEAST_SHARE: f64 = 1e-4;
+    let [first, second] = [0, 1].map(|player| {
+        let weigh = |&hand| (hand, rules.dealt_weight(player, hand));
+        hands[player].iter().map(weigh).collect::<Vec<_>>()
+    });
+    let (mut all, mut apart) = (0.0, 0.0);
+    for (hand, weight) in first {
+        for &(other, other_weight) in &second {
+            all += weight * other_weight;
+            apart += if hand.overlaps(other) { 0.0 } else { weight * other_weight };
+        }
+    }
+    apart > LEAST_SHARE * all
 }
 
 #[cfg(test)]

@@ -7,8 +7,8 @@ use fearless_simd::prelude::*;
 
 use super::hands::Hands;
 use super::kernel::{Goal, flat};
-use super::kinds::{Kinds, tags_of};
-use super::ladder::{Entrant, Foothold, Ladder, Rates, Tally};
+use super::kinds::Kinds;
+use super::ladder::{Foothold, Ladder, Rates, Tally};
 use super::lanes::with_simd;
 use super::layout::Layout;
 use super::lines::Branch;
@@ -52,27 +52,19 @@ impl Finale {
         deals: impl Iterator<Item = (CardSet, f32)>,
         policy: &dyn Buckets,
     ) -> Self {
-        let entrant = |(index, &(hand, _)): (usize, &(CardSet, _))| {
-            (
-                hand,
-                Entrant { rank: 0, kind: 0, tags: tags_of(hand), place: classes.class_of(index) },
-            )
-        };
-        let free =
-            layout.start.hands.iter().enumerate().filter(|(_, hand)| !hand.0.overlaps(board));
-        let (hands, blanks): (Vec<_>, Vec<_>) = free.map(entrant).unzip();
+        let all = layout.start.hands.iter().enumerate();
+        let free = all.filter(|(_, hand)| !hand.0.overlaps(board));
+        let (hands, places): (Vec<_>, Vec<_>) =
+            free.map(|(index, hand)| (hand.0, classes.class_of(index))).unzip();
         let round = layout.stages[layout.stages.len() - 1].round;
-        let mut kinds = Kinds::default();
+        let (mut kinds, mut buckets) = (Kinds::default(), vec![0; hands.len()]);
         let ladder = |(cards, weight): (CardSet, f32)| {
             let board = board.union(cards);
-            let mut entrants = Vec::with_capacity(hands.len());
-            let keys = in_order(layout, (round, board), &hands, policy);
-            for equals in keys.chunk_by(|one, next| one >> 16 == next >> 16) {
-                let (rank, kind) = ((equals[0] >> 32) as u32, kinds.of((equals[0] >> 16) as u16));
-                let blank = |key: &u64| blanks[usize::from(*key as u16)];
-                entrants.extend(equals.iter().map(|key| Entrant { rank, kind, ..blank(key) }));
-            }
-            (Ladder::new(&entrants), weight)
+            policy.sort(round, board, &hands, &mut buckets);
+            let rank = |hand: CardSet| {
+                (!hand.overlaps(cards)).then(|| layout.ranking.strength(hand.union(board)))
+            };
+            (kinds.ladder((&hands, &buckets), rank, |index, _| places[index]), weight)
         };
         Self {
             ladders: deals.map(ladder).collect(),
@@ -164,24 +156,4 @@ impl FinaleSpace {
             zeroed(row, length);
         }
     }
-}
-
-/// Those of `hands` that `board` leaves, sorted as `strength << 32 | bucket << 16 | index`.
-fn in_order(
-    layout: &Layout,
-    (round, board): (usize, CardSet),
-    hands: &[CardSet],
-    policy: &dyn Buckets,
-) -> Vec<u64> {
-    let mut buckets = vec![0; hands.len()];
-    policy.sort(round, board, hands, &mut buckets);
-    let mut keys = Vec::with_capacity(hands.len());
-    for (index, (hand, bucket)) in (0..).zip(hands.iter().zip(buckets)) {
-        if !hand.overlaps(board) {
-            let strength = layout.ranking.strength(hand.union(board));
-            keys.push(u64::from(strength) << 32 | u64::from(bucket) << 16 | index);
-        }
-    }
-    keys.sort_unstable();
-    keys
 }

@@ -30,8 +30,10 @@ impl Start {
     /// The start of the game.
     pub(crate) fn of(rules: &Rules) -> Self {
         let unseen = rules.undealt();
-        let weights =
-            |hand| [0, 1].map(|player| Some(rules.weight(player, hand)).filter(|&w| w > 0.0));
+        let weight = |player, hand| {
+            (rules.weight(player, hand) > 0.0).then(|| rules.dealt_weight(player, hand))
+        };
+        let weights = |hand| [0, 1].map(|player| weight(player, hand));
         let hands =
             unseen.subsets(rules.private_cards).into_iter().map(|hand| (hand, weights(hand)));
         Self {

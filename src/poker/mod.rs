@@ -41,7 +41,7 @@ pub(crate) use disk::{check_space, prepare_folder};
 pub(crate) use estimate::{Estimate, estimate};
 pub(crate) use findings::Findings;
 pub(crate) use kernel::{Ahead, Goal, ladder, lanes, octet};
-pub(crate) use kinds::{Kinds, tags_of};
+pub(crate) use kinds::Kinds;
 pub(crate) use layout::Start;
 pub(crate) use options::Options;
 pub use options::Precision;

@@ -40,11 +40,17 @@ impl<'a> Question<'a> {
         Self { policies: [policy; 2], goals: EVALUATION, locks: None, observer: None }
     }
 
+    /// Only the `goals` of `player`.
+    pub(crate) fn only(player: usize, goals: &'a [Goal], policy: &'a dyn Policy) -> Self {
+        let mut question = Self { goals: [&[]; 2], ..Self::evaluation(policy) };
+        question.goals[player] = goals;
+        question
+    }
+
     /// The value to `player` of following `own` against `other`.
     pub(crate) fn value(player: usize, own: &'a dyn Policy, other: &'a dyn Policy) -> Self {
-        let mut question = Self { goals: [&[]; 2], ..Self::evaluation(other) };
+        let mut question = Self::only(player, &[Goal::Expected], other);
         question.policies[player] = own;
-        question.goals[player] = &[Goal::Expected];
         question
     }
 }

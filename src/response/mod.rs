@@ -11,12 +11,12 @@ mod tests;
 
 use journal::Journal;
 
-use crate::abstraction::Watch;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::symmetry::SuitGroup;
 use crate::poker::lanes::Tile;
 use crate::poker::{Buckets, Place, Policy, Question, Start, Walk, evaluation};
+use crate::watch::Watch;
 use crate::{Error, Evaluation, Result, cluster};
 
 /// A strategy to score.

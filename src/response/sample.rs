@@ -146,7 +146,7 @@ fn responses(
             player,
             &average(seen.map(|(_, &draw)| draw).collect()),
         )?;
-        let mut question = only(player, &[Goal::Expected], policy);
+        let mut question = Question::only(player, &[Goal::Expected], policy);
         question.policies[player] = &opening;
         let walk = scoring.walk(question)?;
         let wins = if fold.is_some() { &mut responses.held_out } else { &mut responses.fitted };
@@ -161,12 +161,6 @@ fn responses(
 fn average(draws: Vec<&[f64]>) -> Vec<f64> {
     let at = |index: usize| draws.iter().map(|draw| draw[index]).sum::<f64>() / draws.len() as f64;
     (0..draws[0].len()).map(at).collect()
-}
-
-fn only<'a>(player: usize, goal: &'a [Goal], policy: &'a dyn Policy) -> Question<'a> {
-    let mut question = Question { goals: [&[]; 2], ..Question::evaluation(policy) };
-    question.goals[player] = goal;
-    question
 }
 
 fn summarise(values: &[f64], [first, second]: [Responses; 2]) -> Score {
@@ -209,7 +203,10 @@ impl Opening {
             rows.lock().unwrap_or_else(PoisonError::into_inner).extend(chosen);
         };
         scoring
-            .walk(Question { observer: Some(&observer), ..only(player, &[Goal::Best], policy) })?
+            .walk(Question {
+                observer: Some(&observer),
+                ..Question::only(player, &[Goal::Best], policy)
+            })?
             .conclude(sums)?;
         Ok(Self { symmetry, rows: rows.into_inner().unwrap_or_else(PoisonError::into_inner) })
     }

@@ -9,11 +9,11 @@ use super::observer::{Observer, Outcome};
 use super::plan::{Plan, Target};
 use super::solver::{Facts, Solver, choose};
 use super::stretch::Stretch;
-use crate::abstraction::Watch;
 use crate::catalog::Definition;
 use crate::checkpoint::{Checkpoint, Destination, Digest, EngineKind, Header, History, Point};
 use crate::settings::Settings;
 use crate::tree::fingerprint;
+use crate::watch::Watch;
 use crate::{Error, Evaluation, Game, Result, cluster};
 
 /// A game in training, on whichever engine suits it. The [module](super) has an example.

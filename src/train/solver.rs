@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::bucketed;
 use super::limits::Limits;
 use super::siting::Siting;
-use crate::abstraction::{Trainer, Watch};
+use crate::abstraction::Trainer;
 use crate::catalog::{AnyGame, Stakes, with_game};
 use crate::cfr::{self, Algorithm, Mccfr, Updates};
 use crate::checkpoint::{Checkpoint, EngineKind};
@@ -14,6 +14,7 @@ use crate::game::poker::rules::Rules;
 use crate::poker::{self, Precision};
 use crate::settings::Settings;
 use crate::tree::{Census, Locks, Tree};
+use crate::watch::Watch;
 use crate::{Device, Error, Game, Result, cluster};
 
 /// A best response costs an engine that visits the whole tree no more than this many iterations.

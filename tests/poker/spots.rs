@@ -57,3 +57,20 @@ fn a_tiny_weight_counts_exactly() {
     let score = Sandbox::default().json(&format!("exploitability uniform --game {game}"));
     assert_close(number(&score["value"][0]), 20.0 * 0.999 / 1.001, 1e-5);
 }
+
+/// AsKd can never be dealt against AsAh, so however light the rest are, the game is that without it.
+#[test]
+fn a_hand_that_is_never_dealt_changes_nothing() {
+    let sandbox = Sandbox::default();
+    for options in ["", "--buckets 2000"] {
+        let score = |ip: &str| {
+            let game = format!("holdem -p board=KsTh7d4c2s -p cap=1 -p oop=AsAh -p ip={ip}");
+            let run = sandbox.json(&format!("train {game} {options} --iterations 2000 --no-save"));
+            [&run["value"][0], &run["best_response"][0], &run["best_response"][1]].map(number)
+        };
+        let light = "AsKd,QsQh:0.000000001,3s3h:0.000000001,KhKc:0.000000001";
+        for (found, plain) in score(light).into_iter().zip(score("QsQh,3s3h,KhKc")) {
+            assert_close(found, plain, 0.02);
+        }
+    }
+}

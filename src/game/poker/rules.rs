@@ -88,4 +88,13 @@ impl Rules {
     pub(crate) fn weight(&self, player: usize, hand: CardSet) -> f64 {
         self.ranges[player].as_ref().map_or(1.0, |range| range.get(&hand).copied().unwrap_or(0.0))
     }
+
+    /// The [weight](Self::weight), but 0 for a hand that every opposing hand blocks in a game of two. It is never
+    /// dealt, and its weight would only drown the others' in rounding.
+    pub(crate) fn dealt_weight(&self, player: usize, hand: CardSet) -> f64 {
+        let taken = hand.union(self.given());
+        let meets = |range: &Range| range.keys().any(|other| !other.overlaps(taken));
+        let is_dealt = self.ranges[1 - player].as_ref().is_none_or(meets);
+        if is_dealt { self.weight(player, hand) } else { 0.0 }
+    }
 }

@@ -15,7 +15,7 @@ impl Octet {
     pub(crate) const ZERO: Self = Self([0.0; PROBLEMS]);
 
     #[inline(always)]
-    pub(crate) fn of<S: Simd>(value: f32x8<S>) -> Self {
+    pub(super) fn of<S: Simd>(value: f32x8<S>) -> Self {
         let mut octet = Self::ZERO;
         octet.set(value);
         octet
