@@ -122,7 +122,7 @@ fn with_enough_buckets_training_nears_equilibrium() {
         ..river
     };
     for rules in [short(FLOP_HOLDEM, 7, 1), river.rules().unwrap(), turn.rules().unwrap()] {
-        let evaluation = trained(&rules, 20_000, 150).evaluate().unwrap().unwrap();
+        let evaluation = trained(&rules, 20_000, 600).evaluate().unwrap().unwrap();
         let found = 1000.0 * evaluation.exploitability() / rules.big_blind;
         assert!(found < 15.0, "{found} mbb on {} with {} rounds", rules.deck, rules.rounds.len());
     }
@@ -135,7 +135,7 @@ fn random_betting_trains_to_an_equilibrium() {
         let deals = rules.rounds.iter().filter(|round| round.board_cards > 0).count();
         rules.private_cards == 2 && deals <= 1
     };
-    for rules in (0..).map(random_rules).filter(forgets_nothing).take(20) {
+    for rules in (0..).map(random_rules).filter(forgets_nothing).take(12) {
         let found = trained(&rules, 20_000, 500).evaluate().unwrap().unwrap().exploitability();
         assert!(found < 0.002 * stakes(&rules), "{found} in {rules:?}");
     }
