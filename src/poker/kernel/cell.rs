@@ -89,9 +89,22 @@ fn widen<S: Simd>(simd: S, codes: &[i16; LANES]) -> i32x16<S> {
 /// Saturates, which clamps a code to its range.
 #[inline(always)]
 fn narrow<S: Simd>(wide: i32x16<S>) -> i16x16<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let fearless_simd::Level::Avx512(avx512) = wide.simd.level() {
+        // One instruction, where splitting and packing take three.
+        return i16x16::load_array_ref(wide.simd, &narrow_at_once(avx512, wide.into()));
+    }
     let (low, high) = wide.split();
     low.saturating_narrow(high)
 }
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn narrow_at_once(avx512: Avx512, wide: [i32; LANES]) -> [i16; LANES] {
+        bytemuck::cast(std::arch::x86_64::_mm512_cvtsepi32_epi16(bytemuck::cast(wide)))
+    }
+);
 
 /// The kind of cell in a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
