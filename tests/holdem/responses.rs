@@ -33,7 +33,7 @@ fn always_call_has_its_published_exploitability() {
 }
 
 #[test]
-#[ignore = "takes up to an hour; run it with --release"]
+#[ignore = "takes minutes; run it with --release"]
 fn always_raise_has_its_published_exploitability() {
     assert_exact("always-raise", 3697.693);
 }
