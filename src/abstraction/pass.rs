@@ -3,7 +3,7 @@
 //! The opponent's reach goes down round by round, and the values come back up. The groups of a
 //! round have their own parts of the tables, so threads take them in any order to the same result.
 
-use fearless_simd::{Level, prelude::*};
+use fearless_simd::Level;
 use rayon::prelude::*;
 
 use super::board::{Board, Sorted};
@@ -95,8 +95,8 @@ pub(super) fn memory(shapes: &[Shape], hands: usize) -> u128 {
 impl Pass<'_> {
     /// `relays` are by round and group.
     pub(super) fn run(&self, tables: &mut [[Tables; 2]], relays: &mut [Vec<Relay>]) {
-        for round in 0..self.shapes.len() - 1 {
-            self.descend(round, &tables[round][1 - self.player], relays);
+        for (round, tables) in tables[..self.shapes.len() - 1].iter().enumerate() {
+            self.descend(round, &tables[1 - self.player], relays);
         }
         for round in (0..self.shapes.len()).rev() {
             self.ascend(round, &mut tables[round], relays);

@@ -3,8 +3,6 @@
 //! Nearly all of a best response in hold'em is spent on the river. Here all the last boards after
 //! one board take many lines at once, in the lanes of a [`Ladder`].
 
-use fearless_simd::prelude::*;
-
 use super::hands::Hands;
 use super::kernel::{Goal, flat};
 use super::kinds::Kinds;

@@ -57,7 +57,7 @@ macro_rules! with_simd {
     }};
     (@try $level:expr, $simd:ident => $body:expr; $($token:ident)*) => {
         $(if let Some($simd) = $level.$token() {
-            $simd.vectorize(#[inline(always)] || $body)
+            fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
         } else)* {
             unreachable!("every x86-64 processor has SSE2")
         }

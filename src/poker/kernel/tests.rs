@@ -1,6 +1,5 @@
 //! Each kernel against a plain version, on every instruction set that the machine has.
 
-use fearless_simd::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 

@@ -4,7 +4,7 @@
 
 use fearless_simd::{Level, f32x8, prelude::*};
 
-use super::{Ladder, Loads, Menu, OPTIONS, Octet, Rates, TAGS, Worth, load, widen, zeroed};
+use super::{Ladder, Loads, Menu, OPTIONS, Octet, Rates, TAGS, Worth, load, mix, widen, zeroed};
 use crate::poker::lanes::with_simd;
 
 /// How much each item counts in its kind's sums, and the totals of that for each share and run.
@@ -151,13 +151,4 @@ impl Ladder {
             }
         }
     }
-}
-
-#[inline(always)]
-fn mix<S: Simd>(values: [f32x8<S>; OPTIONS], chances: [f32x8<S>; OPTIONS]) -> f32x8<S> {
-    let mut mean = values[0] * chances[0];
-    for option in 1..OPTIONS {
-        mean += values[option] * chances[option];
-    }
-    mean
 }

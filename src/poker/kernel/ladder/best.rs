@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, f32x8, prelude::*};
 
-use super::{Ladder, Loads, Menu, OPTIONS, Octet, Run, TAGS, Worth, widen};
+use super::{Ladder, Loads, Menu, OPTIONS, Octet, Run, TAGS, Worth, load, mix, widen};
 use crate::poker::lanes::with_simd;
 
 /// Where a climb adds `weight` times each item's value, by place.
@@ -71,11 +71,7 @@ impl Ladder {
                 leading.set(best);
             }
             if let Some(expected) = tally.expected.get_mut(place) {
-                let mut mean = values[0] * rates.chance[0].get(simd);
-                for option in 1..OPTIONS {
-                    mean += values[option] * rates.chance[option].get(simd);
-                }
-                expected.add(simd, mean * scale);
+                expected.add(simd, mix(values, load(simd, &rates.chance)) * scale);
             }
         }
     }

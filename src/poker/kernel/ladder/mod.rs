@@ -38,8 +38,8 @@ impl Rates {
     #[inline(always)]
     fn even<S: Simd>(&self, simd: S) -> [f32x8<S>; OPTIONS] {
         let mut even = load(simd, &self.low);
-        for option in 0..OPTIONS {
-            even[option] += self.step[option].get(simd);
+        for (even, step) in even.iter_mut().zip(&self.step) {
+            *even += step.get(simd);
         }
         even
     }
@@ -183,8 +183,8 @@ impl Ladder {
     ) {
         for (run, mass) in self.runs[runs.clone()].iter().zip(&loads.runs[runs]) {
             let rates = load(simd, pick(&menu.rates[usize::from(run.kind)]));
-            for option in 0..OPTIONS {
-                worth.total[option] += mass.get(simd) * rates[option];
+            for (total, rate) in worth.total.iter_mut().zip(&rates) {
+                *total += mass.get(simd) * *rate;
             }
             let shares = widen(&run.shares);
             for (&tag, share) in self.tags[shares.clone()].iter().zip(&loads.shares[shares]) {
@@ -204,6 +204,15 @@ fn load<S: Simd>(simd: S, octets: &[Octet; OPTIONS]) -> [f32x8<S>; OPTIONS] {
         vectors[option] = octets[option].get(simd);
     }
     vectors
+}
+
+#[inline(always)]
+fn mix<S: Simd>(values: [f32x8<S>; OPTIONS], chances: [f32x8<S>; OPTIONS]) -> f32x8<S> {
+    let mut mean = values[0] * chances[0];
+    for option in 1..OPTIONS {
+        mean += values[option] * chances[option];
+    }
+    mean
 }
 
 #[inline(always)]
