@@ -5,7 +5,7 @@
 use fearless_simd::{Level, f32x8, prelude::*};
 
 use super::{Ladder, Loads, Menu, OPTIONS, Octet, Rates, TAGS, Worth, load, mix, widen, zeroed};
-use crate::poker::lanes::with_simd;
+use crate::poker::kernel::lanes::with_simd;
 
 /// How much each item counts in its kind's sums, and the totals of that for each share and run.
 pub(crate) struct Census {

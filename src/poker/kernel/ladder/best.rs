@@ -3,7 +3,7 @@
 use fearless_simd::{Level, f32x8, prelude::*};
 
 use super::{Ladder, Loads, Menu, OPTIONS, Octet, Run, TAGS, Worth, load, mix, widen};
-use crate::poker::lanes::with_simd;
+use crate::poker::kernel::lanes::with_simd;
 
 /// Where a climb adds `weight` times each item's value, by place.
 pub(in crate::poker) struct Tally<'a> {

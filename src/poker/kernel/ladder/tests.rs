@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
-use crate::poker::octet::PROBLEMS;
+use crate::poker::kernel::octet::PROBLEMS;
 use crate::simd::levels;
 
 const KINDS: usize = 3;
