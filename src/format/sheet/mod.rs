@@ -76,7 +76,7 @@ impl<'a> Sheet<'a> {
             }
             (numbers, split_rows)
         };
-        let found = DELIMITERS.into_iter().rev().filter(|&d| sample.contains(char::from(d)));
+        let found = DELIMITERS.into_iter().rev().filter(|&d| occurs_unquoted(sample, d));
         Self { file, text, start: 0, delimiter: found.max_by_key(score).unwrap_or(b',') }
     }
 
@@ -130,6 +130,17 @@ impl<'a> Sheet<'a> {
         }
         syntax_error(self.file, self.text, offset, message)
     }
+}
+
+/// Whether `delimiter` stands outside the quoted cells. A quote in the middle of a cell opens none.
+fn occurs_unquoted(text: &str, delimiter: u8) -> bool {
+    let (mut is_quoted, mut may_open) = (false, true);
+    text.bytes().any(|byte| {
+        let toggles = byte == b'"' && (is_quoted || may_open);
+        is_quoted ^= toggles;
+        may_open = toggles || byte == b'\n' || DELIMITERS.contains(&byte);
+        byte == delimiter && !is_quoted
+    })
 }
 
 /// The end of a first line such as `sep=;`, and its delimiter.
@@ -187,6 +198,8 @@ mod tests {
             ("1,\t2\n3,\t4\n", b','),
             ("1,5\t2\n", b'\t'),
             ("sep=:\n1:2\n", b':'),
+            (",\"a;1;2\"\";3;\"\nU,1\n", b','),
+            ("Payoffs, 5\" wide\n1;2\n3;4\n", b';'),
         ];
         for (text, delimiter) in cases {
             assert_eq!(Sheet::new("f", text).delimiter(), delimiter, "{text}");
