@@ -67,7 +67,13 @@ fn a_doubtful_file_is_refused_with_its_place_and_cause() {
 
 #[test]
 fn labels_that_look_like_formulas_or_numbers_survive_a_round_trip() {
-    for text in [",=1+1,\"a;b\"\n@x,1,2\n+y,3,4", "a\\b,9,1,5\n3,1,2,3\n4,4,5,6", "5", "x,1\ny,2"] {
+    for text in [
+        ",=1+1,\"a;b\"\n@x,1,2\n+y,3,4",
+        "a\\b,9,1,5\n3,1,2,3\n4,4,5,6",
+        "5",
+        "x,1\ny,2",
+        "a\\b,1/3,1\n1/2,1,2\n1,3,4",
+    ] {
         let (game, mut copy) = (read_csv("f", text).unwrap(), Vec::new());
         write_csv(&NormalForm::full(&game).unwrap(), &mut copy).unwrap();
         let copy = String::from_utf8(copy).unwrap();

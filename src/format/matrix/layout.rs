@@ -167,7 +167,8 @@ fn heads_numbers(sheet: &Sheet<'_>, rows: &[Row], used: &[usize]) -> Result<bool
         return Ok(false);
     }
     let across = || used[1..].iter().map(|&column| rows[0].cell(column));
-    if is_split(corner) && !below().any(is_split) {
+    let is_split_word = |cell: &str| is_split(cell) && !is_number(cell);
+    if corner == CORNER || (is_split(corner) && !below().any(is_split_word)) {
         return Ok(true);
     }
     if !below().all(is_number) {
