@@ -103,8 +103,8 @@ impl Command {
 /// Runs the command that the process was given, and gives its exit status.
 pub fn main() -> ExitCode {
     platform::prepare_for_limits();
-    cluster::leave(cluster::join().and_then(|()| run())).unwrap_or_else(|error| {
-        note(format_args!("error: {error}"));
+    let report = |error: &crate::Error| note(format_args!("error: {error}"));
+    cluster::leave(cluster::join().and_then(|()| run()), report).unwrap_or_else(|error| {
         ExitCode::from(if error.is_bad_input() { BAD_INPUT } else { FAILED })
     })
 }

@@ -21,7 +21,7 @@ pub(super) fn takes_part<Work: Debug>(work: impl FnOnce() -> Result<(bool, Work)
             "note: rank 0 does this alone; ranks share only the training of heads-up poker \
              without --buckets or mccfr, and its best responses",
         );
-        cluster::leave(Ok(()))?;
+        cluster::leave(Ok(()), |_| ())?;
     }
     Ok(is_shared || cluster::is_first())
 }

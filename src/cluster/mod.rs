@@ -81,15 +81,17 @@ pub(crate) fn join() -> Result<()> {
 }
 
 /// Ends this rank's part in the job, once all have ended theirs, with any rank's error.
-pub(crate) fn leave<T>(outcome: Result<T>) -> Result<T> {
+/// `report` gets that error first, since a launcher kills all ranks as soon as one exits with it.
+pub(crate) fn leave<T>(outcome: Result<T>, report: impl FnOnce(&Error)) -> Result<T> {
     if ranks() == 1 {
-        return outcome;
+        return outcome.inspect_err(report);
     }
     let meetings = std::iter::repeat_with(|| Meeting::hold(LEAVING, outcome.as_ref().err(), 0));
     let last = { meetings }.find(|meeting| meeting.purposes == [LEAVING; 2]);
+    let outcome = last.and_then(|meeting| meeting.error).map_or(outcome, Err).inspect_err(report);
     IS_LINKED.store(false, Relaxed);
     link::close();
-    last.and_then(|meeting| meeting.error).map_or(outcome, Err)
+    outcome
 }
 
 /// Gives every rank an error if any has one.
