@@ -58,17 +58,7 @@ mod rational;
 
 mod words;
 
-mod platform;
-
-mod cluster;
-
-mod memory;
-
-mod cache;
-
-mod codec;
-
-mod simd;
+mod system;
 
 pub mod game;
 
@@ -86,15 +76,9 @@ mod draw;
 
 mod poker;
 
-mod abstraction;
-
-mod response;
-
 mod catalog;
 
-mod listing;
-
-mod settings;
+mod strategy_file;
 
 mod checkpoint;
 
@@ -103,6 +87,7 @@ pub mod train;
 pub mod strategy;
 
 #[doc(hidden)]
+#[path = "bin/counterfold/cli.rs"]
 pub mod cli;
 
 pub use catalog::Definition;

@@ -5,7 +5,7 @@ use divan::counter::ItemsCount;
 use fearless_simd::Level;
 
 use super::kernel::*;
-use crate::simd::levels;
+use crate::system::simd::levels;
 
 const TILES: usize = 68;
 const ENTRIES: usize = 13;

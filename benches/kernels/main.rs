@@ -2,9 +2,12 @@
 //! machine has: `cargo bench --bench kernels`.
 
 // The kernels are private to the library, so their source is compiled again here, in part unused.
-#[allow(unused)]
-#[path = "../../src/simd.rs"]
-mod simd;
+#[path = "."]
+mod system {
+    #[allow(unused)]
+    #[path = "../../src/system/simd.rs"]
+    pub(crate) mod simd;
+}
 
 #[path = "."]
 mod poker {

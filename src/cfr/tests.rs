@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::{Algorithm, Decision, Mccfr, RegretRule, Solver, Updates};
+use crate::Game;
 use crate::engine::Engine;
 use crate::game::{Goofspiel, Kuhn, Leduc, LiarsDice};
+use crate::system::simd;
 use crate::tree::{Locks, Profile, Tree, TreeLocks};
-use crate::{Game, simd};
 
 const MEMORY: u64 = 1 << 30;
 

@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use super::header::{Digest, Header};
 use super::writer;
 use crate::engine::Engine;
-use crate::memory::format_size;
-use crate::{Error, Result, cluster, platform};
+use crate::system::memory::format_size;
+use crate::system::{mpi, platform};
+use crate::{Error, Result};
 
 /// Free space is checked only for tables at least this large, since some file systems report none.
 const SPACE_CHECK_BYTES: u128 = 1 << 20;
@@ -85,13 +86,13 @@ impl Destination {
 
     /// Lets the first rank make the claim, and checks that the others can write beside it.
     fn for_all_ranks(claim: impl FnOnce() -> Result<Self>) -> Result<Self> {
-        if cluster::ranks() == 1 {
+        if mpi::ranks() == 1 {
             return claim();
         }
-        let claimed = cluster::is_first().then(claim).transpose()?;
+        let claimed = mpi::is_first().then(claim).transpose()?;
         let names = |own: &Self| [&own.given, &own.resolved].map(OsString::from);
-        let names = cluster::gather(Ok(claimed.as_ref().map(names)))?.swap_remove(0);
-        let [given, resolved] = names.ok_or_else(cluster::out_of_step)?.map(PathBuf::from);
+        let names = mpi::gather(Ok(claimed.as_ref().map(names)))?.swap_remove(0);
+        let [given, resolved] = names.ok_or_else(mpi::out_of_step)?.map(PathBuf::from);
         let destination = claimed.unwrap_or(Self { given, resolved, lock: None });
         let tried = destination.open_partial().map(drop);
         destination.remove_partial();
@@ -164,15 +165,15 @@ impl Destination {
             platform::sync_folder(self.folder())
         };
         let renamed = if self.lock.is_some() { rename() } else { Ok(()) };
-        cluster::agree(renamed.map(|()| digest).map_err(|error| self.failed(error)))
+        mpi::agree(renamed.map(|()| digest).map_err(|error| self.failed(error)))
     }
 
     /// The first rank makes the file, and then the others open it.
     fn open_partial(&self) -> Result<File> {
         let created = self.lock.is_some().then(|| self.create_partial()).transpose();
-        let created = cluster::agree(created.map_err(|error| self.failed(error)))?;
+        let created = mpi::agree(created.map_err(|error| self.failed(error)))?;
         let opened = created.map_or_else(|| File::options().write(true).open(self.partial()), Ok);
-        cluster::agree(opened.map_err(|error| {
+        mpi::agree(opened.map_err(|error| {
             Error::Invalid(format!(
                 "cannot write {}: {error}; give --out a place on a file system that all ranks share",
                 self.given.display()

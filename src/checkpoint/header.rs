@@ -4,10 +4,10 @@ use std::fmt;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::settings::Settings;
 use crate::Evaluation;
 use crate::catalog::Definition;
 use crate::poker::Precision;
-use crate::settings::Settings;
 
 /// Everything about a run but what its engine holds.
 #[derive(Clone, Debug, PartialEq)]

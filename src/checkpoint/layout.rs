@@ -17,7 +17,7 @@ pub(super) const VERSION: u32 = 1;
 /// The chunk's bytes as they are.
 pub(super) const CODEC_PLAIN: u16 = 0;
 
-/// The blocks of [`crate::codec`].
+/// The blocks of [`crate::system::codec`].
 pub(super) const CODEC_LZ4: u16 = 1;
 
 const FIXED_WIDTH: Configuration<LittleEndian, Fixint> = bincode::config::legacy();

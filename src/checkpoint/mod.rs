@@ -7,6 +7,7 @@ mod header;
 mod layout;
 mod reader;
 mod sections;
+pub(crate) mod settings;
 mod writer;
 
 pub use destination::Destination;

@@ -13,8 +13,9 @@ use super::layout::{CODEC_LZ4, CODEC_PLAIN, Entry, MAGIC, Preamble, VERSION, uns
 use super::sections::{self, EngineState, Fault, MAX_HEADER_BYTES};
 use crate::catalog::Definition;
 use crate::engine::Engine;
-use crate::platform::storage;
-use crate::{Error, Result, codec};
+use crate::system::codec;
+use crate::system::platform::storage;
+use crate::{Error, Result};
 
 /// The page cache drops only whole folios, which are at most this large.
 const FOLIO_BYTES: u64 = 2 << 20;

@@ -6,11 +6,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::header::{EngineKind, Header, History, Point};
+use super::settings::Settings;
 use crate::Evaluation;
 use crate::catalog::{Definition, FileKind, Origin};
 use crate::cfr::{Algorithm, DcfrExponents, Updates};
-use crate::listing::Lock;
-use crate::settings::Settings;
+use crate::strategy_file::Lock;
 
 /// The largest header, game file included.
 pub(super) const MAX_HEADER_BYTES: usize = 1 << 30;
@@ -246,8 +246,8 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::listing::Lock;
     use crate::poker::Precision;
+    use crate::strategy_file::Lock;
 
     fn header() -> Header {
         let origin = Origin::File { name: "a.csv".into(), kind: FileKind::Csv, text: "1".into() };

@@ -11,8 +11,9 @@ use super::header::{Digest, Header};
 use super::layout::{CODEC_LZ4, CODEC_PLAIN, Entry, MAGIC, Preamble, VERSION, seal};
 use super::sections::{self, EngineState};
 use crate::engine::Engine;
-use crate::platform::storage;
-use crate::{Error, Result, cluster, codec};
+use crate::system::platform::storage;
+use crate::system::{codec, mpi};
+use crate::{Error, Result};
 
 /// A rank gathers this much before it agrees with the others on where to write it.
 const SHARED_BATCH_BYTES: usize = 2 << 20;
@@ -49,7 +50,7 @@ pub(super) fn write(
     let mut preamble = Preamble {
         file_bytes: 0,
         // The first rank's header is the one written, and the ranks' clocks differ.
-        header_bytes: cluster::gather(Ok(encoded_header.len() as u64))?[0],
+        header_bytes: mpi::gather(Ok(encoded_header.len() as u64))?[0],
         chunks: engine.chunk_count() as u64,
         digest: 0,
         header_checksum: crc32fast::hash(&encoded_header),
@@ -66,7 +67,7 @@ pub(super) fn write(
         cached: VecDeque::new(),
     };
     while let Some(written) = writer.next_batch(engine)? {
-        cluster::agree(written.map_err(failed))?;
+        mpi::agree(written.map_err(failed))?;
     }
     let entries = in_order(Ok(writer.entries))?;
     let digest = Digest::of(entries.iter().map(|entry| entry.hash));
@@ -76,14 +77,14 @@ pub(super) fn write(
     seal(preamble, VERSION, &mut start);
     start.extend(encoded_header);
     (0..).zip(entries).for_each(|(chunk, entry)| seal(entry, chunk, &mut start));
-    let written = if cluster::is_first() { storage::write_at(file, &start, 0) } else { Ok(()) };
-    cluster::agree(written.and_then(|()| file.sync_all()).map_err(failed))?;
+    let written = if mpi::is_first() { storage::write_at(file, &start, 0) } else { Ok(()) };
+    mpi::agree(written.and_then(|()| file.sync_all()).map_err(failed))?;
     Ok(digest)
 }
 
 /// The chunks that this rank saves. All ranks hold the first.
 fn own_chunks(engine: &dyn Engine) -> Vec<usize> {
-    let first = usize::from(!cluster::is_first());
+    let first = usize::from(!mpi::is_first());
     (first..engine.chunk_count()).filter(|&chunk| engine.holds_chunk(chunk)).collect()
 }
 
@@ -92,7 +93,7 @@ fn in_order<T>(own: Result<Vec<(usize, T)>>) -> Result<Vec<T>>
 where
     T: serde::Serialize + serde::de::DeserializeOwned,
 {
-    let mut all: Vec<_> = cluster::gather(own)?.into_iter().flatten().collect();
+    let mut all: Vec<_> = mpi::gather(own)?.into_iter().flatten().collect();
     all.sort_by_key(|&(chunk, _)| chunk);
     Ok(all.into_iter().map(|(_, item)| item).collect())
 }
@@ -114,16 +115,16 @@ impl Writer<'_> {
     /// Writes this rank's next batch, or gives `None` once no rank has another.
     fn next_batch(&mut self, engine: &mut dyn Engine) -> Result<Option<io::Result<()>>> {
         let known = self.entries.len();
-        let lengths = cluster::gather(self.fill(engine))?;
+        let lengths = mpi::gather(self.fill(engine))?;
         if lengths.iter().all(Option::is_none) {
             return Ok(None);
         }
-        let page = if cluster::ranks() > 1 { PAGE_BYTES } else { 1 };
+        let page = if mpi::ranks() > 1 { PAGE_BYTES } else { 1 };
         let mut own = 0..0;
         for (rank, length) in lengths.into_iter().enumerate() {
             let start = self.end;
             self.end = length.map_or(start, |length| (start + length).next_multiple_of(page));
-            if rank == cluster::rank() {
+            if rank == mpi::rank() {
                 own = start..self.end;
             }
         }
@@ -140,7 +141,7 @@ impl Writer<'_> {
     fn fill(&mut self, engine: &mut dyn Engine) -> Result<Option<u64>> {
         let is_done = self.pending.is_empty();
         self.batch.clear();
-        let enough = if cluster::ranks() > 1 { SHARED_BATCH_BYTES } else { BATCH_BYTES };
+        let enough = if mpi::ranks() > 1 { SHARED_BATCH_BYTES } else { BATCH_BYTES };
         while self.batch.len() < enough
             && let Some(chunk) = self.pending.pop_front()
         {

@@ -13,11 +13,11 @@ use super::placement::Placement;
 use super::policy::Locks;
 use super::share::own_boards;
 use super::streamed::ChunkSource;
-use crate::cluster;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::count::choose;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::symmetry::SuitGroup;
+use crate::system::mpi;
 
 /// Past this many deals in one round, one of them stands for all. No machine holds such a game.
 const MOST_DEALS_LISTED: f64 = 3e6;
@@ -65,7 +65,7 @@ pub(crate) fn estimate(rules: &Rules, options: &Options, locks: Option<&dyn Lock
     let chunk = (largest.entries * lines) as f64 * entry_bytes;
     let threads = rayon::current_num_threads() as f64;
     let base = BASE_BYTES
-        + if cluster::ranks() > 1 { CLUSTER_BYTES } else { 0.0 }
+        + if mpi::ranks() > 1 { CLUSTER_BYTES } else { 0.0 }
         + threads * WORKSPACE_BYTES_A_HAND * layout.start.hands.len() as f64
         + table_bytes(first)
         + first.board_bytes
@@ -181,7 +181,7 @@ impl Counter<'_> {
         sizes.iter().for_each(|&size| all.add(size, copies, calls));
         match sizes[..] {
             [typical] if copies > 1 => {
-                own.add(typical, copies.div_ceil(cluster::ranks() as u128), calls)
+                own.add(typical, copies.div_ceil(mpi::ranks() as u128), calls)
             }
             _ => own_boards(&deals).into_iter().for_each(|board| own.add(sizes[board], 1, calls)),
         }

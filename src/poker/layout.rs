@@ -111,7 +111,7 @@ impl Layout {
             reach_scale: [0, 1].map(|player| scale_to_one(total(player))),
             pair_weight: pair_weight(&start),
             same_hands: start.hands.iter().all(|(_, [one, two])| one.is_some() == two.is_some()),
-            level: crate::simd::level(),
+            level: crate::system::simd::level(),
             stages,
             start,
         }

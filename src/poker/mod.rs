@@ -1,6 +1,8 @@
 //! The vector engine for heads-up limit poker: it walks the public tree with a number for each hand.
 
+pub(crate) mod abstraction;
 mod access;
+pub(crate) mod best_response;
 mod betting_table;
 mod board;
 mod cache;

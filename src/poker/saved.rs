@@ -11,7 +11,7 @@ use super::trunk::Trunk;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::symmetry::{SuitGroup, SuitSwap};
-use crate::memory::{format_argument, format_size};
+use crate::system::memory::{format_argument, format_size};
 use crate::{Error, Result};
 
 /// The most that the chunks kept may take, beyond the latest of each thread.

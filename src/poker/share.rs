@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::board::Deal;
 use super::trunk::Trunk;
-use crate::cluster;
+use crate::system::mpi;
 
 /// This rank's boards among all of them.
 pub(super) struct Share {
@@ -41,8 +41,7 @@ pub(super) fn own_boards(deals: &[Deal]) -> Vec<usize> {
     // A board that stands for more deals has less symmetry, and so larger tables.
     let mut by_size: Vec<usize> = (0..deals.len()).collect();
     by_size.sort_by_key(|&board| Reverse(deals[board].orbit));
-    let mut own: Vec<_> =
-        by_size.into_iter().skip(cluster::rank()).step_by(cluster::ranks()).collect();
+    let mut own: Vec<_> = by_size.into_iter().skip(mpi::rank()).step_by(mpi::ranks()).collect();
     own.sort_unstable();
     own
 }

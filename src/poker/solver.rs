@@ -18,7 +18,8 @@ use super::trunk::Trunk;
 use super::walk::{EVALUATION, evaluation};
 use crate::engine::Engine;
 use crate::game::poker::rules::Rules;
-use crate::{Error, Evaluation, Result, cluster};
+use crate::system::mpi;
+use crate::{Error, Evaluation, Result};
 
 /// The vector engine. Chunk 0 holds the first round, and chunk `j + 1` job `j`.
 ///
@@ -69,7 +70,7 @@ impl Solver {
         let mut trunk = Trunk::new(layout);
         let share = Share::take(&mut trunk);
         let jobs = placement.jobs(&trunk, &share, options)?;
-        let later: usize = cluster::gather(Ok(jobs.entries()))?.into_iter().sum();
+        let later: usize = mpi::gather(Ok(jobs.entries()))?.into_iter().sum();
         Ok(Self {
             tables: Tables::new(*options, trunk.root.span)?,
             entries: (trunk.root.entries[0] + trunk.root.entries[1] + later) as u64,
@@ -108,7 +109,7 @@ impl Solver {
         let access = tables.whole().access(player, step);
         trunk.open(&mut Walker { pass, access, space }, start, branch)?;
         let ran = jobs.run(&Work { trunk, pass, step, lines: &branch.lines }, &mut branch.sums);
-        cluster::add(ran, &mut branch.sums)?;
+        mpi::add(ran, &mut branch.sums)?;
         let access = tables.whole().access(player, step);
         trunk.close(&mut Walker { pass, access, space }, start, &branch.sums)
     }

@@ -6,7 +6,8 @@ use rayon::prelude::*;
 use super::access::Access;
 use super::kernel::{Column, Learner, Step};
 use super::options::{AVERAGE, Options};
-use crate::{Error, Result, memory, platform};
+use crate::system::{memory, platform};
+use crate::{Error, Result};
 
 const HUGE_PAGE: usize = 2 << 20;
 

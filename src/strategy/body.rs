@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::cfr::Mccfr;
-use crate::listing::{PokerTable, Sets};
 use crate::poker::{Policy, Simple};
+use crate::strategy_file::{PokerTable, Sets};
 use crate::tree::{Locks, Profile, Tree};
 use crate::{Game, Result};
 

@@ -1,12 +1,12 @@
 //! Runs on a card abstraction: their settings, their trainer and their saved strategy.
 
 use super::limits::Limits;
-use crate::abstraction::{Abstraction, Bucketed, Trainer};
 use crate::cfr::{Algorithm, Updates};
 use crate::checkpoint::Checkpoint;
+use crate::checkpoint::settings::Settings;
 use crate::game::poker::rules::Rules;
 use crate::poker::Precision;
-use crate::settings::Settings;
+use crate::poker::abstraction::{Abstraction, Bucketed, Trainer};
 use crate::watch::Watch;
 use crate::{Error, Result};
 

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use crate::checkpoint::EngineKind;
-use crate::{Device, Error, Result, memory};
+use crate::system::memory;
+use crate::{Device, Error, Result};
 
 /// What a run may take of the machine. No result depends on it. Threads are those of the current
 /// rayon pool.

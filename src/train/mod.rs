@@ -19,14 +19,14 @@ mod bucketed;
 mod limits;
 mod log;
 mod observer;
+mod placement;
 mod plan;
 mod run;
 mod schedule;
-mod siting;
 mod size;
 mod solver;
-mod stretch;
 mod trace;
+mod training_loop;
 
 pub(crate) use bucketed::bucketed_policy;
 pub use limits::Limits;
@@ -38,6 +38,6 @@ pub(crate) use size::Size;
 pub(crate) use solver::Facts;
 pub(crate) use trace::{Step, Tracer};
 
+pub use crate::checkpoint::settings::Settings;
 pub use crate::checkpoint::{Destination, Digest, Point};
-pub use crate::listing::Lock;
-pub use crate::settings::Settings;
+pub use crate::strategy_file::Lock;

@@ -8,13 +8,14 @@ use super::limits::Limits;
 use super::observer::{Observer, Outcome};
 use super::plan::{Plan, Target};
 use super::solver::{Facts, Solver, choose};
-use super::stretch::Stretch;
+use super::training_loop::Stretch;
 use crate::catalog::Definition;
+use crate::checkpoint::settings::Settings;
 use crate::checkpoint::{Checkpoint, Destination, Digest, EngineKind, Header, History, Point};
-use crate::settings::Settings;
+use crate::system::mpi;
 use crate::tree::fingerprint;
 use crate::watch::Watch;
-use crate::{Error, Evaluation, Game, Result, cluster};
+use crate::{Error, Evaluation, Game, Result};
 
 /// A game in training, on whichever engine suits it. The [module](super) has an example.
 pub struct Run<'game> {
@@ -124,7 +125,7 @@ impl<'game> Run<'game> {
         if solver.kind != checkpoint.header.engine {
             return Err(checkpoint.error("its engine does not go with its game and settings"));
         }
-        cluster::agree(checkpoint.restore(&mut *solver.engine))?;
+        mpi::agree(checkpoint.restore(&mut *solver.engine))?;
         Ok(Self { solver, header: checkpoint.header.clone() })
     }
 

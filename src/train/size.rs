@@ -5,11 +5,11 @@ use serde::Serialize;
 use super::bucketed;
 use super::limits::Limits;
 use super::solver::choose;
-use crate::abstraction::Trainer;
 use crate::catalog::{AnyGame, Definition, with_game};
+use crate::checkpoint::settings::Settings;
 use crate::checkpoint::{Checkpoint, EngineKind};
 use crate::game::poker::rules::Rules;
-use crate::settings::Settings;
+use crate::poker::abstraction::Trainer;
 use crate::tree::Census;
 use crate::{Error, Result, poker};
 

@@ -4,18 +4,19 @@ use std::sync::Arc;
 
 use super::bucketed;
 use super::limits::Limits;
-use super::siting::Siting;
-use crate::abstraction::Trainer;
+use super::placement::Siting;
 use crate::catalog::{AnyGame, Stakes, with_game};
 use crate::cfr::{self, Algorithm, Mccfr, Updates};
+use crate::checkpoint::settings::Settings;
 use crate::checkpoint::{Checkpoint, EngineKind};
 use crate::engine::Engine;
 use crate::game::poker::rules::Rules;
+use crate::poker::abstraction::Trainer;
 use crate::poker::{self, Precision};
-use crate::settings::Settings;
+use crate::system::mpi;
 use crate::tree::{Census, Locks, Tree};
 use crate::watch::Watch;
-use crate::{Device, Error, Game, Result, cluster};
+use crate::{Device, Error, Game, Result};
 
 /// A best response costs an engine that visits the whole tree no more than this many iterations.
 const FULL_WIDTH_COST: f64 = 2.0;
@@ -186,7 +187,7 @@ impl<'game> Solver<'game> {
         let estimate = poker::estimate(rules, &options, locks.as_deref().map(|locks| locks as _));
         let siting = Siting { settings, estimate: &estimate, limits };
         // No rank takes its memory until all have seen how much there is.
-        let placement = cluster::agree(match (limits.device, scored) {
+        let placement = mpi::agree(match (limits.device, scored) {
             (Device::Cuda, _) => siting.on_device(locks.is_some()),
             (Device::Cpu, Some(saved)) => siting.to_score(saved),
             (Device::Cpu, None) => {

@@ -10,7 +10,7 @@ use super::limits::Limits;
 use super::plan::Plan;
 use crate::catalog::{Definition, with_game};
 use crate::cfr::{Algorithm, Solver, Updates};
-use crate::settings::Settings;
+use crate::checkpoint::settings::Settings;
 use crate::tree::{InfosetId, Profile, Tree, TreeLocks};
 use crate::{Error, Result};
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::Result;
-use crate::memory::format_size;
+use crate::system::memory::format_size;
 use crate::tree::{Infosets, bytes, check_count, make_room, normalise};
 
 #[derive(Clone, Copy, Default)]

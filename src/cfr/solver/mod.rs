@@ -10,8 +10,9 @@ use fearless_simd::Level;
 use super::custom::{LaneByLane, RegretRule};
 use super::kernels::{Averaging, RegretMatching, flush_tiny};
 use super::{Algorithm, Discounts, Updates};
+use crate::system::simd;
 use crate::tree::{InfosetId, Locks, Profile, Row, Tree, TreeLocks, normalise, slots, slots_mut};
-use crate::{Error, Evaluation, Result, simd};
+use crate::{Error, Evaluation, Result};
 
 /// Tiny regrets are zeroed once in this many iterations.
 const FLUSH_EVERY: u64 = 64;

@@ -27,7 +27,7 @@ use super::jobs::{Jobs, Work};
 use super::options::{Options, Precision};
 use super::resident::Resident;
 use super::trunk::Trunk;
-use crate::memory::format_size;
+use crate::system::memory::format_size;
 use crate::{Error, Result};
 
 /// Device memory left for the kernels' code and stacks, and for the rounding of allocations.

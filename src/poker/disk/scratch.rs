@@ -9,9 +9,10 @@ use fs4::FileExt;
 use memmap2::MmapMut;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::memory::format_size;
-use crate::platform::storage;
-use crate::{Error, Result, codec};
+use crate::system::codec;
+use crate::system::memory::format_size;
+use crate::system::platform::storage;
+use crate::{Error, Result};
 
 /// Transfers that pass the page cache by must be aligned to this, in memory and in the file.
 const PAGE_BYTES: usize = 4096;

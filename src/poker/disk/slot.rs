@@ -3,9 +3,10 @@
 use memmap2::MmapMut;
 
 use super::scratch::{Berth, whole_pages};
+use crate::Result;
 use crate::poker::options::{AVERAGE, Options};
 use crate::poker::tables::map_zeros;
-use crate::{Result, codec};
+use crate::system::codec;
 
 /// A table that a pass needs.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use super::cell::{Cell, Signed, Unsigned};
 use super::lanes::{STRIP, with_simd};
 use super::*;
-use crate::simd::levels;
+use crate::system::simd::levels;
 
 fn random_tiles(random: &mut ChaCha8Rng, count: usize, least: f32) -> Vec<Tile> {
     (0..count).map(|_| Tile(std::array::from_fn(|_| random.random_range(least..1.0)))).collect()

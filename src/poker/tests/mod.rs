@@ -135,8 +135,8 @@ fn every_instruction_set_and_thread_count_gives_the_same_bits() {
                 (solver.evaluate().unwrap(), chunks(&mut solver))
             })
         };
-        let expected = run(crate::simd::level(), 1);
-        for (index, (name, level)) in crate::simd::levels().into_iter().enumerate() {
+        let expected = run(crate::system::simd::level(), 1);
+        for (index, (name, level)) in crate::system::simd::levels().into_iter().enumerate() {
             assert!(run(level, 2 + index) == expected, "{name}, {options:?}");
         }
     }

@@ -11,7 +11,7 @@ use std::io::Write;
 use super::body::{Body, Keyed, Listed};
 use super::{Spot, Strategy};
 use crate::game::poker::situation::split_key;
-use crate::listing::Heading;
+use crate::strategy_file::Heading;
 use crate::{Error, Result};
 use poker::Subtree;
 pub(super) use row::Row;

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::row::Row;
 use crate::format::sheet::label_cell;
-use crate::listing::Heading;
+use crate::strategy_file::Heading;
 use crate::{Error, Result};
 
 /// A CSV file leaves out a game file's text past this size, which a spreadsheet's cell cannot hold.

@@ -5,9 +5,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::HeadsUp;
 use crate::Result;
 use crate::game::poker::symmetry::SuitGroup;
-use crate::listing::widen;
 use crate::poker::{Decision, Findings, Goal, Locks, Policy, Question, Start, Walk};
 use crate::strategy::loss::{Leaders, Loss};
+use crate::strategy_file::widen;
 
 /// Differences below this share of a value are rounding.
 const ROUNDING: f64 = 1e-6;

@@ -17,9 +17,9 @@ use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
 use crate::game::poker::symmetry::SuitGroup;
-use crate::listing::{UNLISTED, widen};
 use crate::poker::lanes::Tile;
 use crate::poker::{BettingTable, Buckets, Place, Policy};
+use crate::strategy_file::{UNLISTED, widen};
 use crate::{Error, Result};
 
 /// As a [`Policy`], it plays uniformly where the strategy lists nothing.

@@ -9,8 +9,8 @@ use crate::game::poker::cards::CardSet;
 use crate::game::poker::notation::rank_letter;
 use crate::game::poker::rules::{Range, Rules};
 use crate::game::poker::situation::{Dealt, Situation};
-use crate::listing::widen;
 use crate::strategy::advice::HandClass;
+use crate::strategy_file::widen;
 use crate::{Error, Result};
 
 /// A range string leaves out hands that are rarer than the commonest by this factor.

@@ -5,7 +5,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::*;
 use crate::poker::kernel::octet::PROBLEMS;
-use crate::simd::levels;
+use crate::system::simd::levels;
 
 const KINDS: usize = 3;
 /// The first choice has ten options, and the second five.

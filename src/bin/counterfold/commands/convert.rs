@@ -1,0 +1,84 @@
+//! `convert`: any game as a file that other programs read.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use serde_json::json;
+
+use super::normal_form::normal_form;
+use crate::cli::args::GameOptions;
+use crate::cli::out_file::{format_of, write_file};
+use crate::cli::output::{Output, note};
+use crate::format::efg::{Fractions, write_efg_with};
+use crate::format::{write_csv, write_nfg};
+use crate::game::Extensive;
+use crate::{Error, Result};
+
+/// Write a game as a Gambit .efg or .nfg file, or as a CSV matrix
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  counterfold convert leduc --out leduc.efg\n  \
+    counterfold convert kuhn --reduced --out kuhn.csv")]
+pub(crate) struct Args {
+    /// A built-in name or a game file
+    game: String,
+
+    #[command(flatten)]
+    options: GameOptions,
+
+    /// The file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+
+    /// The format to write [default: by the extension of --out]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
+
+    /// For .nfg and .csv: write the reduced normal form
+    #[arg(long)]
+    reduced: bool,
+
+    /// For .efg: write a fraction that is too long for OpenSpiel as a rounded decimal
+    #[arg(long, conflicts_with = "reduced")]
+    round: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Efg,
+    Nfg,
+    Csv,
+}
+
+impl Args {
+    pub(crate) fn run(self, output: &Output) -> Result<()> {
+        let format = format_of(&self.out, self.format)?;
+        let is_misplaced = if format == Format::Efg { self.reduced } else { self.round };
+        if is_misplaced {
+            let message = "--reduced is for .nfg and .csv, and --round for .efg; leave it out";
+            return Err(Error::Invalid(message.to_owned()));
+        }
+        let game = self.options.define(&self.game)?.tree()?;
+        write_file(&self.out, &self.game, |out| match format {
+            Format::Efg => self.write_tree(&game, out),
+            Format::Nfg => {
+                write_nfg(&normal_form(&game, self.reduced)?, out).map_err(Error::io("write"))
+            }
+            Format::Csv => write_csv(&normal_form(&game, self.reduced)?, out),
+        })?;
+        let name = self.out.display().to_string();
+        output.result(&json!({ "out": name }), || format!("Wrote {name}"))
+    }
+
+    fn write_tree(&self, game: &Extensive, out: &mut dyn Write) -> Result<()> {
+        let fractions = if self.round { Fractions::Rounded } else { Fractions::Exact };
+        let long = write_efg_with(game, fractions, out).map_err(Error::io("write"))?;
+        if long > 0 && !self.round {
+            note(format_args!(
+                "note: {long} fractions are exact but too long for OpenSpiel; --round writes them \
+                 as decimals"
+            ));
+        }
+        Ok(())
+    }
+}

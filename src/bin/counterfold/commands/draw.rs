@@ -1,0 +1,99 @@
+//! `draw`: a picture of the tree.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use serde_json::json;
+
+use crate::catalog::{AnyGame, Definition, with_game};
+use crate::cli::args::GameOptions;
+use crate::cli::out_file::{format_of, write_file};
+use crate::cli::output::{Output, note};
+use crate::draw::{Language, Picture};
+use crate::exact::{self, Method};
+use crate::{Error, Result};
+
+/// Draw the game tree with its information sets
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  counterfold draw textbook/exercise-4 --out tree.svg\n  \
+    counterfold draw kuhn --solution\n  counterfold draw leduc --depth 3 --out tree.tex")]
+pub(crate) struct Args {
+    /// A built-in name or a game file
+    game: String,
+
+    #[command(flatten)]
+    options: GameOptions,
+
+    /// Write to this file instead of printing
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+
+    /// SVG, TikZ, Graphviz or text [default: by the extension of --out, or text]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
+
+    /// Show only the first N moves [default: as many as fit in 700 nodes]
+    #[arg(long, value_name = "N")]
+    depth: Option<usize>,
+
+    /// Solve the game exactly, and mark what the solution plays
+    #[arg(long)]
+    solution: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Svg,
+    #[value(alias = "tikz")]
+    Tex,
+    #[value(alias = "gv")]
+    Dot,
+    #[value(alias = "text")]
+    Txt,
+}
+
+impl Args {
+    pub(crate) fn run(self, output: &Output) -> Result<()> {
+        let format = self.out.as_deref().map(|path| format_of(path, self.format)).transpose()?;
+        let language = match format.or(self.format) {
+            Some(Format::Svg) => Language::Svg,
+            Some(Format::Tex) => Language::Tikz,
+            Some(Format::Dot) => Language::Dot,
+            Some(Format::Txt) | None => Language::Text,
+        };
+        let picture = self.picture(&self.options.define(&self.game)?)?;
+        if let (None, Some(depth)) = (self.depth, picture.cut()) {
+            note(format_args!(
+                "note: the tree is large, so it is cut at depth {depth}; --depth shows more"
+            ));
+        }
+        let text = picture.render(language)?;
+        let Some(path) = &self.out else {
+            let document = json!({ "out": null, "cut_at": picture.cut(), "picture": text });
+            return output.result(&document, || text);
+        };
+        write_file(path, &self.game, |out| {
+            out.write_all(text.as_bytes()).map_err(Error::io("write"))
+        })?;
+        let name = path.display().to_string();
+        output.result(&json!({ "out": name, "cut_at": picture.cut() }), || format!("Wrote {name}"))
+    }
+
+    fn picture(&self, definition: &Definition) -> Result<Picture> {
+        // Without a solution only the top of a coded game is explored, so any size can be drawn.
+        let game = if self.solution {
+            AnyGame::Extensive(definition.tree()?)
+        } else {
+            definition.build()?
+        };
+        let mut picture =
+            with_game!(&game, rules => Picture::new(rules, &definition.title(&game), self.depth))?;
+        if let AnyGame::Extensive(tree) = &game {
+            picture.name_after(tree);
+            if self.solution {
+                picture.overlay(&exact::solve(tree, Method::Auto)?);
+            }
+        }
+        Ok(picture)
+    }
+}

@@ -1,0 +1,58 @@
+//! `games`: the built-in games and their parameters.
+
+use serde_json::{Map, Value, json};
+
+use crate::catalog::{self, BuiltIn, Param};
+use crate::cli::output::{Output, columns};
+use crate::{Error, Result};
+
+/// List the built-in games and their parameters, or print one's definition
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  counterfold games\n  \
+    counterfold games --source flop-holdem > mine.game")]
+pub(crate) struct Args {
+    /// Print this game's definition, as a file to start from
+    #[arg(long, value_name = "NAME")]
+    source: Option<String>,
+}
+
+impl Args {
+    pub(crate) fn run(self, output: &Output) -> Result<()> {
+        match self.source {
+            Some(name) => print_source(BuiltIn::named(&name)?, output),
+            None => output.result(&catalog::built_in().map(document).collect::<Vec<_>>(), table),
+        }
+    }
+}
+
+fn print_source(game: &BuiltIn, output: &Output) -> Result<()> {
+    let name = game.name;
+    let source = game.source.ok_or_else(|| {
+        Error::Unsupported(format!(
+            "{name} is written in code and has no definition file; \
+             `counterfold convert {name} --out {name}.efg` writes its tree"
+        ))
+    })?;
+    let mut document = document(game);
+    document["source"] = source.into();
+    output.result(&document, || source.to_owned())
+}
+
+fn document(game: &BuiltIn) -> Value {
+    let default = |param: &Param| match param.default.map(str::parse::<i64>) {
+        Some(Ok(number)) => json!(number),
+        _ => json!(param.default),
+    };
+    let params: Map<_, _> = game.params.iter().map(|p| (p.key.to_owned(), default(p))).collect();
+    json!({ "name": game.name, "params": params, "summary": game.summary })
+}
+
+fn table() -> String {
+    let setting = |param: &Param| format!("{}={}", param.key, param.default.unwrap_or(""));
+    let row = |game: &BuiltIn| {
+        let params: Vec<_> = game.params.iter().map(setting).collect();
+        [game.name.to_owned(), params.join(" "), game.summary.to_owned()]
+    };
+    let heading = ["Game", "Parameters (-p)", "About"].map(String::from);
+    columns(&std::iter::once(heading).chain(catalog::built_in().map(row)).collect::<Vec<_>>())
+}

@@ -1,0 +1,148 @@
+//! `info`: the size of a game or a checkpoint.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::cfr::Algorithm;
+use crate::checkpoint::Checkpoint;
+use crate::cli::args::{GameOptions, Resources};
+use crate::cli::output::{Output, columns};
+use crate::poker::Precision;
+use crate::system::memory::format_size;
+use crate::train::{Limits, Settings, Size};
+use crate::words::grouped;
+use crate::{Error, Result};
+
+/// Show the class and size of a game or a checkpoint, and the memory to train it
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  counterfold info flop-holdem\n  \
+    counterfold info checkpoints/leduc.cfr")]
+pub(crate) struct Args {
+    /// A built-in name (see `games`), a game file, or a checkpoint
+    #[arg(value_name = "GAME|CHECKPOINT")]
+    subject: String,
+
+    #[command(flatten)]
+    game_options: GameOptions,
+
+    /// The algorithm whose memory to estimate [default: cfr+]
+    #[arg(long, value_name = "NAME")]
+    algorithm: Option<Algorithm>,
+
+    /// The precision whose memory to estimate: f32 or i16 [default: f32]
+    #[arg(long, value_name = "KIND")]
+    precision: Option<Precision>,
+
+    /// Estimate the memory for a card abstraction of this many buckets
+    #[arg(long, value_name = "N")]
+    buckets: Option<usize>,
+
+    #[command(flatten)]
+    resources: Resources,
+}
+
+#[derive(Serialize)]
+struct Document {
+    game: String,
+    /// The game without the whole of any long range.
+    #[serde(skip)]
+    title: String,
+    #[serde(flatten)]
+    size: Size,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    buckets: Option<usize>,
+    #[serde(flatten)]
+    run: Option<SavedRun>,
+}
+
+#[derive(Serialize)]
+struct SavedRun {
+    iterations: u64,
+    algorithm: &'static str,
+    digest: String,
+}
+
+impl Args {
+    pub(crate) fn run(self, output: &Output) -> Result<()> {
+        let limits = self.resources.limits()?;
+        let is_checkpoint = Checkpoint::is_at(Path::new(&self.subject));
+        let document = if is_checkpoint { self.checkpoint(&limits) } else { self.game(&limits) }?;
+        output.result(&document, || document.text())
+    }
+
+    fn game(&self, limits: &Limits) -> Result<Document> {
+        let game = self.game_options.define(&self.subject)?;
+        let mut settings =
+            Settings::new(Settings::algorithm_or_default(self.algorithm, self.buckets));
+        settings.buckets = self.buckets;
+        settings.precision = self.precision.unwrap_or_default();
+        let size = Size::of_game(&game, &settings, limits)?;
+        Ok(Document {
+            game: game.to_string(),
+            title: game.brief(),
+            size,
+            buckets: self.buckets,
+            run: None,
+        })
+    }
+
+    fn checkpoint(&self, limits: &Limits) -> Result<Document> {
+        let has_settings =
+            self.algorithm.is_some() || self.precision.is_some() || self.buckets.is_some();
+        if has_settings || !self.game_options.params.is_empty() {
+            return Err(Error::Invalid(
+                "a checkpoint holds its game and method; leave out -p and the options of the method"
+                    .into(),
+            ));
+        }
+        let checkpoint = Checkpoint::open(Path::new(&self.subject))?;
+        checkpoint.read_within(limits.memory_bytes());
+        checkpoint.verify()?;
+        let run = SavedRun {
+            iterations: checkpoint.iterations(),
+            algorithm: checkpoint.header.settings.algorithm.name(),
+            digest: checkpoint.digest().to_string(),
+        };
+        let game = checkpoint.definition()?;
+        Ok(Document {
+            game: game.to_string(),
+            title: game.brief(),
+            size: Size::of_checkpoint(&checkpoint, limits)?,
+            buckets: checkpoint.header.settings.buckets,
+            run: Some(run),
+        })
+    }
+}
+
+impl Document {
+    fn text(&self) -> String {
+        let (size, run) = (&self.size, self.run.as_ref());
+        let answer = |flag: bool| if flag { "yes" } else { "no" }.to_owned();
+        let by_player = |counts: &Vec<u128>| {
+            let parts: Vec<_> = counts.iter().copied().map(grouped).collect();
+            let total = counts.iter().copied().fold(0, u128::saturating_add);
+            format!("{} ({})", grouped(total), parts.join(" + "))
+        };
+        let rows = [
+            ("Game", Some(self.title.clone())),
+            ("Players", Some(size.players.to_string())),
+            ("Constant sum", size.constant_sum.map(answer)),
+            ("Perfect recall", size.perfect_recall.map(answer)),
+            ("Perfect information", size.perfect_information.map(answer)),
+            ("Information sets", size.infosets.as_ref().map(by_player)),
+            ("After suit symmetry", size.canonical_infosets.as_ref().map(by_player)),
+            ("Engine", Some(size.engine.to_owned())),
+            ("Buckets", self.buckets.map(|buckets| grouped(buckets as u64))),
+            ("Table entries", size.entries.map(grouped)),
+            ("Memory to train", size.memory_bytes.map(format_size)),
+            (
+                "Iterations",
+                run.map(|run| format!("{} of {}", grouped(run.iterations), run.algorithm)),
+            ),
+            ("Digest", run.map(|run| run.digest.clone())),
+        ];
+        let known = rows.into_iter().filter_map(|(label, fact)| Some([label.to_owned(), fact?]));
+        columns(&known.collect::<Vec<_>>())
+    }
+}

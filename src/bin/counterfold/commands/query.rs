@@ -1,0 +1,189 @@
+//! `query`: what a strategy does at one place.
+
+use std::io::IsTerminal;
+
+use clap::ColorChoice;
+use serde_json::{Value, json};
+
+use crate::cli::grid;
+use crate::cli::output::{Output, columns, note};
+use crate::cli::score::Units;
+use crate::cli::strategy_args::{OneStrategy, SpotOptions};
+use crate::format::escape::plain;
+use crate::strategy::{Advice, Effort, HandClass, PokerAdvice};
+use crate::words::{percent, rounded};
+use crate::{Error, Result};
+
+/// Show what a strategy does at one place, and what each action is worth
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  counterfold query flop.cfr --history r\n  \
+    counterfold query flop.cfr --history rc/ --board Td9d6h --hand AsKs\n  \
+    counterfold query checkpoints/kuhn.cfr --infoset 1pb")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    spot: SpotOptions,
+
+    /// Poker: the hand of the player to act, such as AsKs [default: the whole range]
+    #[arg(long, value_name = "CARDS", conflicts_with = "infoset")]
+    hand: Option<String>,
+
+    /// Poker: print both players' ranges here, as range strings
+    #[arg(long)]
+    ranges: bool,
+
+    /// Compute expected values however long it takes [default: if that takes under a second, or
+    /// with --json some seconds]
+    #[arg(long)]
+    values: bool,
+
+    /// Compute no expected values
+    #[arg(long, conflicts_with = "values")]
+    no_values: bool,
+
+    /// Whether to colour the grid: auto, always or never
+    #[arg(
+        long,
+        alias = "colour",
+        value_name = "WHEN",
+        default_value_t,
+        hide_possible_values = true
+    )]
+    color: ColorChoice,
+
+    #[command(flatten)]
+    strategy: OneStrategy,
+}
+
+impl Args {
+    pub(crate) fn run(self, output: &Output) -> Result<()> {
+        let strategy = self.strategy.open()?;
+        let spot = self.hand.iter().fold(self.spot.spot(), |spot, hand| spot.with_hand(hand));
+        let effort = match (self.values, self.no_values, output.json) {
+            (true, ..) => Effort::Full,
+            (_, true, _) => Effort::Skip,
+            (.., true) => Effort::Seconds,
+            _ => Effort::Instant,
+        };
+        let advice = strategy.query(&spot, effort)?;
+        if self.ranges && advice.poker.as_ref().is_none_or(|poker| poker.ranges.is_empty()) {
+            return Err(Error::Unsupported(
+                "--ranges needs heads-up poker, and a strategy for all the betting up to here"
+                    .into(),
+            ));
+        }
+        advice.warning.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+        advice.notes.iter().for_each(|text| note(format_args!("note: {text}")));
+        output.result(&self.document(&advice), || self.text(&advice, Units(strategy.stakes())))
+    }
+
+    fn document(&self, advice: &Advice) -> Value {
+        let mut document = json!({
+            "player": advice.player + 1,
+            "infoset": advice.infoset,
+            "actions": advice.actions,
+            "probabilities": advice.probabilities,
+            "values": advice.values,
+            "value_error": advice.values.as_ref().map(|_| advice.value_error),
+            "reach": advice.reach,
+            "warning": advice.warning,
+        });
+        let Some(poker) = &advice.poker else { return document };
+        let grid: Vec<_> = poker.classes.iter().map(class_document).collect();
+        let keys = [
+            ("history", json!(poker.history)),
+            ("board", json!(poker.board)),
+            ("hand", json!(poker.hand)),
+            ("pot", json!(poker.pot)),
+            ("to_call", json!(poker.to_call)),
+            ("pot_odds", json!(poker.pot_odds)),
+            ("equity", json!(poker.equity)),
+            ("equity_error", json!(poker.equity.map(|_| poker.equity_error))),
+            ("hand_reach", json!(poker.hand_reach)),
+            ("ranges", json!(self.ranges.then_some(&poker.ranges))),
+            ("grid", json!((!grid.is_empty()).then_some(grid))),
+        ];
+        keys.into_iter().for_each(|(key, value)| document[key] = value);
+        document
+    }
+
+    fn text(&self, advice: &Advice, units: Units) -> String {
+        let mut facts = vec![["To act".into(), format!("player {}", advice.player + 1)]];
+        match &advice.poker {
+            Some(poker) => facts.extend(poker_facts(poker)),
+            None => facts
+                .extend(advice.infoset.iter().map(|key| ["Information set".into(), plain(key)])),
+        }
+        facts.extend(advice.reach.map(|reach| ["Reached".into(), how_often(reach, advice)]));
+        let mut text = format!("{}\n{}", columns(&facts), action_table(advice, units));
+        let Some(poker) = &advice.poker else { return text };
+        if !poker.classes.is_empty() {
+            text +=
+                &format!("\n{}", grid::draw(&poker.classes, &advice.actions, self.is_coloured()));
+        }
+        for (player, range) in (1..).zip(&poker.ranges).filter(|_| self.ranges) {
+            text += &format!("\nRange of player {player}\n{range}\n");
+        }
+        text
+    }
+
+    fn is_coloured(&self) -> bool {
+        let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+            || std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+        match self.color {
+            ColorChoice::Auto => std::io::stdout().is_terminal() && !is_refused,
+            choice => choice == ColorChoice::Always,
+        }
+    }
+}
+
+fn class_document(class: &HandClass) -> Value {
+    let HandClass { name, combos, weight, probabilities } = class;
+    json!({ "name": name, "combos": combos, "weight": weight, "probabilities": probabilities })
+}
+
+fn poker_facts(poker: &PokerAdvice) -> Vec<[String; 2]> {
+    let history = if poker.history.is_empty() { "none yet" } else { &poker.history };
+    let mut pot = format!("{} chips", rounded(poker.pot));
+    if poker.to_call > 0.0 {
+        pot +=
+            &format!(", {} to call: pot odds {}", rounded(poker.to_call), percent(poker.pot_odds));
+    }
+    let equity = |equity| match poker.equity_error {
+        0.0 => format!("{} against the opponent's range", percent(equity)),
+        error => format!(
+            "{} ± {} against the opponent's range (sampled)",
+            percent(equity),
+            percent(error)
+        ),
+    };
+    let facts = [
+        ("Betting", Some(format!("{history} ({})", poker.street))),
+        ("Board", Some(poker.board.clone()).filter(|board| !board.is_empty())),
+        ("Hand", Some(poker.hand.clone().unwrap_or_else(|| "the whole range".into()))),
+        ("Pot", Some(pot)),
+        ("Equity", poker.equity.map(equity)),
+    ];
+    facts.into_iter().filter_map(|(label, text)| Some([label.into(), text?])).collect()
+}
+
+fn how_often(reach: f64, advice: &Advice) -> String {
+    let with_hand = advice.poker.as_ref().and_then(|poker| poker.hand_reach);
+    let with_hand = with_hand.map(|reach| format!(", and {} with this hand", percent(reach)));
+    format!("{} of the time{}", percent(reach), with_hand.unwrap_or_default())
+}
+
+fn action_table(advice: &Advice, units: Units) -> String {
+    let unit = if units.0.is_some() { "chips" } else { "payoff units" };
+    let mut rows = vec![vec!["Action".to_owned(), "Probability".into()]];
+    let actions = advice.actions.iter().zip(&advice.probabilities);
+    rows.extend(actions.map(|(action, &probability)| {
+        vec![plain(action), format!("{:>11}", percent(probability))]
+    }));
+    if let Some(values) = &advice.values {
+        let error =
+            (advice.value_error > 0.0).then(|| format!(" ± {}", rounded(advice.value_error)));
+        rows[0].push(format!("Expected value ({unit}{})", error.unwrap_or_default()));
+        rows[1..].iter_mut().zip(values).for_each(|(row, &value)| row.push(rounded(value)));
+    }
+    columns(&rows)
+}

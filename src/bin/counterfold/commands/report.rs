@@ -1,0 +1,49 @@
+//! `report`: a strategy as a web page, or one chart of it.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use crate::cli::output::Output;
+use crate::cli::strategy_args::{OneStrategy, SpotOptions};
+use crate::strategy::Strategy;
+use crate::{Error, Result};
+
+/// Chart a strategy in one self-contained web page, or as one SVG picture
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  counterfold report checkpoints/leduc.cfr --out leduc.html\n  \
+    counterfold report flop.cfr --history rc/ --board Td9d6h --out chart.svg"
+)]
+pub(crate) struct Args {
+    /// The file to write: .html for the page, or .svg for one chart
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+
+    #[command(flatten)]
+    spot: SpotOptions,
+
+    #[command(flatten)]
+    strategy: OneStrategy,
+}
+
+impl Args {
+    pub(crate) fn run(self, output: &Output) -> Result<()> {
+        let file = self.out.display().to_string();
+        let extension = self.out.extension().unwrap_or_default().to_ascii_lowercase();
+        let render = match extension.to_str() {
+            Some("html" | "htm") => Strategy::report,
+            Some("svg") => Strategy::chart,
+            _ => {
+                return Err(Error::Invalid(format!(
+                    "{file}: a report's name ends in .html or .svg"
+                )));
+            }
+        };
+        let text = render(&self.strategy.open()?, &self.spot.spot())?;
+        self.strategy.write(&self.out, |out| {
+            out.write_all(text.as_bytes()).map_err(Error::io(format!("write {file}")))
+        })?;
+        output.result(&json!({ "file": file, "bytes": text.len() }), || format!("Wrote {file}"))
+    }
+}

@@ -1,0 +1,45 @@
+//! `resume`: goes on training from a checkpoint.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use crate::Result;
+use crate::checkpoint::{Checkpoint, EngineKind};
+use crate::cli::out_file::is_same_file;
+use crate::cli::output::Output;
+use crate::cli::ranks;
+use crate::cli::session::RunOptions;
+use crate::train::{Destination, Run};
+
+/// Go on training from a checkpoint, in place or to --out
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  counterfold resume checkpoints/leduc.cfr --time 30s")]
+pub(crate) struct Args {
+    /// A file that `train` wrote. It holds the game and the method, but no rule for stopping
+    checkpoint: PathBuf,
+
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+impl Args {
+    pub(crate) fn run(self, output: &Output) -> Result<ExitCode> {
+        let Self { checkpoint, options } = self;
+        // A wrong name is reported as that, and not as a place that cannot be written.
+        let saved = Checkpoint::open(&checkpoint)?;
+        let is_shareable = saved.header.engine == EngineKind::Poker;
+        if !ranks::takes_part(move || Ok((is_shareable, saved.digest())))? {
+            return Ok(ExitCode::SUCCESS);
+        }
+        let limits = options.prepare(std::iter::once(checkpoint.as_path()))?;
+        // The lock comes before the load, or another run's last save could slip in between.
+        let in_place = options.out.as_ref().is_none_or(|out| is_same_file(out, &checkpoint));
+        let destination = if in_place && !options.no_save {
+            Some(Destination::replace(&checkpoint)?)
+        } else {
+            options.chosen_destination()?
+        };
+        let mut run = Run::resume(&checkpoint, &limits)?;
+        options.train(&mut run, destination)?.print(output)
+    }
+}

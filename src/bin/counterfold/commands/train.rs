@@ -1,0 +1,217 @@
+//! `train`: runs CFR on a game and saves the result.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use crate::catalog::{Definition, Origin};
+use crate::cfr::{Algorithm, Updates};
+use crate::cli::args::GameOptions;
+use crate::cli::output::{Output, note};
+use crate::cli::session::{RunOptions, WATCHING};
+use crate::cli::{ranks, steps, trace};
+use crate::poker::Precision;
+use crate::strategy::{Spot, Strategy};
+use crate::train::{Destination, Limits, Lock, Run, Settings, Tracer};
+use crate::{Error, Result};
+
+/// Where checkpoints go by default. It is the only folder that is made on demand.
+const FOLDER: &str = "checkpoints";
+
+/// Train a strategy with CFR, and save it as a checkpoint
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  counterfold train leduc --target 0.001\n  \
+    counterfold train flop-holdem --algorithm dcfr --target 1mbb --out flop.cfr")]
+pub(crate) struct Args {
+    /// A built-in name (see `games`), or an .efg, .nfg, .csv, .toml or ACPC .game file
+    game: String,
+
+    #[command(flatten)]
+    game_options: GameOptions,
+
+    #[command(flatten)]
+    played: Played,
+
+    #[command(flatten)]
+    method: Method,
+
+    #[command(flatten)]
+    options: RunOptions,
+
+    /// Show each iteration's strategy, values and regrets in a tiny game [default: 10 iterations]
+    #[arg(long, conflicts_with = "time", help_heading = WATCHING)]
+    trace: bool,
+}
+
+/// The options that take a hold'em subgame from a hand that was played.
+#[derive(clap::Args)]
+#[command(next_help_heading = "A played hand (holdem only)")]
+struct Played {
+    /// Solve the subgame from the start of a street, with the pot and ranges that this strategy
+    /// brings there
+    #[arg(long, value_name = "STRATEGY")]
+    from: Option<PathBuf>,
+
+    /// The betting up to that street, from the strategy's first street, such as rc/
+    #[arg(long, value_name = "BETTING", requires = "from")]
+    history: Option<String>,
+
+    /// The whole board on that street
+    #[arg(long, value_name = "CARDS", requires = "from")]
+    board: Option<String>,
+}
+
+impl Played {
+    /// The game to train: `game`, or the subgame of it that these options name.
+    fn narrow(
+        &self,
+        game: Definition,
+        encoding: Option<&str>,
+        limits: &Limits,
+    ) -> Result<Definition> {
+        let Some(from) = &self.from else { return Ok(game) };
+        let whole = Definition::new("holdem")?;
+        if game.origin != whole.origin || game.params.keys().any(|key| key != "bet" && key != "cap")
+        {
+            return Err(Error::Invalid(
+                "--from gives the board, pot and ranges of a subgame of holdem; name that game, \
+                 with no parameters but bet and cap, and use --board"
+                    .into(),
+            ));
+        }
+        let strategy = match Strategy::find(from, None, encoding, limits)? {
+            Some(strategy) => strategy,
+            None => Strategy::find(from, Some(&whole), encoding, limits)?
+                .ok_or_else(|| Strategy::needs_game(from))?,
+        };
+        let [history, board] =
+            [&self.history, &self.board].map(|text| text.as_deref().unwrap_or(""));
+        let (mut subgame, warning) = strategy.subgame_with_warning(&Spot::poker(history, board))?;
+        subgame.params.extend(game.params);
+        note(format_args!(
+            "note: the pot and ranges come from {}, so this solution inherits that strategy's \
+             errors; its exploitability is measured within the subgame alone",
+            from.display()
+        ));
+        warning.into_iter().for_each(|warning| note(format_args!("warning: {warning}")));
+        Ok(subgame)
+    }
+}
+
+/// The options that decide the result, which a checkpoint keeps.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Method")]
+struct Method {
+    /// cfr+, cfr, linear, dcfr, dcfr+, pcfr+ or mccfr [default: cfr+, or mccfr with --buckets]
+    #[arg(long, value_name = "NAME")]
+    algorithm: Option<Algorithm>,
+
+    /// Train two-card poker approximately, with N kinds of hand on each street after the first
+    #[arg(long, value_name = "N", conflicts_with = "trace")]
+    buckets: Option<usize>,
+
+    /// DCFR's exponent for positive regrets [default: 1.5]
+    #[arg(long, alias = "dcfr-alpha", value_name = "X", allow_negative_numbers = true)]
+    alpha: Option<f64>,
+
+    /// DCFR's exponent for negative regrets [default: 0]
+    #[arg(long, alias = "dcfr-beta", value_name = "X", allow_negative_numbers = true)]
+    beta: Option<f64>,
+
+    /// DCFR's exponent for the weights of the average [default: 2]
+    #[arg(long, alias = "dcfr-gamma", value_name = "X", allow_negative_numbers = true)]
+    gamma: Option<f64>,
+
+    /// Whether the players' updates are alternating or simultaneous
+    #[arg(long, value_name = "KIND", default_value_t)]
+    updates: Updates,
+
+    /// The seed for mccfr's sampling and for the clustering of --buckets
+    #[arg(long, value_name = "S", default_value_t = Settings::default().seed)]
+    seed: u64,
+
+    /// The numbers in the poker engine's tables: f32, or i16 in half the memory
+    #[arg(long, value_name = "KIND", default_value = "f32")]
+    precision: Precision,
+
+    /// Fix the strategy at the information sets in this JSON or CSV file, and solve the rest
+    #[arg(long, value_name = "FILE")]
+    lock: Option<PathBuf>,
+}
+
+impl Method {
+    fn settings(&self, encoding: Option<&str>) -> Result<Settings> {
+        let mut algorithm = Settings::algorithm_or_default(self.algorithm, self.buckets);
+        if let Algorithm::Dcfr(powers) = &mut algorithm {
+            powers.alpha = self.alpha.unwrap_or(powers.alpha);
+            powers.beta = self.beta.unwrap_or(powers.beta);
+            powers.gamma = self.gamma.unwrap_or(powers.gamma);
+        } else if self.alpha.or(self.beta).or(self.gamma).is_some() {
+            return Err(Error::Invalid(
+                "--alpha, --beta and --gamma are DCFR's exponents; add --algorithm dcfr".into(),
+            ));
+        }
+        Ok(Settings {
+            algorithm,
+            updates: self.updates,
+            seed: self.seed,
+            precision: self.precision,
+            buckets: self.buckets,
+            lock: self.lock.as_deref().map(|path| Lock::read_as(path, encoding)).transpose()?,
+        })
+    }
+}
+
+impl Args {
+    pub(crate) fn run(mut self, output: &Output) -> Result<ExitCode> {
+        let encoding = self.game_options.encoding.as_deref();
+        let settings = self.method.settings(encoding)?;
+        let game = self.game_options.define(&self.game)?;
+        if !ranks::takes_part(|| Ok((Run::is_shareable(&game, &settings)?, (&game, &settings))))? {
+            return Ok(ExitCode::SUCCESS);
+        }
+        let inputs =
+            [Some(Path::new(&self.game)), self.method.lock.as_deref(), self.played.from.as_deref()];
+        let limits = self.options.prepare(inputs.into_iter().flatten())?;
+        let game = self.played.narrow(game, encoding, &limits)?;
+        let tracer = self.trace.then(|| Tracer::new(&game, &settings, &limits)).transpose()?;
+        if self.trace {
+            self.options.iterations = Some(Tracer::iterations_for(&self.options.plan())?);
+        }
+
+        if self.options.out.as_deref().and_then(Path::parent).is_some_and(is_default_folder) {
+            make_default_folder()?;
+        }
+        let mut destination = self.options.chosen_destination()?;
+        let bar = "{bar:10} building the abstraction, {percent}%";
+        let mut run = steps::watch(bar, |watch| Run::watched(&game, &settings, &limits, watch))?;
+        if destination.is_none() && !self.options.no_save {
+            run.check(&self.options.plan(), None)?;
+            destination = Some(Destination::fresh(make_default_folder()?, &file_stem(&game))?);
+        }
+
+        let mut report = self.options.train(&mut run, destination)?;
+        if let Some(tracer) = tracer {
+            trace::add(&tracer.replay(report.outcome.iterations), &mut report);
+        }
+        report.print(output)
+    }
+}
+
+fn is_default_folder(folder: &Path) -> bool {
+    folder.strip_prefix(".").unwrap_or(folder) == Path::new(FOLDER)
+}
+
+fn make_default_folder() -> Result<&'static Path> {
+    std::fs::create_dir_all(FOLDER).map(|()| Path::new(FOLDER)).map_err(|error| {
+        Error::Invalid(format!("cannot make the folder {FOLDER}: {error}; give --out or --no-save"))
+    })
+}
+
+fn file_stem(game: &Definition) -> String {
+    match &game.origin {
+        Origin::BuiltIn { name } => name.replace('/', "-"),
+        Origin::File { name, .. } => {
+            Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+        }
+    }
+}

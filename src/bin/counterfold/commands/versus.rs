@@ -1,0 +1,76 @@
+//! `match`: one strategy against another.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use crate::Result;
+use crate::cli::output::{Output, columns};
+use crate::cli::score::Units;
+use crate::cli::strategy_args::StrategyOptions;
+use crate::strategy::Sampling;
+use crate::words::{grouped, parse_count};
+
+/// Play one strategy against another, in every seat
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  counterfold match checkpoints/leduc.cfr always-call\n  \
+    counterfold match always-raise uniform --game holdem --sample 1e6 --seed 7")]
+pub(crate) struct Args {
+    /// A checkpoint, a strategy in JSON or CSV, uniform, always-fold, always-call or always-raise
+    a: PathBuf,
+
+    /// Its opponent, which takes all the other seats
+    b: PathBuf,
+
+    /// Play N duplicate deals [default: exact where the game allows, and else 100,000]
+    #[arg(long, aliases = ["deals", "hands"], value_name = "N", value_parser = parse_count)]
+    sample: Option<u64>,
+
+    /// The seed of the deals
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+
+    #[command(flatten)]
+    options: StrategyOptions,
+}
+
+impl Args {
+    pub(crate) fn run(self, output: &Output) -> Result<()> {
+        let [a, b] = self.options.open([&self.a, &self.b])?;
+        let result = a.versus(&b, &Sampling { deals: self.sample, seed: self.seed })?;
+        let game = a.definition().map(ToString::to_string);
+        let document = json!({
+            "game": game,
+            "value": result.value,
+            "error": result.error,
+            "seats": result.seats,
+            "deals": result.deals,
+        });
+        output.result(&document, || {
+            let units = Units(a.stakes());
+            let error = result.deals.map_or_else(
+                || "none: the value is exact".to_owned(),
+                |deals| {
+                    format!(
+                        "± {} at 95%, from {} duplicate deals",
+                        units.amount(result.error),
+                        grouped(deals)
+                    )
+                },
+            );
+            let mut rows = vec![
+                ["Game".into(), a.title()],
+                [
+                    "Value".into(),
+                    format!("{} a hand to {}", units.amount(result.value), self.a.display()),
+                ],
+                ["Error".into(), error],
+            ];
+            let seats = (1..).zip(&result.seats);
+            rows.extend(
+                seats.map(|(seat, &value)| [format!("As player {seat}"), units.amount(value)]),
+            );
+            columns(&rows)
+        })
+    }
+}

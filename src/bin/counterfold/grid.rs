@@ -1,0 +1,71 @@
+//! The 13x13 chart of starting hands, in a terminal.
+
+use crate::strategy::HandClass;
+
+/// The characters in a cell. With the gaps, a row takes 78 columns.
+const WIDTH: usize = 5;
+
+/// A class that comes here less often than this is shown as absent.
+const FAINT: f64 = 0.005;
+
+/// The chart and its key. Letters say what the colours do, so neither is needed for the other.
+pub(crate) fn draw(classes: &[HandClass], actions: &[String], is_coloured: bool) -> String {
+    let most = classes.iter().map(|class| class.weight).fold(0.0, f64::max);
+    let is_shown =
+        |class: &HandClass| !class.probabilities.is_empty() && class.weight >= FAINT * most;
+    let cell = |class: &HandClass| match (is_shown(class), is_coloured) {
+        (true, true) => coloured(class, actions),
+        (false, true) => format!("\x1b[2m{:WIDTH$}\x1b[0m", class.name),
+        (true, false) => {
+            let (letter, share) = commonest(class, actions);
+            format!("{:>WIDTH$}", format!("{letter}{:.0}", 100.0 * share))
+        }
+        (false, false) => format!("{:>WIDTH$}", "."),
+    };
+    let rows = classes.chunks(13).map(|row| row.iter().map(cell).collect::<Vec<_>>().join(" "));
+    if is_coloured {
+        let key: Vec<_> =
+            actions.iter().map(|action| paint(action, &format!(" {action} "))).collect();
+        let rows: String = rows.map(|row| row + "\n").collect();
+        return format!("{rows}{}  The letter is the commonest action.\n", key.join(" "));
+    }
+    let ranks = || "AKQJT98765432".chars();
+    let heading: String = ranks().map(|rank| format!(" {rank:>WIDTH$}")).collect();
+    let rows: String = ranks().zip(rows).map(|(rank, row)| format!("{rank} {row}\n")).collect();
+    format!(
+        " {heading}\n{rows}Each hand's commonest action, in percent. Suited hands are above the \
+         diagonal.\n"
+    )
+}
+
+fn commonest(class: &HandClass, actions: &[String]) -> (char, f64) {
+    let choices = actions
+        .iter()
+        .filter_map(|action| action.chars().next())
+        .zip(class.probabilities.iter().copied());
+    choices.max_by(|left, right| left.1.total_cmp(&right.1)).unwrap_or((' ', 0.0))
+}
+
+/// Each character takes the colour of the action that covers its middle.
+fn coloured(class: &HandClass, actions: &[String]) -> String {
+    let text = format!("{:4}{}", class.name, commonest(class, actions).0);
+    let character = |(index, character): (usize, char)| {
+        let mut left = (index as f64 + 0.5) / WIDTH as f64;
+        let covers = |(_, share): &(&String, &f64)| {
+            left -= *share;
+            left < 0.0
+        };
+        let action = actions.iter().zip(&class.probabilities).find(covers);
+        paint(action.map_or("call", |(action, _)| action), character.encode_utf8(&mut [0; 4]))
+    };
+    text.chars().enumerate().map(character).collect()
+}
+
+fn paint(action: &str, text: &str) -> String {
+    let background = match action {
+        "fold" => 203,
+        "call" => 75,
+        _ => 78,
+    };
+    format!("\x1b[38;5;16;48;5;{background}m{text}\x1b[0m")
+}

@@ -1,0 +1,87 @@
+//! Where commands print: results on standard output, everything else on standard error. In a
+//! cluster, only the first rank does.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use serde::Serialize;
+
+use crate::system::mpi;
+use crate::{Error, Result};
+
+// Exit statuses.
+pub(crate) const FAILED: u8 = 1;
+pub(crate) const BAD_INPUT: u8 = 2;
+pub(crate) const INTERRUPTED: u8 = 130;
+
+/// Standard output, in the form that the user chose.
+pub(crate) struct Output {
+    /// Whether `--json` was given.
+    pub json: bool,
+}
+
+impl Output {
+    /// Prints the command's one result: `document` under `--json`, and else `text()`.
+    pub(crate) fn result(
+        &self,
+        document: &impl Serialize,
+        text: impl FnOnce() -> String,
+    ) -> Result<()> {
+        if !self.json {
+            return self.text(&text());
+        }
+        self.stream(|out| {
+            serde_json::to_writer_pretty(&mut *out, document)?;
+            writeln!(out)
+        })
+    }
+
+    /// Prints `text`, ending its last line.
+    pub(crate) fn text(&self, text: &str) -> Result<()> {
+        self.stream(|out| writeln!(out, "{}", text.strip_suffix('\n').unwrap_or(text)))
+    }
+
+    /// Lets `write` print. A reader that has gone, as `head` does, is not a failure.
+    pub(crate) fn stream(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        if !mpi::is_first() {
+            return Ok(());
+        }
+        let mut out = BufWriter::new(io::stdout().lock());
+        match write(&mut out).and_then(|()| out.flush()) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            outcome => outcome.map_err(Error::io("write the output")),
+        }
+    }
+}
+
+/// Prints a line on standard error. If that is closed there is nobody left to tell.
+pub(crate) fn note(message: impl Display) {
+    if mpi::is_first() {
+        let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+    }
+}
+
+/// Whether there is a terminal to draw progress bars on.
+pub(crate) fn shows_progress() -> bool {
+    mpi::is_first() && io::stderr().is_terminal()
+}
+
+/// Lays out rows of cells in columns aligned on the left.
+pub(crate) fn columns<Row: AsRef<[String]>>(rows: &[Row]) -> String {
+    let mut widths = Vec::new();
+    for row in rows.iter().map(Row::as_ref) {
+        widths.resize(widths.len().max(row.len()), 0);
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = cell.chars().count().max(*width);
+        }
+    }
+    let line = |row: &Row| {
+        let cells = row.as_ref().iter().zip(&widths);
+        let padded: Vec<_> = cells.map(|(cell, width)| format!("{cell:width$}")).collect();
+        format!("{}\n", padded.join("  ").trim_end())
+    };
+    rows.iter().map(line).collect()
+}

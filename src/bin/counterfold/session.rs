@@ -1,0 +1,206 @@
+//! What `train` and `resume` share: their options, and the run from set-up to the printed result.
+
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::args::Resources;
+use super::monitor::Monitor;
+use super::out_file::is_same_file;
+use super::output::{INTERRUPTED, Output, columns, note};
+use super::score::{Score, Units, warn_of_class, warn_of_idle_device};
+use super::signals;
+use crate::catalog::Definition;
+use crate::system::mpi;
+use crate::train::{ConvergenceLog, Destination, Limits, Outcome, Plan, Run, Stopped, Target};
+use crate::words::{grouped, parse_count, parse_duration};
+use crate::{Device, Error, Result};
+
+/// The options that leave the mathematics alone.
+#[derive(clap::Args)]
+pub(crate) struct RunOptions {
+    /// Stop at N iterations in total, counting earlier runs
+    #[arg(long, value_name = "N", value_parser = parse_count, help_heading = STOPPING)]
+    pub iterations: Option<u64>,
+
+    /// Stop at this exploitability: 0.001 (payoff units), 1mbb, or 0.1% (of the starting pot)
+    #[arg(long, value_name = "E", help_heading = STOPPING)]
+    target: Option<Target>,
+
+    /// Stop after this long, set-up excluded: 30s, 10m, 1h30m
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration, help_heading = STOPPING)]
+    time: Option<Duration>,
+
+    /// The checkpoint to write [default: a fresh name under checkpoints/, or the one resumed]
+    #[arg(long, value_name = "FILE", help_heading = SAVING)]
+    pub out: Option<PathBuf>,
+
+    /// Let --out replace a file that exists
+    #[arg(long, help_heading = SAVING)]
+    force: bool,
+
+    /// Write no checkpoint
+    #[arg(long, conflicts_with = "out", help_heading = SAVING)]
+    pub no_save: bool,
+
+    /// The time between saves [default: 5m]
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration, help_heading = SAVING)]
+    checkpoint_every: Option<Duration>,
+
+    /// Write iteration, seconds, nodes touched and exploitability as CSV
+    #[arg(long, value_name = "FILE", help_heading = WATCHING)]
+    log: Option<PathBuf>,
+
+    /// Measure exploitability every N iterations [default: spaced to cost little]
+    #[arg(long, value_name = "N", value_parser = parse_interval, help_heading = WATCHING)]
+    eval_every: Option<NonZeroU64>,
+
+    #[command(flatten, next_help_heading = "Machine")]
+    resources: Resources,
+
+    /// What runs the poker engine: cpu, or cuda for a GPU
+    #[arg(long, value_name = "KIND", default_value = "cpu", help_heading = "Machine")]
+    device: Device,
+}
+
+const STOPPING: &str =
+    "Stopping (the first rule met; with none, 1mbb or 0.001, 1e6 iterations or 10m)";
+const SAVING: &str = "Saving";
+pub(crate) const WATCHING: &str = "Watching";
+
+fn parse_interval(text: &str) -> Result<NonZeroU64> {
+    NonZeroU64::new(parse_count(text)?).ok_or_else(|| Error::Invalid("give 1 or more".into()))
+}
+
+/// A finished run, ready to print.
+pub(crate) struct Report {
+    pub document: Value,
+    pub text: String,
+    pub outcome: Outcome,
+    log_outcome: Result<()>,
+}
+
+impl RunOptions {
+    /// Takes the signals, threads and memory for a run that reads the files among `inputs`.
+    pub(crate) fn prepare<'a>(&'a self, inputs: impl Iterator<Item = &'a Path>) -> Result<Limits> {
+        let mut needed = inputs.chain(self.out.as_deref());
+        if let Some(log) = &self.log
+            && needed.any(|path| is_same_file(path, log))
+        {
+            return Err(Error::Invalid(format!(
+                "--log would write over {}; give it another name",
+                log.display()
+            )));
+        }
+        signals::catch()?;
+        Ok(Limits { device: self.device, ..self.resources.limits()? })
+    }
+
+    /// Claims the file that `--out` names.
+    pub(crate) fn chosen_destination(&self) -> Result<Option<Destination>> {
+        let claim = if self.force { Destination::replace } else { Destination::create };
+        self.out.as_ref().map(claim).transpose()
+    }
+
+    pub(crate) fn plan(&self) -> Plan {
+        Plan {
+            target: self.target,
+            iterations: self.iterations,
+            time: self.time,
+            eval_every: self.eval_every,
+            checkpoint_every: self.checkpoint_every.unwrap_or(Plan::default().checkpoint_every),
+        }
+    }
+
+    pub(crate) fn train(&self, run: &mut Run, destination: Option<Destination>) -> Result<Report> {
+        let plan = self.plan();
+        run.check(&plan, destination.as_ref())?;
+        let start = run.iterations();
+        let log = self.log.as_ref().filter(|_| mpi::is_first());
+        let log = mpi::agree(log.map(|path| ConvergenceLog::open(path, start)).transpose())?;
+        self.warn_before(run)?;
+
+        let mut monitor = Monitor::new(Units(run.facts().stakes), log);
+        signals::training_begins();
+        // A run stopped before it began has nothing worth the file that it was to replace.
+        let replaces = self.force && destination.as_ref().is_some_and(|out| out.path().exists());
+        let keeps_old = mpi::any(replaces && signals::stop_requested())?;
+        let destination = destination.filter(|_| !keeps_old);
+        let outcome = run.train(&plan, destination.as_ref(), &mut monitor);
+        let log_outcome = monitor.finish();
+        let outcome = outcome?;
+        if outcome.iterations == start && start > 0 && outcome.stopped != Stopped::Interrupted {
+            note(
+                "note: a rule was met already, so nothing was trained; give a stricter --target, \
+                  or --iterations counting earlier runs",
+            );
+        }
+        let saved = destination.map(|destination| destination.path().display().to_string());
+        Ok(report(run, outcome, saved, log_outcome))
+    }
+
+    /// Says what the run will not do.
+    fn warn_before(&self, run: &Run) -> Result<()> {
+        warn_of_idle_device(self.device, run.definition())?;
+        warn_of_class(run.facts());
+        if !run.is_measurable() && run.settings().buckets.is_some() {
+            note(
+                "note: exploitability is not computed: an exact pass over the real game can take \
+                 hours; `counterfold exploitability CHECKPOINT --sample 10` estimates it",
+            );
+        } else if !run.is_measurable() {
+            note("note: exploitability is not computed: the game is too large for a best response");
+        }
+        Ok(())
+    }
+}
+
+fn report(run: &Run, outcome: Outcome, saved: Option<String>, log_outcome: Result<()>) -> Report {
+    let (stopped, reason) = match outcome.stopped {
+        Stopped::Target => ("target", "reached the target"),
+        Stopped::Iterations => ("iterations", "reached the limit on iterations"),
+        Stopped::Time => ("time", "reached the limit on time"),
+        Stopped::Interrupted => ("interrupted", "interrupted"),
+    };
+    let game = run.definition().map(ToString::to_string).unwrap_or_default();
+    let algorithm = run.settings().algorithm.name();
+    let seconds = outcome.train_time.as_secs_f64();
+    let score = Score { facts: run.facts(), evaluation: outcome.evaluation.as_ref() };
+    let document = score.added_to(json!({
+        "game": game,
+        "algorithm": algorithm,
+        "iterations": outcome.iterations,
+        "stopped": stopped,
+        "train_seconds": seconds,
+        "evaluate_seconds": outcome.evaluate_time.as_secs_f64(),
+        "checkpoint": saved,
+        "digest": outcome.digest.to_string(),
+    }));
+
+    let count = grouped(outcome.iterations);
+    let mut rows = vec![
+        ["Game".into(), run.definition().map(Definition::brief).unwrap_or_default()],
+        ["Iterations".into(), format!("{count} of {algorithm} ({seconds:.3} s in this run)")],
+        ["Stopped".into(), reason.into()],
+    ];
+    rows.extend(run.settings().buckets.map(|count| ["Buckets".into(), grouped(count as u64)]));
+    rows.extend(run.settings().lock.as_ref().map(|lock| ["Lock".into(), lock.name.to_string()]));
+    rows.extend(score.rows());
+    rows.push(["Checkpoint".into(), saved.unwrap_or_else(|| "not saved".into())]);
+    rows.push(["Digest".into(), outcome.digest.to_string()]);
+    Report { document, text: columns(&rows), outcome, log_outcome }
+}
+
+impl Report {
+    pub(crate) fn print(self, output: &Output) -> Result<ExitCode> {
+        output.result(&self.document, || self.text)?;
+        self.log_outcome?;
+        Ok(match self.outcome.stopped {
+            Stopped::Interrupted => ExitCode::from(INTERRUPTED),
+            _ => ExitCode::SUCCESS,
+        })
+    }
+}

@@ -1,0 +1,115 @@
+//! Options and printing that the commands on a STRATEGY share.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::args::{GameOptions, Resources};
+use super::out_file::{is_same_file, write_file};
+use crate::Result;
+use crate::format::escape::plain;
+use crate::strategy::{Spot, Strategy};
+use crate::words::percent;
+
+/// The options that go with a STRATEGY argument.
+#[derive(Args)]
+pub(crate) struct StrategyOptions {
+    /// The game, for a strategy that does not hold its own
+    #[arg(long)]
+    game: Option<String>,
+
+    #[command(flatten)]
+    game_options: GameOptions,
+
+    #[command(flatten)]
+    resources: Resources,
+}
+
+impl StrategyOptions {
+    /// Opens strategies for one game, which `--game` or any of them may name.
+    pub(crate) fn open<const N: usize>(&self, paths: [&Path; N]) -> Result<[Strategy; N]> {
+        let named = self.game_options.define_if_named(self.game.as_deref())?;
+        let (encoding, limits) = (self.game_options.encoding.as_deref(), self.resources.limits()?);
+        let find = |path: &&Path| Strategy::find(path, named.as_ref(), encoding, &limits);
+        let found = paths.iter().map(find).collect::<Result<Vec<_>>>()?;
+        let game = found.iter().flatten().find_map(Strategy::definition).cloned();
+        let settle = |(path, found): (&Path, Option<Strategy>)| {
+            let found = match found {
+                None if game.is_some() => Strategy::find(path, game.as_ref(), encoding, &limits)?,
+                found => found,
+            };
+            found.ok_or_else(|| Strategy::needs_game(path))
+        };
+        let opened: Vec<_> = paths.into_iter().zip(found).map(settle).collect::<Result<_>>()?;
+        Ok(opened.try_into().expect("one strategy for each path"))
+    }
+}
+
+/// One STRATEGY, with its options.
+#[derive(Args)]
+pub(crate) struct OneStrategy {
+    /// A checkpoint, a strategy in JSON or CSV, or with --game: uniform, always-fold, always-call or
+    /// always-raise
+    strategy: PathBuf,
+
+    #[command(flatten)]
+    options: StrategyOptions,
+}
+
+impl OneStrategy {
+    pub(crate) fn open(&self) -> Result<Strategy> {
+        self.options.open([&self.strategy]).map(|[strategy]| strategy)
+    }
+
+    /// Writes the file `out`, which may not be the strategy's own or its game's.
+    pub(crate) fn write(
+        &self,
+        out: &Path,
+        write: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<()> {
+        let game = self.options.game.as_deref().filter(|game| is_same_file(Path::new(game), out));
+        write_file(out, game.unwrap_or(&self.strategy.to_string_lossy()), write)
+    }
+}
+
+/// A place in the game.
+#[derive(Args)]
+pub(crate) struct SpotOptions {
+    /// Poker: the betting so far, from the game's first street, such as rc/c
+    #[arg(long, value_name = "BETTING")]
+    history: Option<String>,
+
+    /// Poker: the whole board so far, such as Td9d6h
+    #[arg(long, value_name = "CARDS")]
+    board: Option<String>,
+
+    /// Any game: an information set's key, as `export` lists them
+    #[arg(long, value_name = "KEY", allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["history", "board"])]
+    infoset: Option<String>,
+
+    /// Whose information set it is, where several players have that key
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    player: Option<u16>,
+}
+
+impl SpotOptions {
+    pub(crate) fn spot(&self) -> Spot {
+        let [history, board] =
+            [&self.history, &self.board].map(|text| text.as_deref().unwrap_or(""));
+        let spot =
+            self.infoset.as_deref().map_or_else(|| Spot::poker(history, board), Spot::infoset);
+        match self.player {
+            Some(player) => spot.with_player(usize::from(player) - 1),
+            None => spot,
+        }
+    }
+}
+
+/// Each action with its probability, as in `fold 25.0%, call 75.0%`.
+pub(crate) fn mix(actions: &[String], probabilities: &[f64]) -> String {
+    let parts = actions.iter().zip(probabilities);
+    let parts: Vec<_> = parts.map(|(action, &p)| format!("{action} {}", percent(p))).collect();
+    plain(&parts.join(", "))
+}

@@ -1,0 +1,114 @@
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::SeqCst;
+
+use super::*;
+use crate::format::{acpc, poker::HOLDEM};
+use crate::poker::lanes::Tile;
+use crate::poker::tests::{assert_alike, random_rules, stakes};
+use crate::poker::{Simple, evaluate};
+
+fn small_holdem(rounds: &str) -> Rules {
+    let text = HOLDEM
+        .replace("Ranks = 13", "Ranks = 5")
+        .replace("Suits = 4", "Suits = 2")
+        .replace("3 4 4 4", "2 1 0 1");
+    acpc::parse(&text.replace("Rounds = 4", rounds), "small.game").unwrap()
+}
+
+fn score(rules: &Rules, policy: &dyn Policy, sample: Option<Sample>) -> Score {
+    let scoring = Scoring { rules, policy, identity: None, watch: Watch::NONE, stop: &|| false };
+    scoring.run(sample).unwrap().unwrap()
+}
+
+#[test]
+fn flop_by_flop_equals_one_walk() {
+    for rounds in ["Rounds = 1", "Rounds = 4"] {
+        let rules = small_holdem(rounds);
+        let whole = evaluate(&rules, &Simple::Uniform).unwrap();
+        for sample in [None, Some(Sample { flops: 1000, seed: 1 })] {
+            let score = score(&rules, &Simple::Uniform, sample);
+            assert_eq!((&score.evaluation, score.intervals), (&whole, None));
+        }
+    }
+}
+
+/// At 95%, more than 5 misses in 40 has a chance of 1.4%.
+#[test]
+fn intervals_hold_the_exact_figures() {
+    for rounds in ["Rounds = 2", "Rounds = 4"] {
+        let rules = small_holdem(rounds);
+        let trained = crate::poker::abstraction::tests::trained(&rules, 4, 20).policy().unwrap();
+        for policy in [&Simple::Uniform as &dyn Policy, &trained] {
+            let exact = evaluate(&rules, policy).unwrap();
+            let (mut misses, mut total) = ([0; 2], 0.0);
+            for seed in 0..40 {
+                let score = score(&rules, policy, Some(Sample { flops: 8, seed }));
+                let Intervals { exploitability, value } = score.intervals.unwrap();
+                let misses_of = |[low, high]: [f64; 2], exact: f64| {
+                    usize::from(exact < low - 1e-5 || high + 1e-5 < exact)
+                };
+                misses[0] += misses_of(exploitability, exact.exploitability());
+                misses[1] += misses_of(value, exact.value[0]);
+                total += score.evaluation.exploitability();
+            }
+            assert!(misses[0] <= 5 && misses[1] <= 5, "{rounds}: {misses:?}");
+            let ratio = total / 40.0 / exact.exploitability();
+            assert!((ratio - 1.0).abs() < 0.1, "{rounds}: {ratio}");
+        }
+    }
+}
+
+#[test]
+fn a_stopped_pass_goes_on_where_it_left_off() {
+    let (rules, identity) = (small_holdem("Rounds = 4"), format!("test {}", std::process::id()));
+    let (first, latest) = (OnceLock::new(), AtomicU64::new(0));
+    let run = |progress: &(dyn Fn(u64, u64) + Sync), limit| {
+        let (watch, stop) = (Watch { progress, ..Watch::NONE }, &|| latest.load(SeqCst) >= limit);
+        Scoring { rules: &rules, policy: &Simple::Uniform, identity: Some(&identity), watch, stop }
+            .run(None)
+            .unwrap()
+    };
+    assert!(run(&|done, _| latest.store(done, SeqCst), 5).is_none());
+    let resumed = run(&|done, _| _ = first.set(done), u64::MAX).unwrap();
+    assert_eq!(first.get(), Some(&latest.load(SeqCst)));
+    assert_eq!(resumed.evaluation, evaluate(&rules, &Simple::Uniform).unwrap());
+}
+
+/// Hides a policy's buckets, and unless it `has_tiles` its quick way to fill them.
+struct Plain<'a> {
+    policy: &'a dyn Policy,
+    has_tiles: bool,
+}
+
+impl Policy for Plain<'_> {
+    fn symmetry(&self) -> SuitGroup {
+        self.policy.symmetry()
+    }
+
+    fn rows(&self, at: &Place, player: usize, hands: &[CardSet], rows: &mut [f32]) -> Result<()> {
+        self.policy.rows(at, player, hands, rows)
+    }
+
+    fn tiles(&self, at: &Place, player: usize, hands: &[CardSet], to: &mut [Tile]) -> Result<bool> {
+        Ok(self.has_tiles && self.policy.tiles(at, player, hands, to)?)
+    }
+}
+
+#[test]
+fn tiles_and_buckets_say_what_rows_do() {
+    let mut long = small_holdem("Rounds = 4");
+    // Rows of more than 16 entries, and choices of more than one menu.
+    (long.rounds[1].cap, long.rounds[3].cap) = (6, 6);
+    let random = (0..60).map(random_rules).filter(|rules| rules.private_cards == 2);
+    for rules in random.chain([long]) {
+        let trained = crate::poker::abstraction::tests::trained(&rules, 4, 10).policy().unwrap();
+        for policy in [&Simple::AlwaysRaise as &dyn Policy, &Simple::AlwaysFold, &trained] {
+            let [rows, tiles] = [false, true]
+                .map(|has_tiles| evaluate(&rules, &Plain { policy, has_tiles }).unwrap());
+            assert_eq!(rows, tiles);
+            let buckets = evaluate(&rules, policy).unwrap();
+            assert_alike(&buckets, &rows, 1e-6 * stakes(&rules), &format!("{rules:?}"));
+        }
+    }
+}

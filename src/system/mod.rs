@@ -1,0 +1,8 @@
+//! The machine: its memory, files, instruction sets and MPI.
+
+pub(crate) mod cache;
+pub(crate) mod codec;
+pub(crate) mod memory;
+pub(crate) mod mpi;
+pub(crate) mod platform;
+pub(crate) mod simd;
