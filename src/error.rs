@@ -5,7 +5,8 @@ use std::io;
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// What went wrong. Every message names the cause and, where there is one, the remedy.
+/// What went wrong. Every message names the cause and, where there is one, the remedy. A remedy
+/// names a setting as in `‹memory›`, which [`setting::spell`](crate::setting::spell) rewrites.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -52,6 +52,8 @@
 
 mod error;
 
+pub mod setting;
+
 mod watch;
 
 mod rational;

@@ -4,10 +4,11 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
+use clap::CommandFactory;
 use serde::Serialize;
 
 use crate::system::mpi;
-use crate::{Error, Result};
+use crate::{Error, Result, setting};
 
 // Exit statuses.
 pub(crate) const FAILED: u8 = 1;
@@ -60,8 +61,19 @@ impl Output {
 /// Prints a line on standard error. If that is closed there is nobody left to tell.
 pub(crate) fn note(message: impl Display) {
     if mpi::is_first() {
-        let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+        let _ = io::stderr().write_all(with_flags(&format!("{message}\n")).as_bytes());
     }
+}
+
+/// Spells the settings in a message of the library as flags. Text that names no flag is a user's.
+pub(crate) fn with_flags(message: &str) -> String {
+    setting::spell(message, |name, value| {
+        let (flag, commands) = (name.replace('_', "-"), super::Cli::command());
+        let mut options = commands.get_subcommands().flat_map(clap::Command::get_arguments);
+        let short = options.find(|option| option.get_long() == Some(&flag))?.get_short();
+        let flag = short.map_or(format!("--{flag}"), |letter| format!("-{letter}"));
+        Some(value.map_or(flag.clone(), |value| format!("{flag} {value}")))
+    })
 }
 
 /// Whether there is a terminal to draw progress bars on.
