@@ -52,6 +52,11 @@ pub(crate) trait Engine {
     /// Scores the average strategy exactly, or gives `None` where that is out of reach.
     fn evaluate(&mut self) -> Result<Option<Evaluation>>;
 
+    /// What each player gets by a best response that is free to ignore the run's locks.
+    fn free_best_responses(&mut self) -> Result<Option<Vec<f64>>> {
+        Ok(self.evaluate()?.map(|evaluation| evaluation.best_response))
+    }
+
     /// The number of chunks that a save would write now.
     fn chunk_count(&self) -> usize;
 

@@ -36,6 +36,9 @@ pub enum Algorithm {
     PredictiveCfrPlus,
     /// External-sampling Monte Carlo CFR.
     Mccfr,
+    /// Whichever suits the game: DCFR+ on the poker engine, MCCFR with buckets, and else CFR+. A run
+    /// replaces it by that choice as it starts.
+    Auto,
 }
 
 /// The three exponents of discounted CFR.
@@ -103,6 +106,7 @@ impl Algorithm {
             Self::DcfrPlus => "dcfr+",
             Self::PredictiveCfrPlus => "pcfr+",
             Self::Mccfr => "mccfr",
+            Self::Auto => "auto",
         }
     }
 
@@ -133,7 +137,7 @@ impl Algorithm {
         };
         let (positive, negative, average_power) = match self {
             Self::Cfr | Self::Mccfr => (1.0, 1.0, 0.0),
-            Self::CfrPlus => (1.0, 0.0, 1.0),
+            Self::CfrPlus | Self::Auto => (1.0, 0.0, 1.0),
             Self::Linear => (t / (t + 1.0), t / (t + 1.0), 1.0),
             Self::Dcfr(powers) => (fade(powers.alpha), fade(powers.beta), powers.gamma),
             // The paper discounts before the next addition; doing it now plays the same strategies.

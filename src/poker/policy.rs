@@ -1,5 +1,7 @@
 //! Poker strategies that are asked for their probabilities, wherever they keep them.
 
+use std::sync::Arc;
+
 use super::betting_table::{Decision, RoundTable};
 use super::kernel::Tile;
 use crate::Result;
@@ -69,6 +71,28 @@ pub(crate) trait Buckets: Sync {
 pub(crate) trait Locks: Policy {
     /// Whether `player` has anything fixed here. If not, no rows are asked for.
     fn touches(&self, place: &Place, player: usize) -> bool;
+}
+
+/// The part of `locks` that binds the opponent of `player`.
+pub(super) struct OpponentLocks {
+    pub locks: Arc<dyn Locks + Send>,
+    pub player: usize,
+}
+
+impl Policy for OpponentLocks {
+    fn symmetry(&self) -> SuitGroup {
+        self.locks.symmetry()
+    }
+
+    fn rows(&self, at: &Place, player: usize, hands: &[CardSet], rows: &mut [f32]) -> Result<()> {
+        self.locks.rows(at, player, hands, rows)
+    }
+}
+
+impl Locks for OpponentLocks {
+    fn touches(&self, place: &Place, player: usize) -> bool {
+        player != self.player && self.locks.touches(place, player)
+    }
 }
 
 /// A strategy that ignores the cards.

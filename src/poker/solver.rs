@@ -11,7 +11,7 @@ use super::lines::Lines;
 use super::options::Options;
 use super::pass::{Pass, Walker, Workspace};
 use super::placement::Placement;
-use super::policy::Locks;
+use super::policy::{Locks, OpponentLocks};
 use super::share::Share;
 use super::tables::Tables;
 use super::trunk::Trunk;
@@ -155,6 +155,17 @@ impl Engine for Solver {
         let first = self.pass(0, EVALUATION[0], &start, None)?;
         let second = self.pass(1, EVALUATION[1], &start, None)?;
         Ok(Some(evaluation([first, second])))
+    }
+
+    fn free_best_responses(&mut self) -> Result<Option<Vec<f64>>> {
+        let (all, start) = (self.locks.clone(), self.trunk.weighted_start());
+        let respond = |player| {
+            self.locks = all.clone().map(|locks| Arc::new(OpponentLocks { locks, player }) as _);
+            Ok(self.pass(player, &[Goal::Best], &start, None)?[0])
+        };
+        let best = (0..2).map(respond).collect::<Result<_>>();
+        self.locks = all;
+        best.map(Some)
     }
 
     fn chunk_count(&self) -> usize {

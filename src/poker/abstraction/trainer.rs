@@ -130,6 +130,11 @@ impl Trainer {
         (pairs <= MAX_SCORED_PAIRS).then(|| (2 * pairs + Self::entries(&self.abstraction)) as f64)
     }
 
+    /// The boards that one iteration deals.
+    pub(crate) fn boards(&self) -> usize {
+        HANDS_AN_ITERATION.div_ceil(self.dealer.hands())
+    }
+
     /// The average strategy so far.
     pub(crate) fn policy(&self) -> Result<Bucketed> {
         Bucketed::new(Arc::clone(&self.abstraction), &self.tables)
@@ -166,7 +171,7 @@ impl Engine for Trainer {
         let mut random = ChaCha8Rng::seed_from_u64(self.seed);
         // The first streams build the abstraction.
         random.set_stream(self.iterations.wrapping_add(MAX_ROUNDS as u64));
-        for _ in 0..HANDS_AN_ITERATION.div_ceil(self.dealer.hands()) {
+        for _ in 0..self.boards() {
             self.train_on(&self.dealer.deal(&self.abstraction, &mut random));
         }
         Ok(())
