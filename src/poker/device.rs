@@ -19,7 +19,7 @@ pub enum Device {
 impl Device {
     const ALL: [Self; 2] = [Self::Cpu, Self::Cuda];
 
-    /// The name on the command line, which `parse` reads.
+    /// The name that `parse` reads.
     pub fn name(self) -> &'static str {
         match self {
             Self::Cpu => "cpu",
@@ -32,7 +32,7 @@ impl Device {
         match self {
             Self::Cpu => Ok(()),
             Self::Cuda => Err(Error::Unsupported(format!(
-                "--device cuda does not work with {subject}; leave out --device"
+                "‹device cuda› does not work with {subject}; leave out ‹device›"
             ))),
         }
     }

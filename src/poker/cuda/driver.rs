@@ -11,19 +11,16 @@ use cudarc::driver::{
 use cudarc::nvrtc::Ptx;
 
 use super::gpu::{Arguments, Buffer, Capacity, Gpu};
-use super::nvrtc;
+use super::nvrtc::Nvrtc;
 use super::program::{Kernel, Program, Shape};
 use crate::{Error, Result};
-
-/// Atomic addition of doubles came with Pascal.
-const OLDEST_CAPABILITY: (i32, i32) = (6, 0);
 
 // SAFETY: it is plain data in C layout, whose size the kernels' source asserts.
 unsafe impl DeviceRepr for Arguments {}
 
 pub(super) struct Driver {
     stream: Arc<CudaStream>,
-    capability: (i32, i32),
+    compiler: Nvrtc,
     capacity: Capacity,
     functions: HashMap<Kernel, (CudaFunction, Shape)>,
     buffers: Vec<CudaSlice<u8>>,
@@ -36,10 +33,10 @@ fn failed(action: &'static str) -> impl Fn(DriverError) -> Error {
         let message = format!("CUDA cannot {action}: {cause} ({:?})", error.0);
         match error.0 {
             CUresult::CUDA_ERROR_OUT_OF_MEMORY => Error::TooLarge(format!(
-                "{message}; free some device memory, choose a smaller game, or leave out --device"
+                "{message}; free some device memory, choose a smaller game, or leave out ‹device›"
             )),
             _ => Error::Failed(format!(
-                "{message}; check `nvidia-smi` and CUDA_VISIBLE_DEVICES, or leave out --device"
+                "{message}; check `nvidia-smi` and CUDA_VISIBLE_DEVICES, or leave out ‹device›"
             )),
         }
     }
@@ -51,24 +48,22 @@ impl Driver {
         // SAFETY: loading NVIDIA's library runs only its own initialisers.
         if !unsafe { sys::is_culib_present() } {
             return Err(Error::Failed(
-                "--device cuda needs NVIDIA's driver, and its library libcuda was not found; \
-                 install the driver, or leave out --device"
+                "‹device cuda› needs NVIDIA's driver, and its library libcuda was not found; \
+                 install the driver, or leave out ‹device›"
                     .into(),
             ));
         }
         let context = CudaContext::new(0).map_err(failed("open a device"))?;
-        nvrtc::require()?;
         let (capability, capacity) = describe(&context).map_err(failed("query the device"))?;
-        if capability < OLDEST_CAPABILITY {
-            return Err(Error::Failed(format!(
-                "{} has compute capability {}.{}, and the kernels need {}.{}; leave out --device",
-                capacity.name, capability.0, capability.1, OLDEST_CAPABILITY.0, OLDEST_CAPABILITY.1
-            )));
-        }
+        let mut version = 0;
+        // SAFETY: the library is loaded, and the pointer is valid.
+        let asked = unsafe { sys::cuDriverGetVersion(&raw mut version) };
+        asked.result().map_err(failed("give its version"))?;
+        let compiler = Nvrtc::open(capability, version / 1000)?;
         // SAFETY: every command goes to one stream, which keeps them in order.
         unsafe { context.disable_event_tracking() };
         let (functions, buffers) = Default::default();
-        Ok(Self { stream: context.default_stream(), capability, capacity, functions, buffers })
+        Ok(Self { stream: context.default_stream(), compiler, capacity, functions, buffers })
     }
 
     fn wait(&self) -> Result<()> {
@@ -83,6 +78,8 @@ fn describe(context: &CudaContext) -> Result<((i32, i32), Capacity), DriverError
     let capacity = Capacity {
         name: context.name()?,
         free_bytes: context.mem_get_info()?.0,
+        most_threads: bytes(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?
+            * bytes(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)?,
         shared_a_block: bytes(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?
             .max(by_default),
         shared_a_multiprocessor: bytes(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR)?,
@@ -95,18 +92,20 @@ impl Gpu for Driver {
         self.capacity.clone()
     }
 
-    fn load(&mut self, program: &Program) -> Result<()> {
+    fn load(&mut self, program: &Program) -> Result<usize> {
         use CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES as MOST_SHARED;
-        let (code, _) = nvrtc::compile(&program.source, self.capability)?;
-        let refused = failed("load the kernels, which needs a driver of NVRTC's major version");
+        let (code, _) = self.compiler.compile(&program.source)?;
+        let refused = failed("load the kernels");
         let module = self.stream.context().load_module(Ptx::from_binary(code)).map_err(&refused)?;
+        let mut stack_bytes = 0;
         for &(kernel, shape) in &program.kernels {
             let function = module.load_function(&kernel.name()).map_err(&refused)?;
             // Without this a block gets at most 48 KiB.
             function.set_attribute(MOST_SHARED, shape.shared_bytes as i32).map_err(&refused)?;
+            stack_bytes = stack_bytes.max(function.local_size_bytes().map_err(&refused)?);
             self.functions.insert(kernel, (function, shape));
         }
-        Ok(())
+        Ok(stack_bytes as usize)
     }
 
     fn allocate(&mut self, bytes: usize) -> Result<Buffer> {

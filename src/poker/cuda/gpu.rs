@@ -10,8 +10,9 @@ use crate::poker::kernel;
 pub(super) trait Gpu: Send {
     fn capacity(&self) -> Capacity;
 
-    /// Compiles and loads the kernels. It is called once, before all that follows.
-    fn load(&mut self, program: &Program) -> Result<()>;
+    /// Compiles and loads the kernels, and gives the most bytes of stack that a thread of any needs.
+    /// It is called once, before all that follows.
+    fn load(&mut self, program: &Program) -> Result<usize>;
 
     /// Gives `bytes` of zeros, at an address that is a multiple of 16.
     fn allocate(&mut self, bytes: usize) -> Result<Buffer>;
@@ -37,6 +38,8 @@ pub(super) trait Gpu: Send {
 pub(super) struct Capacity {
     pub name: String,
     pub free_bytes: usize,
+    /// The threads that can be resident at once. The driver reserves a stack for every one.
+    pub most_threads: usize,
     /// The most shared memory that a block may ask for.
     pub shared_a_block: usize,
     pub shared_a_multiprocessor: usize,

@@ -30,7 +30,7 @@ use super::trunk::Trunk;
 use crate::system::memory::format_size;
 use crate::{Error, Result};
 
-/// Device memory left for the kernels' code and stacks, and for the rounding of allocations.
+/// Device memory left for the kernels' code, and for the rounding of allocations.
 const RESERVE_BYTES: usize = 256 << 20;
 
 /// Puts the tables of all of `trunk`'s jobs on the first CUDA device.
@@ -55,9 +55,10 @@ impl OnDevice {
     fn new(mut gpu: Box<dyn Gpu>, trunk: &Trunk, options: &Options) -> Result<Self> {
         let portion = whole(trunk);
         let (census, capacity) = (Census::of(trunk, &portion), gpu.capacity());
-        ensure_room(&census, options, &capacity)?;
+        ensure_room(&census, options, &capacity, 0)?;
         let program = Program::new(&trunk.layout, options, &census, &capacity)?;
-        gpu.load(&program)?;
+        let stack_bytes = gpu.load(&program)?;
+        ensure_room(&census, options, &capacity, stack_bytes)?;
         check::compare(&mut *gpu, trunk, options, check::sample(trunk, &portion))?;
         let store = Store::new(&mut *gpu, trunk, options, portion)?;
         Ok(Self { gpu, store })
@@ -71,14 +72,21 @@ fn whole(trunk: &Trunk) -> Portion {
     }
 }
 
-fn ensure_room(census: &Census, options: &Options, capacity: &Capacity) -> Result<()> {
-    let need = |options: &Options| census.device_bytes(options) + RESERVE_BYTES;
+/// `stack_bytes` is for one thread, and is known only once the kernels are compiled.
+fn ensure_room(
+    census: &Census,
+    options: &Options,
+    capacity: &Capacity,
+    stack_bytes: usize,
+) -> Result<()> {
+    let reserve = RESERVE_BYTES + stack_bytes * capacity.most_threads;
+    let need = |options: &Options| census.device_bytes(options) + reserve;
     if need(options) <= capacity.free_bytes {
         return Ok(());
     }
     let remedy = match need(&Options { precision: Precision::I16, ..*options }) {
-        halved if halved <= capacity.free_bytes => "a run with `--precision i16` would fit",
-        _ => "free some of it, choose a smaller game, or leave out --device",
+        halved if halved <= capacity.free_bytes => "a run with ‹precision i16› would fit",
+        _ => "free some of it, choose a smaller game, or leave out ‹device›",
     };
     Err(Error::TooLarge(format!(
         "the game needs {} of device memory, and {} has {} free; {remedy}",

@@ -1,19 +1,9 @@
 //! The tests that need NVIDIA's compiler, or a device too. Without them they skip, saying so.
 
-use std::io::Write;
-
 use super::*;
 use crate::poker::board::Deal;
 use crate::poker::cuda::driver::Driver;
-
-/// Whether a test can run. With the variable `required` set, one that cannot fails instead.
-fn is_met(need: Result<()>, required: &str) -> bool {
-    let Err(error) = need else { return true };
-    assert!(std::env::var_os(required).is_none(), "{required} is set, but: {error}");
-    // Unlike `eprintln!`, this is shown for a test that passes.
-    let _ = writeln!(std::io::stderr(), "skipped: {error}");
-    false
-}
+use crate::poker::cuda::nvrtc::Nvrtc;
 
 /// The compiler's report on the kernels of the game.
 fn compile(rules: &Rules, options: &Options, capability: (i32, i32)) -> String {
@@ -26,7 +16,7 @@ fn compile(rules: &Rules, options: &Options, capability: (i32, i32)) -> String {
     let boards = vec![trunk.board(trunk.deals.iter().position(is_widest).unwrap_or(0))];
     let census = Census::of(&trunk, &Portion { boards, jobs: Vec::new() });
     let program = Program::new(&trunk.layout, options, &census, &capacity).unwrap();
-    let (code, report) = nvrtc::compile(&program.source, capability).unwrap();
+    let (code, report) = Nvrtc::open(capability, 13).unwrap().compile(&program.source).unwrap();
     println!("{options:?}, {capability:?}, {:?}\n{report}", program.kernels[0].1);
     assert!(code.starts_with(b"\x7fELF") && !report.contains("warning"), "{report}");
     for (kernel, _) in &program.kernels {
@@ -37,7 +27,7 @@ fn compile(rules: &Rules, options: &Options, capability: (i32, i32)) -> String {
 
 #[test]
 fn nvrtc_compiles_the_kernels_and_keeps_hold_em_in_registers() {
-    if !is_met(nvrtc::require(), "REQUIRE_NVRTC") {
+    if !is_met(Nvrtc::open((8, 0), 13).map(drop), "REQUIRE_TOOLS") {
         return;
     }
     let (flop, full) = (spot("Td9d6h", "all", "all", "4"), Options::default());
@@ -53,6 +43,19 @@ fn nvrtc_compiles_the_kernels_and_keeps_hold_em_in_registers() {
     compile(&spot("KsTh7d4c", "all", "all", "63"), &predictive, (9, 0));
     let is_deep = |rules: &Rules| rules.rounds.len() == 4 && rules.private_cards == 1;
     compile(&(0..).map(random_rules).find(is_deep).unwrap(), &Options::default(), (9, 0));
+}
+
+/// NVRTC 13 refuses `sm_60` and `sm_70`, and its code does not load on a driver for CUDA 12.
+#[test]
+fn an_older_gpu_or_driver_never_gets_nvrtc_13() {
+    for (capability, driver) in [((7, 0), 13), ((9, 0), 12)] {
+        match Nvrtc::open(capability, driver) {
+            Ok(compiler) => assert!(compiler.compile("__global__ void idle() {}").is_ok()),
+            Err(error) => assert!(error.to_string().contains("nvrtc-cu12"), "{error}"),
+        }
+    }
+    let refusal = Nvrtc::open((5, 2), 13).err().unwrap();
+    assert!(refusal.to_string().contains("capability 6.0"), "{refusal}");
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 use std::{env, fs};
 
 use bytemuck::{bytes_of, bytes_of_mut};
@@ -44,6 +45,8 @@ pub(super) struct Emulator {
     pub is_reversed: bool,
     /// Text of the source, and what to put in its place.
     pub fault: Option<(&'static str, &'static str)>,
+    /// What it claims that a thread needs.
+    pub stack_bytes: usize,
     child: Option<Child>,
     shapes: HashMap<Kernel, Shape>,
     /// Each buffer's address and length.
@@ -56,11 +59,20 @@ impl Emulator {
         let capacity = Capacity {
             name: "the emulator".into(),
             free_bytes: 78 << 30,
+            most_threads: 132 * 2048,
             shared_a_block: 227 << 10,
             shared_a_multiprocessor: 228 << 10,
         };
         let (shapes, buffers) = Default::default();
-        Self { capacity, is_reversed: false, fault: None, child: None, shapes, buffers }
+        Self {
+            capacity,
+            is_reversed: false,
+            fault: None,
+            stack_bytes: 0,
+            child: None,
+            shapes,
+            buffers,
+        }
     }
 
     fn exchange(
@@ -89,6 +101,21 @@ impl Emulator {
     }
 }
 
+/// Whether this machine can build and run a program with the emulator's flags.
+pub(super) fn is_available() -> bool {
+    static WORKS: LazyLock<bool> = LazyLock::new(|| {
+        let folder = tempfile::tempdir_in(env::current_exe().unwrap().with_file_name("")).unwrap();
+        fs::write(folder.path().join("empty.cpp"), "int main() {}\n").unwrap();
+        let succeeds = |command: &mut Command| {
+            command.current_dir(&folder).output().is_ok_and(|output| output.status.success())
+        };
+        succeeds(Command::new("g++").arg("empty.cpp").args(FLAGS))
+            && succeeds(&mut Command::new(folder.path().join("a.out")))
+    });
+    let lack = || Error::Failed("the CUDA emulator needs g++ with its sanitizers".into());
+    super::is_met(WORKS.then_some(()).ok_or_else(lack), "REQUIRE_TOOLS")
+}
+
 /// Builds beside the test's own executable, where later tests and runs find it again.
 fn build(source: &str) -> PathBuf {
     let folder = env::current_exe().unwrap().with_file_name("cuda-emulators");
@@ -113,7 +140,7 @@ impl Gpu for Emulator {
         self.capacity.clone()
     }
 
-    fn load(&mut self, program: &Program) -> Result<()> {
+    fn load(&mut self, program: &Program) -> Result<usize> {
         let mut source = program.source.clone();
         if let Some((right, wrong)) = self.fault {
             assert!(source.contains(right), "the kernels no longer hold {right:?}");
@@ -123,7 +150,7 @@ impl Gpu for Emulator {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         self.child = Some(command.spawn().unwrap());
         self.shapes = program.kernels.iter().copied().collect();
-        Ok(())
+        Ok(self.stack_bytes)
     }
 
     fn allocate(&mut self, bytes: usize) -> Result<Buffer> {

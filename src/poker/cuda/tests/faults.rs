@@ -19,24 +19,36 @@ fn with_fault(right: &'static str, wrong: &'static str) -> String {
 
 #[test]
 fn a_kernel_that_computes_wrongly_never_trains() {
+    if !emulator::is_available() {
+        return;
+    }
     let message = with_fault("(taker.twin)[place]", "(taker.twin)[place] * 0.99f");
     assert!(message.contains("failed its check"), "{message}");
 }
 
 #[test]
 fn the_emulator_finds_a_missing_barrier() {
+    if !emulator::is_available() {
+        return;
+    }
     let message = with_fault("__syncthreads();\n    // The long sum", "// The long sum");
     assert!(message.contains("failed its check"), "{message}");
 }
 
 #[test]
 fn the_emulator_finds_an_access_out_of_bounds() {
+    if !emulator::is_available() {
+        return;
+    }
     let message = with_fault("args.nodes[blockIdx.x]", "args.nodes[blockIdx.x + 1]");
     assert!(message.contains("AddressSanitizer"), "{message}");
 }
 
 #[test]
 fn too_little_memory_is_refused_and_just_enough_will_do() {
+    if !emulator::is_available() {
+        return;
+    }
     let trunk = trunk(&small_turn());
     let need = Census::of(&trunk, &whole(&trunk)).device_bytes(&Options::default()) + RESERVE_BYTES;
     let with_free = |bytes| {
@@ -45,8 +57,13 @@ fn too_little_memory_is_refused_and_just_enough_will_do() {
         gpu
     };
     let error = refusal(with_free(need - 1), &Options::default());
-    assert!(matches!(&error, Error::TooLarge(text) if text.contains("--precision i16")), "{error}");
+    assert!(matches!(&error, Error::TooLarge(text) if text.contains("‹precision i16›")), "{error}");
     assert!(solver_on(with_free(need), &small_turn(), &Options::default()).is_ok());
+
+    // Stacks of 6 KB for each thread of an H100 take 1.6 GB.
+    let mut gpu = with_free(need + (1 << 30));
+    gpu.stack_bytes = 6000;
+    assert!(matches!(refusal(gpu, &Options::default()), Error::TooLarge(_)));
 
     let mut gpu = Emulator::new();
     gpu.capacity.shared_a_block = 64;
@@ -74,6 +91,9 @@ impl Locks for NothingLocked {
 
 #[test]
 fn locks_are_refused() {
+    if !emulator::is_available() {
+        return;
+    }
     let trunk = &trunk(&small_turn());
     let mut jobs = OnDevice::new(Box::new(Emulator::new()), trunk, &Options::default()).unwrap();
     let (goals, locks) = (&[Goal::Best], Some(&NothingLocked as _));

@@ -4,6 +4,8 @@ mod device;
 mod emulator;
 mod faults;
 
+use std::io::Write;
+
 use self::emulator::Emulator;
 use super::*;
 use crate::cfr::Algorithm;
@@ -13,6 +15,15 @@ use crate::format::poker::FLOP_HOLDEM;
 use crate::game::poker::rules::Rules;
 use crate::poker::tests::{algorithms, chunks, every_storage, random_rules, spot, trained};
 use crate::poker::{Solver, solver};
+
+/// Whether a test can run. With the variable `required` set, one that cannot fails instead.
+fn is_met(need: Result<()>, required: &str) -> bool {
+    let Err(error) = need else { return true };
+    assert!(std::env::var_os(required).is_none(), "{required} is set, but: {error}");
+    // Unlike `eprintln!`, this is shown for a test that passes.
+    let _ = writeln!(std::io::stderr(), "skipped: {error}");
+    false
+}
 
 fn trunk(rules: &Rules) -> Trunk {
     Trunk::new(solver::layout(rules, None))
@@ -82,6 +93,9 @@ fn sample(trunk: &Trunk, portion: Portion) -> Portion {
 
 #[test]
 fn random_games_agree_in_every_entry() {
+    if !emulator::is_available() {
+        return;
+    }
     // Rounds, private cards, and whether the first round has a board.
     let kinds = [(1, 2, true), (2, 1, false), (2, 2, true), (3, 2, false), (4, 1, true)];
     // More rounds of games, for a longer search by hand.
@@ -101,6 +115,9 @@ fn random_games_agree_in_every_entry() {
 
 #[test]
 fn the_widest_and_narrowest_flops_agree() {
+    if !emulator::is_available() {
+        return;
+    }
     let program = compare(Emulator::new(), &flop_holdem(), &Options::default(), sample).unwrap();
     // The design: all seven channels at once, and two blocks on each multiprocessor of an H100.
     assert!(
@@ -110,6 +127,9 @@ fn the_widest_and_narrowest_flops_agree() {
 
 #[test]
 fn channels_that_overflow_shared_memory_are_swept_in_groups() {
+    if !emulator::is_available() {
+        return;
+    }
     let options = Options::default();
     let wide = compare(with_little_shared_memory(Emulator::new()), &wide_turn(), &options, sample)
         .unwrap();
@@ -149,6 +169,9 @@ fn assert_trains_as_the_cpu(
 
 #[test]
 fn every_algorithm_and_precision_trains_as_on_the_cpu() {
+    if !emulator::is_available() {
+        return;
+    }
     for algorithm in algorithms() {
         for precision in [Precision::F32, Precision::I16] {
             let options = Options { algorithm, precision };
@@ -159,6 +182,9 @@ fn every_algorithm_and_precision_trains_as_on_the_cpu() {
 
 #[test]
 fn the_order_of_blocks_and_threads_changes_no_bit() {
+    if !emulator::is_available() {
+        return;
+    }
     let reversed = || {
         let mut gpu = Emulator::new();
         gpu.is_reversed = true;
