@@ -6,8 +6,8 @@ use std::net::TcpListener;
 use crate::common::Sandbox;
 use crate::{KUHN_EQUILIBRIUM, sandbox};
 
-/// Sends each line of `script`, and after one that ends in ` > ACTION` expects that reply. Gives the
-/// player's standard output and error.
+/// Sends each line of `script`, and after one that ends in ` > ACTION` expects that reply; an action
+/// with colons is the whole reply. Gives the player's standard output and error.
 fn deal(sandbox: &Sandbox, strategy: &str, script: &[&str], status: i32) -> (String, String) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap();
@@ -25,7 +25,9 @@ fn deal(sandbox: &Sandbox, strategy: &str, script: &[&str], status: i32) -> (Str
             let (line, action) = step.split_once(" > ").unwrap_or((step, ""));
             // The player may have left already, after a bad line.
             let _ = connection.write_all(format!("{line}\r\n").as_bytes());
-            if !action.is_empty() {
+            if action.contains(':') {
+                expect(action);
+            } else if !action.is_empty() {
                 expect(&format!("{line}:{action}"));
             }
         }
@@ -71,7 +73,8 @@ fn it_plays_kuhn_and_a_game_with_a_board_in_the_first_round() {
     ];
     assert_eq!(total(deal(&sandbox, "kuhn.csv --game kuhn", &script, 0)), 1.0);
     let script = [
-        "MATCHSTATE:0:0::Ks|Qh > r",
+        // The dealer's `readHoleCards` would take a bare board for the hidden hand.
+        "MATCHSTATE:0:0::Ks|Qh > MATCHSTATE:0:0::Ks|KsQh:r",
         "MATCHSTATE:0:0:rf:Ks|Qh",
         "MATCHSTATE:1:1:c:|AsKh > r",
         "MATCHSTATE:1:1:crf:|AsKh",
@@ -98,4 +101,30 @@ fn a_bad_line_or_a_dropped_connection_is_a_clear_error() {
     Sandbox::default()
         .refuses("play uniform --game goofspiel --acpc 127.0.0.1", &["whole games of poker"]);
     Sandbox::default().refuses("play uniform --game leduc --acpc 127.0.0.1", &["localhost:18791"]);
+}
+
+/// By `readGame`, `rankHand` and `valueOfState` in the dealer's source.
+#[test]
+fn a_game_that_the_dealer_would_play_by_other_rules_is_refused() {
+    let sandbox = Sandbox::default();
+    // With no port, a game that passes is refused for its address, and nothing connects.
+    let refuses = |game: &str, phrase| {
+        sandbox.refuses(&format!("play uniform --game {game} --acpc 127.0.0.1"), &[phrase]);
+    };
+    refuses("rhode-island", "skips `ranking`");
+    let game = "GAMEDEF\nnumPlayers 2\nnumRounds 2\nblind = 1 1\nraiseSize = 2 4\n\
+        firstPlayer = 2 2\nmaxRaises = 2 2\nnumSuits 2\nnumRanks 3\nnumHoleCards 1\n\
+        numBoardCards 0 1\nEND GAMEDEF\n";
+    for (right, wrong, phrase) in [
+        ("maxRaises = 2 2", "maxRaises = 256 2", "maxRaises as 0 2"),
+        ("maxRaises = 2 2", "  maxRaises = 2 2", "maxRaises as 255 255"),
+        ("maxRaises = 2 2", "maxRaises = 2, 2", "maxRaises as 2 255"),
+        ("firstPlayer =", "first_player =", "`firstPlayer = 2 2`"),
+        ("blind = 1 1", "blind = 0 0", "empty pot"),
+        ("raiseSize = 2 4", "raiseSize = 2 2000000000", "32 bits"),
+        ("maxRaises = 2 2", "MAXRAISES=255 2 # no cap", "localhost:18791"),
+    ] {
+        sandbox.write("a.game", game.replace(right, wrong));
+        refuses("a.game", phrase);
+    }
 }
