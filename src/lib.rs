@@ -60,6 +60,8 @@ mod rational;
 
 mod words;
 
+mod columns;
+
 mod system;
 
 pub mod game;
@@ -98,3 +100,4 @@ pub use error::{Error, Result};
 pub use game::{Action, Game, Turn};
 pub use poker::{Device, Precision};
 pub use rational::Rational;
+pub use system::files;

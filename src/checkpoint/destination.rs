@@ -1,15 +1,17 @@
-//! The right to write one checkpoint file, and its atomic replacement.
+//! Where a run saves: one claimed file, which all the ranks of a cluster write together.
 
 use std::ffi::OsString;
-use std::fs::{self, File, TryLockError};
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use super::header::{Digest, Header};
-use super::writer;
+use super::{Checkpoint, writer};
+use crate::catalog::{Definition, Origin};
 use crate::engine::Engine;
+use crate::system::files::{Claim, Target, WritePolicy};
 use crate::system::memory::format_size;
-use crate::system::{mpi, platform};
+use crate::system::mpi;
 use crate::{Error, Result};
 
 /// Free space is checked only for tables at least this large, since some file systems report none.
@@ -22,61 +24,76 @@ const SPACE_CHECK_BYTES: u128 = 1 << 20;
 #[derive(Debug)]
 pub struct Destination {
     given: PathBuf,
-    /// With links followed, so that all names of one file share a lock.
-    resolved: PathBuf,
+    partial: PathBuf,
     /// `None` on the ranks of a cluster after the first, which holds it for them all.
-    lock: Option<File>,
+    claim: Option<Claim>,
 }
 
 impl Destination {
     /// Takes a path at which there is no file yet.
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
-        Self::for_all_ranks(|| {
-            let destination = Self::claim(path.as_ref())?;
-            if destination.resolved.exists() {
-                return Err(Error::Invalid(format!(
-                    "{} already exists; resume it, choose another name, or replace it with --force",
-                    destination.given.display()
-                )));
-            }
-            Ok(destination)
-        })
+        Self::new(path, &WritePolicy::default())
     }
 
     /// Takes a path whose file, if there is one, stays until the first save replaces it.
     pub fn replace(path: impl AsRef<Path>) -> Result<Self> {
-        Self::for_all_ranks(|| Self::claim(path.as_ref()))
+        Self::new(path, &WritePolicy::new(true))
     }
 
-    fn claim(given: &Path) -> Result<Self> {
-        Self::try_claim(given)?.ok_or_else(|| {
-            Error::Invalid(format!(
-                "{} is locked: another run is writing it; stop that run or choose another file",
-                given.display()
-            ))
+    /// Takes a path that `policy` allows.
+    pub fn new(path: impl AsRef<Path>, policy: &WritePolicy) -> Result<Self> {
+        Self::for_all_ranks(|| {
+            let target = Target::new(path.as_ref(), Some("out"))?;
+            WritePolicy { force: true, ..policy.clone() }.admit(&target)?;
+            if !policy.force && target.exists() && Checkpoint::is_at(&target.resolved) {
+                return Err(Error::Invalid(format!(
+                    "{} already exists; resume it, choose another name, or replace it with ‹force›",
+                    target.given.display()
+                )));
+            }
+            policy.claim(target)
         })
     }
 
-    /// Takes the first free name among `STEM.cfr`, `STEM-2.cfr` and so on in `folder`.
-    pub(crate) fn fresh(folder: &Path, stem: &str) -> Result<Self> {
-        Self::for_all_ranks(|| Self::claim_fresh(folder, stem))
+    /// Takes the place to which a run resumed from `checkpoint` saves: `out` if that is another
+    /// path, and else the checkpoint itself. Call it before [`Run::resume`](crate::train::Run::resume),
+    /// or another run's last save could slip in between the two.
+    pub fn for_resuming(
+        checkpoint: &Path,
+        out: Option<&Path>,
+        policy: &WritePolicy,
+    ) -> Result<Self> {
+        let resolved = |path: &Path| path.canonicalize().ok();
+        match out.filter(|out| resolved(out) != resolved(checkpoint)) {
+            Some(out) => Self::new(out, &policy.clone().with_inputs([checkpoint])),
+            None => Self::replace(checkpoint),
+        }
     }
 
-    fn claim_fresh(folder: &Path, stem: &str) -> Result<Self> {
-        let mut number = 0;
-        loop {
-            number += 1;
-            let suffix = if number == 1 { String::new() } else { format!("-{number}") };
-            let path = folder.join(format!("{stem}{suffix}.{}", super::EXTENSION));
-            let is_free = || path.symlink_metadata().is_err();
-            // Another run may finish between the first look and the lock.
-            if is_free()
-                && let Some(destination) = Self::try_claim(&path)?
-                && is_free()
-            {
-                return Ok(destination);
+    /// Takes the first free name in `folder` among `GAME.cfr`, `GAME-2.cfr` and so on.
+    pub fn fresh(folder: impl AsRef<Path>, game: &Definition) -> Result<Self> {
+        let stem = match &game.origin {
+            Origin::BuiltIn { name } => name.replace('/', "-").into(),
+            Origin::File { name, .. } => {
+                Path::new(name).file_stem().unwrap_or_default().to_string_lossy()
             }
-        }
+        };
+        Self::for_all_ranks(|| {
+            let mut number = 0;
+            loop {
+                number += 1;
+                let suffix = if number == 1 { String::new() } else { format!("-{number}") };
+                let path = folder.as_ref().join(format!("{stem}{suffix}.{}", super::EXTENSION));
+                let is_free = || path.symlink_metadata().is_err();
+                // Another run may finish between the first look and the lock.
+                if is_free()
+                    && let Some(claim) = Claim::take(Target::new(&path, Some("out"))?)?
+                    && is_free()
+                {
+                    return Ok(claim);
+                }
+            }
+        })
     }
 
     /// The path, as it was given.
@@ -84,62 +101,29 @@ impl Destination {
         &self.given
     }
 
-    /// Lets the first rank make the claim, and checks that the others can write beside it.
-    fn for_all_ranks(claim: impl FnOnce() -> Result<Self>) -> Result<Self> {
-        if mpi::ranks() == 1 {
-            return claim();
-        }
-        let claimed = mpi::is_first().then(claim).transpose()?;
-        let names = |own: &Self| [&own.given, &own.resolved].map(OsString::from);
-        let names = mpi::gather(Ok(claimed.as_ref().map(names)))?.swap_remove(0);
-        let [given, resolved] = names.ok_or_else(mpi::out_of_step)?.map(PathBuf::from);
-        let destination = claimed.unwrap_or(Self { given, resolved, lock: None });
-        let tried = destination.open_partial().map(drop);
-        destination.remove_partial();
-        tried.map(|()| destination)
-    }
-
-    /// Gives `None` if another run holds the lock.
-    fn try_claim(given: &Path) -> Result<Option<Self>> {
-        let unwritable = |error: io::Error| {
-            let cause = match error.kind() {
-                io::ErrorKind::NotFound => "its folder does not exist".to_owned(),
-                _ => error.to_string(),
-            };
-            Error::Invalid(format!(
-                "cannot write {}: {cause}; choose another place",
-                given.display()
-            ))
-        };
-        let resolved = resolve(given).map_err(unwritable)?;
-        let Some(lock) = take_lock(&beside(&resolved, "lock")).map_err(unwritable)? else {
-            return Ok(None);
-        };
-        let destination = Self { given: given.to_owned(), resolved, lock: Some(lock) };
-        destination.try_out().map_err(unwritable)?;
-        Ok(Some(destination))
-    }
-
-    /// Finds now what would otherwise fail after the training.
-    fn try_out(&self) -> io::Result<()> {
-        if self.resolved.exists() {
-            // A rename would pass over a file's write protection.
-            File::options().append(true).open(&self.resolved)?;
-        }
-        self.create_partial()?;
-        fs::remove_file(self.partial())
+    /// Lets the first rank make the claim, and finds now any rank that could not save.
+    fn for_all_ranks(claim: impl FnOnce() -> Result<Claim>) -> Result<Self> {
+        let claim = mpi::is_first().then(claim).transpose()?;
+        let names =
+            |own: &Claim| [own.target.given.clone(), own.partial_path()].map(OsString::from);
+        let names = mpi::gather(Ok(claim.as_ref().map(names)))?.swap_remove(0);
+        let [given, partial] = names.ok_or_else(mpi::out_of_step)?.map(PathBuf::from);
+        let destination = Self { given, partial, claim };
+        destination.open_partial(|claim, error| claim.target.unwritable(error))?;
+        destination.claim.iter().for_each(Claim::remove_partial);
+        Ok(destination)
     }
 
     /// Refuses a disk that cannot hold a new copy of tables of this size.
     pub(crate) fn check_space(&self, bytes: u128) -> Result<()> {
         if bytes >= SPACE_CHECK_BYTES
-            && self.lock.is_some()
-            && let Ok(free) = fs4::available_space(self.folder())
+            && let Some(claim) = &self.claim
+            && let Ok(free) = fs4::available_space(claim.folder())
             && u128::from(free) < bytes
         {
             return Err(Error::Failed(format!(
-                "{} needs {} but its disk has {} free; make room, choose another place with \
-                 --out, or pass --no-save",
+                "{} needs {} but its disk has {} free; make room, choose another place with ‹out›, \
+                 or use ‹no_save›",
                 self.given.display(),
                 format_size(bytes),
                 format_size(free)
@@ -150,101 +134,27 @@ impl Destination {
 
     /// Replaces the file, or else leaves it as it was.
     pub(crate) fn save(&self, header: &Header, engine: &mut dyn Engine) -> Result<Digest> {
-        self.write_and_rename(header, engine).inspect_err(|_| self.remove_partial())
-    }
-
-    fn write_and_rename(&self, header: &Header, engine: &mut dyn Engine) -> Result<Digest> {
-        let file = self.open_partial()?;
-        if let Ok(old) = self.resolved.metadata() {
-            // Some file systems have no permissions to keep.
-            let _ = file.set_permissions(old.permissions());
-        }
-        let digest = writer::write(&file, &self.given.display().to_string(), header, engine)?;
-        let rename = || {
-            fs::rename(self.partial(), &self.resolved)?;
-            platform::sync_folder(self.folder())
+        let name = self.given.display().to_string();
+        let failed = |error| Error::io(format!("write {name}"))(error);
+        let mut write = || {
+            let file = self.open_partial(|_, error| failed(error))?;
+            let digest = writer::write(&file, &name, header, engine)?;
+            let committed = self.claim.as_ref().map_or(Ok(()), Claim::commit);
+            mpi::agree(committed.map(|()| digest).map_err(failed))
         };
-        let renamed = if self.lock.is_some() { rename() } else { Ok(()) };
-        mpi::agree(renamed.map(|()| digest).map_err(|error| self.failed(error)))
+        write().inspect_err(|_| self.claim.iter().for_each(Claim::remove_partial))
     }
 
     /// The first rank makes the file, and then the others open it.
-    fn open_partial(&self) -> Result<File> {
-        let created = self.lock.is_some().then(|| self.create_partial()).transpose();
-        let created = mpi::agree(created.map_err(|error| self.failed(error)))?;
-        let opened = created.map_or_else(|| File::options().write(true).open(self.partial()), Ok);
+    fn open_partial(&self, failed: impl Fn(&Claim, io::Error) -> Error) -> Result<File> {
+        let create = |claim: &Claim| claim.create_partial().map_err(|error| failed(claim, error));
+        let created = mpi::agree(self.claim.as_ref().map(create).transpose())?;
+        let opened = created.map_or_else(|| File::options().write(true).open(&self.partial), Ok);
         mpi::agree(opened.map_err(|error| {
             Error::Invalid(format!(
-                "cannot write {}: {error}; give --out a place on a file system that all ranks share",
+                "cannot write {}: {error}; give ‹out› a place on a file system that all ranks share",
                 self.given.display()
             ))
         }))
-    }
-
-    fn remove_partial(&self) {
-        if self.lock.is_some() {
-            let _ = fs::remove_file(self.partial());
-        }
-    }
-
-    fn failed(&self, error: io::Error) -> Error {
-        Error::io(format!("write {}", self.given.display()))(error)
-    }
-
-    fn create_partial(&self) -> io::Result<File> {
-        // Never write through what is already there, which might be a link.
-        let _ = fs::remove_file(self.partial());
-        File::create_new(self.partial())
-    }
-
-    fn partial(&self) -> PathBuf {
-        beside(&self.resolved, "partial")
-    }
-
-    fn folder(&self) -> &Path {
-        self.resolved.parent().expect("a resolved file has a folder")
-    }
-}
-
-impl Drop for Destination {
-    fn drop(&mut self) {
-        if self.lock.is_some() {
-            platform::remove_held_lock(&beside(&self.resolved, "lock"));
-        }
-    }
-}
-
-fn resolve(path: &Path) -> io::Result<PathBuf> {
-    let not_a_file = || io::Error::other("it is not a regular file");
-    if let Ok(existing) = path.canonicalize() {
-        return if existing.is_file() { Ok(existing) } else { Err(not_a_file()) };
-    }
-    let absolute = std::path::absolute(path)?;
-    let names_a_folder = path.to_string_lossy().ends_with(std::path::is_separator);
-    match (absolute.parent(), absolute.file_name()) {
-        (Some(folder), Some(name)) if !names_a_folder => Ok(folder.canonicalize()?.join(name)),
-        _ => Err(not_a_file()),
-    }
-}
-
-fn beside(file: &Path, extension: &str) -> PathBuf {
-    let mut name = OsString::from(".");
-    name.extend([file.file_name().unwrap_or_default(), ".".as_ref(), extension.as_ref()]);
-    file.with_file_name(name)
-}
-
-fn take_lock(path: &Path) -> io::Result<Option<File>> {
-    loop {
-        let file = File::options().append(true).create(true).open(path)?;
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) => return Ok(None),
-            // Some cluster file systems have no locks, and training there is better than none.
-            Err(TryLockError::Error(error)) if error.kind() != io::ErrorKind::Unsupported => {
-                return Err(error);
-            }
-            // The last holder may have removed the file since it was opened here.
-            _ if platform::is_removed(&file)? => {}
-            _ => return Ok(Some(file)),
-        }
     }
 }

@@ -17,4 +17,4 @@ pub(crate) use reader::Checkpoint;
 pub(crate) use writer::digest;
 
 /// The extension of the checkpoints that are given default names.
-pub(crate) const EXTENSION: &str = "cfr";
+const EXTENSION: &str = "cfr";

@@ -71,6 +71,13 @@ impl Strategy {
         self.subject.definition.as_ref()
     }
 
+    /// The files that it was read from: its own, and the game file that a strategy file names.
+    pub fn files(&self) -> Vec<std::path::PathBuf> {
+        let game = self.definition().filter(|_| self.training.is_none()).map(Definition::name);
+        let names = game.into_iter().chain([self.name.as_str()]).map(std::path::PathBuf::from);
+        names.filter(|path| path.is_file()).collect()
+    }
+
     pub(crate) fn stakes(&self) -> Option<Stakes> {
         self.subject.stakes
     }

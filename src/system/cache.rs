@@ -3,12 +3,14 @@
 //! A file holds its key, which is a hash of all that the result depends on, then the result, then a
 //! checksum.
 
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::PathBuf;
-use std::{env, fs, io};
+use std::{env, fs};
 
+use etcetera::BaseStrategy;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::files::{Target, WritePolicy};
 use crate::{Error, Result};
 
 /// The place of one result.
@@ -47,20 +49,17 @@ impl Entry {
         else {
             return Err(Error::Failed("there is no cache directory; set COUNTERFOLD_CACHE".into()));
         };
-        let write = || -> io::Result<()> {
-            fs::create_dir_all(directory)?;
-            let mut temporary = tempfile::NamedTempFile::new_in(directory)?;
-            for part in [&self.key.to_le_bytes(), result, &xxh3_64(result).to_le_bytes()] {
-                temporary.write_all(part)?;
-            }
-            temporary.as_file().sync_all()?;
-            temporary.persist(file)?;
-            Ok(())
+        let write = || {
+            fs::create_dir_all(directory)
+                .map_err(Error::io(format!("write {}", file.display())))?;
+            let parts = [&self.key.to_le_bytes(), result, &xxh3_64(result).to_le_bytes()];
+            WritePolicy::new(true).open(Target::new(file, None)?)?.write(|out| {
+                parts.iter().try_for_each(|part| out.write_all(part)).map_err(Error::io("write"))
+            })
         };
-        write().map_err(Error::io(format!(
-            "write {} (COUNTERFOLD_CACHE chooses the directory)",
-            file.display()
-        )))
+        write().map_err(|error| {
+            Error::Failed(format!("{error} (COUNTERFOLD_CACHE chooses the directory)"))
+        })
     }
 
     pub(crate) fn remove(&self) {
@@ -74,8 +73,7 @@ fn directory() -> Option<PathBuf> {
     if cfg!(test) {
         return Some(env::temp_dir());
     }
-    let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let home = || Some(env::home_dir()?.join(".cache"));
-    let shared = || variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA")).or_else(home);
-    variable("COUNTERFOLD_CACHE").or_else(|| Some(shared()?.join("counterfold")))
+    let chosen = env::var_os("COUNTERFOLD_CACHE").filter(|value| !value.is_empty());
+    let usual = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("counterfold"));
+    chosen.map(PathBuf::from).or_else(usual)
 }

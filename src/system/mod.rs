@@ -2,6 +2,7 @@
 
 pub(crate) mod cache;
 pub(crate) mod codec;
+pub mod files;
 pub(crate) mod memory;
 pub(crate) mod mpi;
 pub(crate) mod platform;

@@ -1,66 +1,101 @@
 //! Convergence as a CSV file.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
+use super::Run;
 use crate::checkpoint::{Checkpoint, Point};
+use crate::system::files::{OutputFile, Target, WritePolicy};
 use crate::{Error, Result};
 
 const HEADING: &str = "iteration,seconds,nodes_touched,exploitability\n";
 
-/// A file with one row for each measurement, written at once so that it can be watched.
-pub(crate) struct ConvergenceLog {
-    name: String,
-    file: File,
-}
+/// No row of a log is as long as this.
+const MAX_ROW_BYTES: u64 = 256;
+
+/// A CSV file with one row for each measurement, written at once so that it can be watched.
+///
+/// ```
+/// # use counterfold::{Definition, files::WritePolicy, train::*};
+/// # let folder = tempfile::tempdir().expect("a temporary folder");
+/// # let path = folder.path().join("log.csv");
+/// let mut run = Run::new(&Definition::new("kuhn")?, &Settings::default(), &Limits::default())?;
+/// run.train(&Plan::iterations(100), None, &mut ())?;
+/// let mut log = ConvergenceLog::open(&path, &WritePolicy::default(), &run)?;
+/// run.history().iter().try_for_each(|point| log.write(point))?;
+/// # Ok::<(), counterfold::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct ConvergenceLog(OutputFile);
 
 impl ConvergenceLog {
-    /// Starts the file for a run that has done `iterations`. The rows of an earlier log are kept up
-    /// to that iteration, so a resumed run continues its own log even after a kill.
-    pub(crate) fn open(path: &Path, iterations: u64) -> Result<Self> {
-        let name = path.display().to_string();
-        if path.is_file() && Checkpoint::is_at(path) {
-            return Err(Error::Invalid(format!("{name} is a checkpoint; give --log another name")));
-        }
-        let start = || {
-            let mut file = File::options().append(true).create(true).open(path)?;
-            let kept = if path.is_file() { bytes_to_keep(path, iterations) } else { 0 };
-            if path.is_file() {
-                File::options().write(true).open(path)?.set_len(kept)?;
-            }
-            if kept == 0 {
-                file.write_all(HEADING.as_bytes())?;
-            }
-            Ok(file)
-        };
-        let file = start().map_err(|error: std::io::Error| {
-            Error::Invalid(format!("cannot write {name}: {error}; give --log another place"))
-        })?;
-        Ok(Self { name, file })
+    /// Refuses, before a new run is set up, a path that [`open`](Self::open) would refuse for it.
+    pub fn check(path: impl AsRef<Path>, policy: &WritePolicy) -> Result<()> {
+        policy.admit(&target(path.as_ref(), policy)?)
     }
 
-    pub(crate) fn write(&mut self, point: &Point) -> Result<()> {
-        let Point { iteration, seconds, nodes_touched, evaluation } = point;
-        let exploitability = evaluation.exploitability();
-        let row = format!("{iteration},{seconds:.9},{nodes_touched},{exploitability:e}\n");
-        self.file.write_all(row.as_bytes()).map_err(Error::io(format!("write {}", self.name)))
+    /// Starts a log for `run`, or continues the one that it wrote earlier. Rows from after the run's
+    /// last save, which a kill leaves, are dropped. Any other file is subject to `policy`.
+    pub fn open(path: impl AsRef<Path>, policy: &WritePolicy, run: &Run) -> Result<Self> {
+        let target = target(path.as_ref(), policy)?;
+        let is_resumed = target.exists() && run.iterations() > 0;
+        let earlier = is_resumed.then(|| own_rows(&target.resolved, run)).flatten();
+        let force = policy.force || earlier.is_some();
+        let mut file = WritePolicy { force, ..policy.clone() }.open(target)?;
+        file.append(HEADING.as_bytes())?;
+        file.append(earlier.unwrap_or_default().as_bytes())?;
+        file.publish().map(|()| Self(file))
+    }
+
+    /// Adds a row.
+    pub fn write(&mut self, point: &Point) -> Result<()> {
+        let (nodes, exploitability) = (point.nodes_touched, point.evaluation.exploitability());
+        self.0.append(format!("{}{nodes},{exploitability:e}\n", stamp(point)).as_bytes())
     }
 }
 
-/// The length of the heading and the whole rows up to `iterations`, if the file is a log.
-fn bytes_to_keep(path: &Path, iterations: u64) -> u64 {
-    let Some(file) = File::open(path).ok().filter(|_| iterations > 0) else { return 0 };
-    let (mut lines, mut line, mut kept) = (BufReader::new(file), String::new(), 0);
-    let is_earlier = |row: &str| {
-        let iteration = row.split(',').next().and_then(|cell| cell.parse::<u64>().ok());
-        row.ends_with('\n') && iteration.is_some_and(|iteration| iteration <= iterations)
-    };
-    while lines.read_line(&mut line).is_ok()
-        && (if kept == 0 { line == HEADING } else { is_earlier(&line) })
-    {
-        kept += line.len() as u64;
-        line.clear();
+/// A checkpoint is never meant as a log, even by force.
+fn target(path: &Path, policy: &WritePolicy) -> Result<Target> {
+    let target = Target::new(path, Some("log"))?;
+    WritePolicy { force: true, ..policy.clone() }.admit(&target)?;
+    if target.exists() && Checkpoint::is_at(path) {
+        let name = path.display();
+        return Err(Error::Invalid(format!("{name} is a checkpoint; give ‹log› another name")));
     }
-    kept
+    Ok(target)
+}
+
+/// The start of a row. No other run has the same time, to the nanosecond, at the same iteration.
+fn stamp(point: &Point) -> String {
+    format!("{},{:.9},", point.iteration, point.seconds)
+}
+
+/// The rows up to the run's present iteration, if the file is its log: it holds nothing but rows,
+/// and they agree with the run's own history wherever both have a measurement.
+fn own_rows(path: &Path, run: &Run) -> Option<String> {
+    let mut file = BufReader::new(File::open(path).ok()?);
+    let mut next_line = || {
+        let mut line = String::new();
+        (&mut file).take(MAX_ROW_BYTES).read_line(&mut line).ok().map(|_| line)
+    };
+    next_line().filter(|line| line == HEADING)?;
+    let (mut kept, mut has_rows, mut is_recognised) = (String::new(), false, false);
+    loop {
+        let row = next_line()?;
+        row.chars().all(|c| "0123456789,.e-\n".contains(c)).then_some(())?;
+        // A kill or a full disk can cut the last row short.
+        if !row.ends_with('\n') {
+            return (is_recognised || !has_rows).then_some(kept);
+        }
+        has_rows = true;
+        let iteration: u64 = row.split(',').next()?.parse().ok()?;
+        if let Ok(index) = run.history().binary_search_by_key(&iteration, |point| point.iteration) {
+            row.starts_with(&stamp(&run.history()[index])).then_some(())?;
+            is_recognised = true;
+        }
+        if iteration <= run.iterations() {
+            kept += &row;
+        }
+    }
 }

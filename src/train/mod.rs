@@ -30,7 +30,7 @@ mod training_loop;
 
 pub(crate) use bucketed::bucketed_policy;
 pub use limits::Limits;
-pub(crate) use log::ConvergenceLog;
+pub use log::ConvergenceLog;
 pub use observer::{Activity, Observer, Outcome, Progress, Stopped};
 pub use plan::{Plan, Target};
 pub use run::Run;

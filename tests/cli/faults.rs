@@ -24,7 +24,7 @@ fn assert_unbroken(sandbox: &Sandbox) {
 
 #[test]
 fn a_signal_saves_however_often_it_is_sent() {
-    for signal in [libc::SIGINT, libc::SIGTERM] {
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGUSR1] {
         let sandbox = Sandbox::default();
         let run =
             Running::start(sandbox.command("train leduc --time 1h --out run.cfr --log log --json"));
@@ -177,4 +177,16 @@ fn an_interrupted_export_leaves_nothing_behind() {
     export.signal(libc::SIGINT);
     assert_eq!(export.status(), Some(130));
     assert_eq!(file_names(&sandbox), [""; 0]);
+}
+
+#[test]
+fn the_next_export_removes_what_a_killed_one_left() {
+    let sandbox = Sandbox::default();
+    let line = "export uniform --game holdem -p board=Td9d6h2c --out large.json";
+    let export = Running::start(sandbox.command(line));
+    wait_until(|| file_names(&sandbox).len() == 2);
+    sandbox.refuses("export uniform --game kuhn --out large.json --force", &["another run"]);
+    drop(export);
+    sandbox.json("export uniform --game kuhn --out large.json");
+    assert_eq!(file_names(&sandbox), ["large.json"]);
 }

@@ -8,8 +8,11 @@ mod damage;
 mod device;
 #[cfg(unix)]
 mod faults;
+#[cfg(unix)]
+mod files;
 mod library;
 mod manual;
 mod naming;
 mod scoring;
+mod terminal;
 mod training;

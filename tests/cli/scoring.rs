@@ -41,5 +41,7 @@ fn a_strategy_that_makes_no_sense_is_explained() {
     sandbox.refuses("exploitability uniform", &["--game"]);
     sandbox.refuses("exploitability always-cal --game kuhn", &["did you mean `always-call`"]);
     sandbox.refuses("exploitability always-fold --game goofspiel", &["poker"]);
+    sandbox.refuses("exploitability uniform --game kuhn --sample 1", &["--sample 2"]);
+    sandbox.json("exploitability uniform --game kuhn --sample 1e3");
     sandbox.refuses("exploitability gone.cfr", &["gone.cfr", "no such"]);
 }

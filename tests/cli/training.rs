@@ -56,7 +56,7 @@ fn a_target_is_passed_by_little_and_measured_seldom() {
     for algorithm in ["cfr+", "dcfr"] {
         let line = format!("train leduc --no-save --algorithm {algorithm} --target 3e-4");
         let first = number(&sandbox.json(&format!("{line} --eval-every 1")), "iterations");
-        let stopped = number(&sandbox.json(&format!("{line} --log log.csv")), "iterations");
+        let stopped = number(&sandbox.json(&format!("{line} --log log.csv --force")), "iterations");
         assert!(stopped <= 1.25 * first, "{algorithm}: {stopped} iterations for {first}");
         assert!(log_rows(&sandbox, "log.csv").len() as f64 <= stopped / 10.0);
     }

@@ -141,7 +141,7 @@ fn a_report_says_that_play_is_approximate_and_whether_it_was_measured() {
     sandbox.json("train small.game --buckets 7 --iterations 2 --out run.cfr");
     sandbox.json("train goofspiel -p cards=13 --algorithm mccfr --iterations 0 --out blind.cfr");
     let page = |name| {
-        sandbox.text(&format!("report {name} --out page.html"));
+        sandbox.text(&format!("report {name} --out page.html --force"));
         String::from_utf8(sandbox.read("page.html")).unwrap()
     };
     assert!(page("run.cfr").contains("<span>Buckets</span><strong>7</strong>"));

@@ -84,7 +84,7 @@ fn any_number_of_ranks_gives_the_results_and_the_log_of_one_process() {
         log.lines().map(without_time).collect::<Vec<_>>()
     };
     for (game, ranks) in [(SMALL, 1), (SMALL, 2), (SMALL, 3), (river, 2), (two_boards, 3)] {
-        let line = format!("train {game} --target 1% --iterations 60 --no-save");
+        let line = format!("train {game} --target 1% --iterations 60 --no-save --force");
         assert_eq!(
             findings(&json(&sandbox, ranks, &format!("{line} --log many.csv"))),
             findings(&sandbox.json(&format!("{line} --log one.csv")))

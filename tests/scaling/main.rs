@@ -56,3 +56,27 @@ fn a_build_without_mpi_refuses_to_be_one_of_several_ranks() {
     assert!(!sandbox.path("checkpoints").exists());
     assert!(as_rank("1", "1").status.success());
 }
+
+/// The variables are those that each launcher's source or manual sets.
+#[cfg(not(feature = "mpi"))]
+#[test]
+fn every_launcher_is_noticed_and_a_lone_task_is_not() {
+    let sandbox = Sandbox::default();
+    for (variables, status) in [
+        ("PMI_RANK=0 PMI_SIZE=2", 2),
+        ("PMI_ID=1", 2),
+        ("PMIX_RANK=1", 2),
+        ("MV2_COMM_WORLD_RANK=0 MV2_COMM_WORLD_SIZE=2", 2),
+        ("SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=2", 2),
+        ("SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1", 0),
+        // A batch script, and one rank whose launcher started its helpers through `srun`.
+        ("SLURM_PROCID=0 SLURM_NTASKS=8", 0),
+        ("PMI_RANK=0 PMI_SIZE=1 SLURM_PROCID=1 SLURM_STEP_NUM_TASKS=2", 0),
+        ("PMI_ID=0", 0),
+    ] {
+        let mut command = sandbox.command("train kuhn --iterations 1 --no-save");
+        command.envs(variables.split(' ').filter_map(|pair| pair.split_once('=')));
+        let phrase = if status == 2 { "--features mpi" } else { "" };
+        common::process::assert_ended(&command.output().unwrap(), status, phrase);
+    }
+}

@@ -20,7 +20,7 @@ fn an_import_has_the_scores_values_and_losses_of_the_tree_it_came_from() {
     let sandbox = sandbox();
     for (game, method) in GAMES.into_iter().flat_map(|game| GENERAL.map(|method| (game, method))) {
         sandbox.text(&format!("train {game} {method} --out run.cfr --force"));
-        sandbox.text("export run.cfr --out run.json");
+        sandbox.text("export run.cfr --out run.json --force");
         let (tree, vector) = (open(&sandbox, "run.cfr"), open(&sandbox, "run.json"));
         let (expected, actual) = (tree.evaluate().unwrap(), vector.evaluate().unwrap());
         assert_all_close(&actual.value, &expected.value, 1e-4);
@@ -60,7 +60,7 @@ fn a_saved_table_exports_every_possible_set_and_scores_as_it_trained() {
         let trained = sandbox.json(&format!(
             "train {game} --precision {precision} --iterations 20 --out run.cfr --force"
         ));
-        let written = sandbox.json("export run.cfr --out run.csv");
+        let written = sandbox.json("export run.cfr --out run.csv --force");
         let counted = numbers(&sandbox.json("info run.cfr")["infosets"]);
         assert_eq!(number(&written["infosets"]), counted.iter().sum::<f64>(), "{game}");
         let scored = sandbox.json("exploitability run.csv");

@@ -21,9 +21,9 @@ fn a_round_trip_through_either_format_changes_no_byte() {
         TURN,
     ] {
         sandbox.text(&format!("train {game} --iterations 30 --out run.cfr --force"));
-        sandbox.text("export run.cfr --out first.json");
-        sandbox.text("export first.json --out between.CSV");
-        sandbox.text("export between.CSV --out last.json");
+        sandbox.text("export run.cfr --out first.json --force");
+        sandbox.text("export first.json --out between.CSV --force");
+        sandbox.text("export between.CSV --out last.json --force");
         assert!(sandbox.read("first.json") == sandbox.read("last.json"), "{game}");
     }
 }
@@ -32,7 +32,7 @@ fn a_round_trip_through_either_format_changes_no_byte() {
 fn an_export_can_be_one_subtree_or_street() {
     let sandbox = Sandbox::default();
     let keys = |options: &str| {
-        sandbox.text(&format!("export uniform {options} --out part.json"));
+        sandbox.text(&format!("export uniform {options} --out part.json --force"));
         let key = |item: Value| item["infoset"].as_str().unwrap().to_owned();
         items(&sandbox, "part.json").into_iter().map(key).collect::<Vec<_>>()
     };

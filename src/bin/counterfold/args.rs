@@ -37,7 +37,12 @@ impl GameOptions {
         Definition::find(game, self.params.clone(), self.encoding.as_deref())
     }
 
-    /// The same, for a `--game` that may be left out.
+    /// The files that defining `game` reads, which no command may write over.
+    pub(crate) fn inputs(&self, game: &str) -> Vec<PathBuf> {
+        Vec::from_iter(BuiltIn::named(game).is_err().then(|| game.into()))
+    }
+
+    /// The same as `define`, for a `--game` that may be left out.
     pub(crate) fn define_if_named(&self, game: Option<&str>) -> Result<Option<Definition>> {
         if game.is_none() && !self.params.is_empty() {
             return Err(Error::Invalid("-p sets a parameter of --game; name the game too".into()));

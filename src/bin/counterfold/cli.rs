@@ -8,6 +8,7 @@ mod markup;
 mod monitor;
 mod out_file;
 mod output;
+mod printable;
 mod ranks;
 mod score;
 mod session;
@@ -32,7 +33,7 @@ use output::{BAD_INPUT, FAILED, Output, note};
 
 /// Solve games of imperfect information: train, measure and solve exactly
 #[derive(Parser)]
-#[command(name = "counterfold", version)]
+#[command(name = "counterfold", bin_name = "counterfold", version)]
 #[command(after_help = "Example:\n  counterfold train leduc --target 0.001")]
 struct Cli {
     #[command(subcommand)]
@@ -104,7 +105,10 @@ fn run() -> Result<ExitCode> {
     match Cli::try_parse() {
         Ok(Cli { command, json }) => command.run(&Output { json }),
         Err(usage) => {
-            if mpi::is_first() {
+            if usage.use_stderr() {
+                // It quotes what was typed.
+                note(usage.render().to_string().trim_end());
+            } else if mpi::is_first() {
                 // As in clap's own exit, a closed pipe is no further error.
                 let _ = usage.print();
             }

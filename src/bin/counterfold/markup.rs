@@ -5,10 +5,8 @@ use std::io::{self, Write};
 use clap::ValueEnum;
 
 use crate::Rational;
+use crate::columns::Columns;
 use crate::format::escape::{latex, markdown, plain};
-
-/// A terminal column is padded no further than this, so one long cell cannot blow up a table.
-const WIDEST: usize = 120;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Markup {
@@ -72,22 +70,9 @@ impl Markup {
         figures: bool,
         row: impl Fn(usize) -> Vec<String>,
     ) -> io::Result<()> {
-        let mut widths = vec![0; row(0).len()];
-        for cells in (0..rows).map(&row) {
-            widths
-                .iter_mut()
-                .zip(cells)
-                .for_each(|(width, cell)| *width = cell.chars().count().clamp(*width, WIDEST));
-        }
-        let line = |index: usize, separator: &str| {
-            let cells = row(index).into_iter().zip(&widths).enumerate();
-            let padded = cells.map(|(column, (cell, &width))| match figures && column > 0 {
-                true => format!("{cell:>width$}"),
-                false => format!("{cell:width$}"),
-            });
-            padded.collect::<Vec<_>>().join(separator)
-        };
-        let others = widths.len() - 1;
+        let layout = Columns::fit((0..rows).map(&row)).with_figures(figures);
+        let line = |index: usize, separator: &str| layout.line(&row(index), separator);
+        let others = row(0).len() - 1;
         match self {
             Self::Text => {
                 (0..rows).try_for_each(|index| writeln!(out, "  {}", line(index, "  ").trim_end()))

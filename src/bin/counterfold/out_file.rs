@@ -1,12 +1,13 @@
 //! The file that a command writes, which appears whole or not at all.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
+use super::printable::Printable;
 use super::signals;
+use crate::files::WritePolicy;
 use crate::{Error, Result};
 
 /// The format that `--format` gives, or else the one that the extension of `path` names.
@@ -23,48 +24,41 @@ pub(crate) fn format_of<F: ValueEnum>(path: &Path, given: Option<F>) -> Result<F
     })
 }
 
-/// Whether two paths name one file, which need not exist yet.
-pub(crate) fn is_same_file(first: &Path, second: &Path) -> bool {
-    let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    resolve(first).is_some_and(|first| Some(first) == resolve(second))
+/// The option that goes with every `--out`.
+#[derive(clap::Args)]
+pub(crate) struct Force {
+    /// Let --out replace a file that exists
+    #[arg(long)]
+    pub force: bool,
 }
 
-/// Writes `path` by way of a temporary file beside it. It may not be `source`, the command's input.
-pub(crate) fn write_file(
-    path: &Path,
-    source: &str,
-    write: impl FnOnce(&mut dyn Write) -> Result<()>,
-) -> Result<()> {
-    let name = path.display();
-    let failure = |error: io::Error| match error.kind() {
-        io::ErrorKind::NotFound
-        | io::ErrorKind::PermissionDenied
-        | io::ErrorKind::IsADirectory
-        | io::ErrorKind::NotADirectory => {
-            Error::Invalid(format!("cannot write {name}: {}; choose another --out", error.kind()))
-        }
-        _ => Error::io(format!("write {name}"))(error),
-    };
-    let fill = |file: &File| {
-        let mut out = BufWriter::new(file);
-        match write(&mut out) {
-            Err(Error::Io { source, .. }) => Err(failure(source)),
-            outcome => outcome.and_then(|()| out.flush().map_err(failure)),
-        }
-    };
-    let real = fs::canonicalize(path).unwrap_or_else(|_| PathBuf::from(path));
-    if fs::canonicalize(source).is_ok_and(|source| source == real) {
-        return Err(Error::Invalid(format!("{name} is the file being read; choose another --out")));
+impl Force {
+    /// Refuses `path` before any work is done, if the command may not write it.
+    pub(crate) fn allow<'a>(&self, path: &'a Path, inputs: Vec<PathBuf>) -> Result<OutFile<'a>> {
+        let policy = WritePolicy::new(self.force).with_inputs(inputs);
+        policy.check(path).map(|()| OutFile { path, policy })
     }
-    // A device or a pipe must be written, not replaced.
-    if path.exists() && !path.is_file() {
-        return fill(&File::create(path).map_err(failure)?);
+}
+
+pub(crate) struct OutFile<'a> {
+    pub path: &'a Path,
+    pub policy: WritePolicy,
+}
+
+impl OutFile<'_> {
+    pub(crate) fn write<T>(&self, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+        // Opening a pipe waits for its reader, and a signal must still end that wait.
+        let start = || self.policy.create(self.path);
+        let is_stream = self.path.exists() && !self.path.is_file();
+        let file = if is_stream { start() } else { signals::with_removal_on_stop(start) }?;
+        if file.is_terminal() {
+            file.write(|out| fill(&mut Printable(out)))
+        } else {
+            file.write(fill)
+        }
     }
-    let folder = real.parent().unwrap_or(Path::new("."));
-    let partial = signals::with_removal_on_stop(|| {
-        tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).map_err(failure)
-    })?;
-    fill(partial.as_file())?;
-    partial.as_file().sync_all().map_err(failure)?;
-    partial.persist(&real).map(drop).map_err(|error| failure(error.error))
+
+    pub(crate) fn write_text(&self, text: &str) -> Result<()> {
+        self.write(|out| out.write_all(text.as_bytes()).map_err(Error::io("write")))
+    }
 }

@@ -7,6 +7,8 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use clap::CommandFactory;
 use serde::Serialize;
 
+use super::printable::Printable;
+use crate::columns::Columns;
 use crate::system::mpi;
 use crate::{Error, Result, setting};
 
@@ -42,26 +44,37 @@ impl Output {
         self.stream(|out| writeln!(out, "{}", text.strip_suffix('\n').unwrap_or(text)))
     }
 
-    /// Lets `write` print. A reader that has gone, as `head` does, is not a failure.
+    /// Lets `write` print.
     pub(crate) fn stream(
         &self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
-        if !mpi::is_first() {
-            return Ok(());
-        }
-        let mut out = BufWriter::new(io::stdout().lock());
-        match write(&mut out).and_then(|()| out.flush()) {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            outcome => outcome.map_err(Error::io("write the output")),
-        }
+        print(|out| write(&mut Printable(out)))
+    }
+
+    /// Prints text of our own that holds colours, and so must hold nothing of the user's.
+    pub(crate) fn coloured(&self, text: &str) -> Result<()> {
+        print(|out| out.write_all(text.as_bytes()))
+    }
+}
+
+/// A reader that has gone, as `head` does, is not a failure.
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    if !mpi::is_first() {
+        return Ok(());
+    }
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome.map_err(Error::io("write the output")),
     }
 }
 
 /// Prints a line on standard error. If that is closed there is nobody left to tell.
 pub(crate) fn note(message: impl Display) {
     if mpi::is_first() {
-        let _ = io::stderr().write_all(with_flags(&format!("{message}\n")).as_bytes());
+        let line = with_flags(&format!("{message}\n"));
+        let _ = Printable(BufWriter::new(io::stderr())).write_all(line.as_bytes());
     }
 }
 
@@ -83,17 +96,6 @@ pub(crate) fn shows_progress() -> bool {
 
 /// Lays out rows of cells in columns aligned on the left.
 pub(crate) fn columns<Row: AsRef<[String]>>(rows: &[Row]) -> String {
-    let mut widths = Vec::new();
-    for row in rows.iter().map(Row::as_ref) {
-        widths.resize(widths.len().max(row.len()), 0);
-        for (width, cell) in widths.iter_mut().zip(row) {
-            *width = cell.chars().count().max(*width);
-        }
-    }
-    let line = |row: &Row| {
-        let cells = row.as_ref().iter().zip(&widths);
-        let padded: Vec<_> = cells.map(|(cell, width)| format!("{cell:width$}")).collect();
-        format!("{}\n", padded.join("  ").trim_end())
-    };
-    rows.iter().map(line).collect()
+    let layout = Columns::fit(rows);
+    rows.iter().map(|row| format!("{}\n", layout.line(row.as_ref(), "  ").trim_end())).collect()
 }

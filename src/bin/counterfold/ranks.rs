@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use super::output::note;
 use crate::Result;
-use crate::system::{mpi, platform};
+use crate::system::mpi;
 
 /// Says whether this process goes on with the command. `work` tells whether it can be shared, and
 /// describes it; what cannot be shared is left to the first rank.
@@ -29,11 +29,6 @@ pub(crate) fn takes_part<Work: Debug>(work: impl FnOnce() -> Result<(bool, Work)
 
 /// This rank's share of the cores, where other ranks run on its machine.
 pub(crate) fn default_threads() -> Option<u16> {
-    if mpi::ranks_on_host() == 1 || std::env::var_os("RAYON_NUM_THREADS").is_some() {
-        return None;
-    }
-    // The launcher may have bound this rank to its own cores already.
-    let allowed = std::thread::available_parallelism().ok()?.get();
-    let share = platform::machine_cores()? / mpi::ranks_on_host();
-    u16::try_from(share.clamp(1, allowed)).ok()
+    let share = mpi::share_of_cores().filter(|_| std::env::var_os("RAYON_NUM_THREADS").is_none());
+    u16::try_from(share?).ok()
 }

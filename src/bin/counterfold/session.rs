@@ -1,7 +1,7 @@
 //! What `train` and `resume` share: their options, and the run from set-up to the printed result.
 
 use std::num::NonZeroU64;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -9,11 +9,11 @@ use serde_json::{Value, json};
 
 use super::args::Resources;
 use super::monitor::Monitor;
-use super::out_file::is_same_file;
 use super::output::{INTERRUPTED, Output, columns, note};
 use super::score::{Score, Units, warn_of_class, warn_of_idle_device};
 use super::signals;
 use crate::catalog::Definition;
+use crate::files::WritePolicy;
 use crate::system::mpi;
 use crate::train::{ConvergenceLog, Destination, Limits, Outcome, Plan, Run, Stopped, Target};
 use crate::words::{grouped, parse_count, parse_duration};
@@ -38,7 +38,7 @@ pub(crate) struct RunOptions {
     #[arg(long, value_name = "FILE", help_heading = SAVING)]
     pub out: Option<PathBuf>,
 
-    /// Let --out replace a file that exists
+    /// Let --out and --log replace files that exist
     #[arg(long, help_heading = SAVING)]
     force: bool,
 
@@ -84,25 +84,27 @@ pub(crate) struct Report {
 }
 
 impl RunOptions {
-    /// Takes the signals, threads and memory for a run that reads the files among `inputs`.
-    pub(crate) fn prepare<'a>(&'a self, inputs: impl Iterator<Item = &'a Path>) -> Result<Limits> {
-        let mut needed = inputs.chain(self.out.as_deref());
-        if let Some(log) = &self.log
-            && needed.any(|path| is_same_file(path, log))
-        {
-            return Err(Error::Invalid(format!(
-                "--log would write over {}; give it another name",
-                log.display()
-            )));
-        }
+    /// Takes the signals, threads and memory for a run.
+    pub(crate) fn prepare(&self) -> Result<Limits> {
         signals::catch()?;
         Ok(Limits { device: self.device, ..self.resources.limits()? })
     }
 
-    /// Claims the file that `--out` names.
-    pub(crate) fn chosen_destination(&self) -> Result<Option<Destination>> {
-        let claim = if self.force { Destination::replace } else { Destination::create };
-        self.out.as_ref().map(claim).transpose()
+    /// The files that the options name for writing.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.out.iter().chain(&self.log)
+    }
+
+    /// What a run that reads `inputs` may write over.
+    pub(crate) fn policy(&self, inputs: Vec<PathBuf>) -> WritePolicy {
+        WritePolicy::new(self.force).with_inputs(inputs)
+    }
+
+    /// Refuses the log of a new run before its set-up, which can be long.
+    pub(crate) fn check_log(&self, policy: &WritePolicy) -> Result<()> {
+        let policy = policy.clone().with_inputs(&self.out);
+        let log = self.log.as_ref().filter(|_| mpi::is_first());
+        mpi::agree(log.map_or(Ok(()), |log| ConvergenceLog::check(log, &policy)))
     }
 
     pub(crate) fn plan(&self) -> Plan {
@@ -115,12 +117,18 @@ impl RunOptions {
         }
     }
 
-    pub(crate) fn train(&self, run: &mut Run, destination: Option<Destination>) -> Result<Report> {
+    pub(crate) fn train(
+        &self,
+        run: &mut Run,
+        destination: Option<Destination>,
+        policy: WritePolicy,
+    ) -> Result<Report> {
         let plan = self.plan();
         run.check(&plan, destination.as_ref())?;
         let start = run.iterations();
         let log = self.log.as_ref().filter(|_| mpi::is_first());
-        let log = mpi::agree(log.map(|path| ConvergenceLog::open(path, start)).transpose())?;
+        let policy = policy.with_inputs(destination.as_ref().map(Destination::path));
+        let log = mpi::agree(log.map(|path| ConvergenceLog::open(path, &policy, run)).transpose())?;
         self.warn_before(run)?;
 
         let mut monitor = Monitor::new(Units(run.facts().stakes), log);

@@ -5,42 +5,37 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use tempfile::NamedTempFile;
-
 use super::output::{INTERRUPTED, note};
-use crate::system::{mpi, platform};
+use crate::files::OutputFile;
+use crate::system::platform;
 use crate::{Error, Result};
 
 /// How long a request to stop waits for set-up, during which there is nothing to save.
-const SET_UP_GRACE: Duration = Duration::from_secs(2);
+const SET_UP_GRACE: Duration = Duration::from_millis(500);
 
 static STOP_REQUESTED: AtomicBool = AtomicBool::new(false);
 static TRAINING_BEGAN: AtomicBool = AtomicBool::new(false);
 
 /// From now on, a signal asks the run to stop instead of ending the process.
 pub(crate) fn catch() -> Result<()> {
-    platform::catch_stop_signals(on_signal).map_err(Error::io("listen for Ctrl-C"))?;
-    if mpi::ranks() > 1 {
-        platform::stop_on_user_signal();
-    }
-    Ok(())
+    platform::catch_stop_signals(on_signal).map_err(Error::io("listen for Ctrl-C"))
 }
 
-/// Makes a temporary file that a signal removes before it ends the process. A command may call this
-/// or [`catch`], once.
+/// Starts a file whose temporary files a signal removes before it ends the process. A command may
+/// call this or [`catch`], once.
 pub(crate) fn with_removal_on_stop(
-    make: impl FnOnce() -> Result<NamedTempFile>,
-) -> Result<NamedTempFile> {
-    static PARTIAL: Mutex<Option<PathBuf>> = Mutex::new(None);
-    let lock = || PARTIAL.lock().unwrap_or_else(PoisonError::into_inner);
-    // Held from here, so that a signal waits until the file has a name.
-    let mut partial = lock();
+    start: impl FnOnce() -> Result<OutputFile>,
+) -> Result<OutputFile> {
+    static TEMPORARY: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    let lock = || TEMPORARY.lock().unwrap_or_else(PoisonError::into_inner);
     let remove = move || {
-        let _ = lock().as_ref().map(std::fs::remove_file);
+        lock().iter().for_each(|path| drop(std::fs::remove_file(path)));
         std::process::exit(INTERRUPTED.into());
     };
+    // Held from here, so that a signal waits until the files are known.
+    let mut temporary = lock();
     platform::catch_stop_signals(remove).map_err(Error::io("listen for Ctrl-C"))?;
-    make().inspect(|file| *partial = Some(file.path().to_owned()))
+    start().inspect(|file| *temporary = file.temporary_files())
 }
 
 /// Marks the end of set-up. After it, no signal ends the process before its save.

@@ -1,14 +1,12 @@
 //! Options and printing that the commands on a STRATEGY share.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::args::{GameOptions, Resources};
-use super::out_file::{is_same_file, write_file};
+use super::out_file::{Force, OutFile};
 use crate::Result;
-use crate::format::escape::plain;
 use crate::strategy::{Spot, Strategy};
 use crate::words::percent;
 
@@ -62,14 +60,16 @@ impl OneStrategy {
         self.options.open([&self.strategy]).map(|[strategy]| strategy)
     }
 
-    /// Writes the file `out`, which may not be the strategy's own or its game's.
-    pub(crate) fn write(
+    /// Opens the strategy for a command that writes `out`, which may not be one of its files.
+    pub(crate) fn open_to_write<'a>(
         &self,
-        out: &Path,
-        write: impl FnOnce(&mut dyn Write) -> Result<()>,
-    ) -> Result<()> {
-        let game = self.options.game.as_deref().filter(|game| is_same_file(Path::new(game), out));
-        write_file(out, game.unwrap_or(&self.strategy.to_string_lossy()), write)
+        out: &'a Path,
+        force: &Force,
+    ) -> Result<(Strategy, OutFile<'a>)> {
+        let strategy = self.open()?;
+        let game = self.options.game.iter().flat_map(|game| self.options.game_options.inputs(game));
+        let file = force.allow(out, game.chain(strategy.files()).collect())?;
+        Ok((strategy, file))
     }
 }
 
@@ -111,5 +111,5 @@ impl SpotOptions {
 pub(crate) fn mix(actions: &[String], probabilities: &[f64]) -> String {
     let parts = actions.iter().zip(probabilities);
     let parts: Vec<_> = parts.map(|(action, &p)| format!("{action} {}", percent(p))).collect();
-    plain(&parts.join(", "))
+    parts.join(", ")
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{self, BufRead, Read, Write};
 
 use super::output::Output;
+use super::printable::Printable;
 use super::strategy_args::mix;
 use crate::format::escape::plain;
 use crate::strategy::{Scene, Table};
@@ -18,7 +19,7 @@ pub(crate) fn signed(amount: f64) -> String {
 }
 
 pub(crate) struct Terminal {
-    screen: Box<dyn Write>,
+    screen: Printable<Box<dyn Write>>,
     /// False once the person has left.
     pub is_open: bool,
     always_hints: bool,
@@ -29,7 +30,7 @@ impl Terminal {
         // Under `--json`, standard output is kept for the one document.
         let screen: Box<dyn Write> =
             if output.json { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
-        Self { screen, is_open: true, always_hints }
+        Self { screen: Printable(screen), is_open: true, always_hints }
     }
 
     pub(crate) fn show(&mut self, text: &str) {

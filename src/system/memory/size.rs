@@ -33,7 +33,7 @@ pub(crate) fn format_size(bytes: impl Into<u128>) -> String {
     format!("{number:.decimals$} {}", UNITS[power])
 }
 
-/// Writes a size as `--memory` takes it, rounded up.
+/// Writes a size as [`parse_size`] reads it, rounded up.
 pub(crate) fn format_argument(bytes: u128) -> String {
     match bytes.div_ceil(1 << 20) {
         mib @ ..10_000 => format!("{mib}M"),

@@ -41,6 +41,13 @@ pub(super) fn greatest<const N: usize>(numbers: [u64; N]) -> [u64; N] {
     greatest
 }
 
+/// The total of each number over the ranks of this machine.
+pub(super) fn sum_on_host(numbers: &[u32]) -> Vec<u32> {
+    let (host, mut sums) = (SimpleCommunicator::world().split_shared(0), numbers.to_vec());
+    host.all_reduce_into(numbers, &mut sums[..], SystemOperation::sum());
+    sums
+}
+
 pub(super) fn add(sums: &mut [f64]) {
     if !sums.is_empty() {
         let own = sums.to_vec();

@@ -7,6 +7,7 @@
 //! rank that fails between calls brings its error to [`leave`], which attends meetings until the
 //! others have left too. So no error leaves a rank waiting.
 
+mod cores;
 mod launcher;
 #[cfg_attr(not(feature = "mpi"), path = "no_link.rs")]
 mod link;
@@ -28,6 +29,7 @@ struct Seat {
 }
 
 static SEAT: OnceLock<Seat> = OnceLock::new();
+static CORES: OnceLock<usize> = OnceLock::new();
 static IS_LINKED: AtomicBool = AtomicBool::new(false);
 
 fn seat() -> Seat {
@@ -55,27 +57,40 @@ pub(crate) fn is_first() -> bool {
     SEAT.get().is_none_or(|seat| seat.rank == 0)
 }
 
+/// This rank's share of its machine's cores, where other ranks run there too.
+pub(crate) fn share_of_cores() -> Option<usize> {
+    CORES.get().copied().filter(|_| ranks_on_host() > 1)
+}
+
 /// Joins the job that a launcher such as `mpirun` started this process in, if it has other ranks.
 pub(crate) fn join() -> Result<()> {
     let Some(launch) = launcher::detect() else { return Ok(()) };
-    let seat = link::open();
-    // Without a link, the launcher's numbers still keep all but one rank quiet.
-    let unlinked = Seat { rank: launch.rank, ranks: 1, on_host: 1 };
-    let linked = seat.as_ref().ok().copied().filter(|seat| seat.ranks > 1);
-    SEAT.get_or_init(|| linked.unwrap_or(unlinked));
-    IS_LINKED.store(linked.is_some(), Relaxed);
-    let cause = match seat {
-        Ok(_) if linked.is_some() => return Ok(()),
+    let cause = match link::open() {
+        Ok(seat) if seat.ranks > 1 => {
+            SEAT.get_or_init(|| seat);
+            CORES.get_or_init(|| cores::own_share(seat.on_host));
+            IS_LINKED.store(true, Relaxed);
+            return Ok(());
+        }
         Ok(_) => {
             link::close();
             "the MPI library that it was built with sees only one; use that library's launcher"
         }
         Err(cause) => cause,
     };
+    let ranks = match launch.ranks {
+        // It may be alone. If it is not, the others refuse and the launcher ends the job.
+        None if launch.rank == 0 => return Ok(()),
+        None => "several".to_owned(),
+        Some(ranks) => {
+            // All refuse, and the launcher's numbers keep all but one quiet.
+            SEAT.get_or_init(|| Seat { rank: launch.rank, ranks: 1, on_host: 1 });
+            ranks.to_string()
+        }
+    };
     Err(Error::Unsupported(format!(
-        "counterfold was started as one of {} ranks, but {cause}. For runs that are meant to be \
-         separate, set {}=1",
-        launch.ranks,
+        "counterfold was started as one of {ranks} ranks, but {cause}. For runs that are meant to \
+         be separate, set {}=1",
         launcher::OPT_OUT
     )))
 }

@@ -13,6 +13,10 @@ pub(super) fn greatest<const N: usize>(numbers: [u64; N]) -> [u64; N] {
     numbers
 }
 
+pub(super) fn sum_on_host(numbers: &[u32]) -> Vec<u32> {
+    numbers.to_vec()
+}
+
 pub(super) fn add(_sums: &mut [f64]) {}
 
 pub(super) fn gather(bytes: &[u8]) -> Vec<Vec<u8>> {

@@ -12,10 +12,24 @@ pub(crate) fn ask_for_huge_pages(_memory: &memmap2::MmapMut) {
     let _ = _memory.advise(memmap2::Advice::HugePage);
 }
 
+/// For each core that Linux can name, whether this process may run on it. Elsewhere, nothing.
+pub(crate) fn allowed_cores() -> Vec<bool> {
+    #[cfg(target_os = "linux")]
+    // SAFETY: zeros are an empty set, the call writes within its size, and the cores are in range.
+    unsafe {
+        let mut set: libc::cpu_set_t = std::mem::zeroed();
+        libc::sched_getaffinity(0, size_of_val(&set), &raw mut set);
+        (0..libc::CPU_SETSIZE as usize).map(|core| libc::CPU_ISSET(core, &set)).collect()
+    }
+    #[cfg(not(target_os = "linux"))]
+    Vec::new()
+}
+
 #[cfg(unix)]
 mod imp {
     use std::fs::File;
     use std::io::{self, ErrorKind};
+    use std::os::fd::AsFd;
     use std::os::unix::fs::MetadataExt;
     use std::path::Path;
 
@@ -57,31 +71,34 @@ mod imp {
         }
     }
 
-    /// Calls `handler`, on a thread of its own, at each Ctrl-C, SIGTERM or hang-up.
+    /// Calls `handler`, on a thread of its own, at each Ctrl-C, SIGTERM or hang-up, and at the
+    /// signals with which schedulers warn of a limit.
     pub(crate) fn catch_stop_signals(handler: impl FnMut() + Send + 'static) -> io::Result<()> {
+        extern "C" fn forward(_: libc::c_int) {
+            // SAFETY: `raise` may be called in a signal handler.
+            unsafe { libc::raise(libc::SIGTERM) };
+        }
         let under_nohup = ignore(libc::SIGHUP);
         ctrlc::set_handler(handler).map_err(io::Error::other)?;
         if under_nohup {
             ignore(libc::SIGHUP);
         }
+        for signal in [libc::SIGUSR1, libc::SIGUSR2, libc::SIGXCPU] {
+            // SAFETY: the handler does nothing that is unsafe in one.
+            unsafe { libc::signal(signal, forward as *const () as libc::sighandler_t) };
+        }
         Ok(())
     }
 
-    /// Makes SIGUSR1 a stop signal too. `mpirun` passes it on, where it follows SIGTERM with a kill.
-    pub(crate) fn stop_on_user_signal() {
-        extern "C" fn forward(_: libc::c_int) {
-            // SAFETY: `raise` may be called in a signal handler.
-            unsafe { libc::raise(libc::SIGTERM) };
-        }
-        let handler: extern "C" fn(libc::c_int) = forward;
-        // SAFETY: the handler does nothing that is unsafe in one.
-        unsafe { libc::signal(libc::SIGUSR1, handler as libc::sighandler_t) };
-    }
-
-    /// The cores of the machine, whichever of them this process is bound to.
-    pub(crate) fn machine_cores() -> Option<usize> {
-        // SAFETY: `sysconf` takes a plain number.
-        usize::try_from(unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) }).ok()
+    /// Standard output or error, if `number` is its descriptor. Opening it afresh would give a
+    /// position of its own, and what the process prints would then overwrite what is written.
+    pub(crate) fn standard_stream(number: &str) -> Option<io::Result<File>> {
+        let copy = match number {
+            "1" => io::stdout().as_fd().try_clone_to_owned(),
+            "2" => io::stderr().as_fd().try_clone_to_owned(),
+            _ => return None,
+        };
+        Some(copy.map(File::from))
     }
 
     /// Ignores `signal` from now on, and says whether it was ignored already.
@@ -110,9 +127,7 @@ mod imp {
 
     pub(crate) fn prepare_for_limits() {}
 
-    pub(crate) fn stop_on_user_signal() {}
-
-    pub(crate) fn machine_cores() -> Option<usize> {
+    pub(crate) fn standard_stream(_number: &str) -> Option<io::Result<File>> {
         None
     }
 

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::normal_form::normal_form;
 use crate::cli::args::GameOptions;
-use crate::cli::out_file::{format_of, write_file};
+use crate::cli::out_file::{Force, format_of};
 use crate::cli::output::{Output, note};
 use crate::format::efg::{Fractions, write_efg_with};
 use crate::format::{write_csv, write_nfg};
@@ -29,6 +29,9 @@ pub(crate) struct Args {
     /// The file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+
+    #[command(flatten)]
+    force: Force,
 
     /// The format to write [default: by the extension of --out]
     #[arg(long, value_enum, ignore_case = true)]
@@ -58,8 +61,9 @@ impl Args {
             let message = "--reduced is for .nfg and .csv, and --round for .efg; leave it out";
             return Err(Error::Invalid(message.to_owned()));
         }
+        let file = self.force.allow(&self.out, self.options.inputs(&self.game))?;
         let game = self.options.define(&self.game)?.tree()?;
-        write_file(&self.out, &self.game, |out| match format {
+        file.write(|out| match format {
             Format::Efg => self.write_tree(&game, out),
             Format::Nfg => {
                 write_nfg(&normal_form(&game, self.reduced)?, out).map_err(Error::io("write"))

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use serde_json::json;
 
+use crate::Result;
 use crate::catalog::{AnyGame, Definition, with_game};
 use crate::cli::args::GameOptions;
-use crate::cli::out_file::{format_of, write_file};
+use crate::cli::out_file::{Force, format_of};
 use crate::cli::output::{Output, note};
 use crate::draw::{Language, Picture};
 use crate::exact::{self, Method};
-use crate::{Error, Result};
 
 /// Draw the game tree with its information sets
 #[derive(clap::Args)]
@@ -27,6 +27,9 @@ pub(crate) struct Args {
     /// Write to this file instead of printing
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+
+    #[command(flatten)]
+    force: Force,
 
     /// SVG, TikZ, Graphviz or text [default: by the extension of --out, or text]
     #[arg(long, value_enum, ignore_case = true)]
@@ -61,6 +64,8 @@ impl Args {
             Some(Format::Dot) => Language::Dot,
             Some(Format::Txt) | None => Language::Text,
         };
+        let allow = |path| self.force.allow(path, self.options.inputs(&self.game));
+        let file = self.out.as_deref().map(allow).transpose()?;
         let picture = self.picture(&self.options.define(&self.game)?)?;
         if let (None, Some(depth)) = (self.depth, picture.cut()) {
             note(format_args!(
@@ -68,14 +73,12 @@ impl Args {
             ));
         }
         let text = picture.render(language)?;
-        let Some(path) = &self.out else {
+        let Some(file) = file else {
             let document = json!({ "out": null, "cut_at": picture.cut(), "picture": text });
             return output.result(&document, || text);
         };
-        write_file(path, &self.game, |out| {
-            out.write_all(text.as_bytes()).map_err(Error::io("write"))
-        })?;
-        let name = path.display().to_string();
+        file.write_text(&text)?;
+        let name = file.path.display().to_string();
         output.result(&json!({ "out": name, "cut_at": picture.cut() }), || format!("Wrote {name}"))
     }
 

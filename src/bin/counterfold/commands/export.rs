@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use crate::cli::out_file::Force;
 use crate::cli::output::{Output, note};
 use crate::cli::strategy_args::{OneStrategy, SpotOptions};
 use crate::strategy::{Export, Format};
@@ -25,6 +26,7 @@ const NARROWING: &str = "narrow it with --street, --history or --board";
     after_help = "Examples:\n  counterfold export checkpoints/leduc.cfr --out leduc.json\n  \
     counterfold export flop.cfr --history rc/ --board Td9d6h --out flop.csv"
 )]
+#[command(mut_arg("force", |force| force.help("Let --out replace a file, or be over 4 GiB")))]
 pub(crate) struct Args {
     /// The file to write: .json or .csv
     #[arg(long, value_name = "FILE")]
@@ -37,9 +39,8 @@ pub(crate) struct Args {
     #[arg(long, alias = "round", value_name = "NAME")]
     street: Option<String>,
 
-    /// Write the file even if it is over 4 GiB
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    force: Force,
 
     #[command(flatten)]
     strategy: OneStrategy,
@@ -48,12 +49,10 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, output: &Output) -> Result<()> {
         let format = Format::of(&self.out)?;
-        let strategy = self.strategy.open()?;
+        let (strategy, out) = self.strategy.open_to_write(&self.out, &self.force)?;
         let export = strategy.export(&self.spot.spot(), self.street.as_deref())?;
         self.check_size(&export, format)?;
-        let mut infosets = 0;
-        self.strategy
-            .write(&self.out, |file| export.write(format, file).map(|sets| infosets = sets))?;
+        let infosets = out.write(|file| export.write(format, file))?;
         let (file, bytes) =
             (self.out.display().to_string(), self.out.metadata().map_or(0, |file| file.len()));
         output.result(&json!({ "file": file, "infosets": infosets, "bytes": bytes }), || {
@@ -84,7 +83,7 @@ impl Args {
                 "{size}, and only {} is free; {NARROWING}",
                 format_size(free)
             ))),
-            None if bytes > HUGE_BYTES && !self.force => {
+            None if bytes > HUGE_BYTES && !self.force.force => {
                 Err(Error::TooLarge(format!("{size}; {NARROWING}, or add --force")))
             }
             None => {

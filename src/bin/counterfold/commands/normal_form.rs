@@ -9,7 +9,7 @@ use crate::catalog::Definition;
 use crate::cli::args::GameOptions;
 use crate::cli::lazy::{Lazy, strings};
 use crate::cli::markup::Markup;
-use crate::cli::out_file::{format_of, write_file};
+use crate::cli::out_file::{Force, format_of};
 use crate::cli::output::Output;
 use crate::cli::sweep::{self, Sweep};
 use crate::exact::Matrix;
@@ -38,6 +38,9 @@ pub(crate) struct Args {
     /// Write to this file instead of printing
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Args {
@@ -69,10 +72,10 @@ impl Args {
         markup: Markup,
         output: &Output,
     ) -> Result<()> {
-        let deliver = |write: &dyn Fn(&mut dyn Write) -> io::Result<()>| match &self.out {
-            Some(path) => {
-                write_file(path, &self.game, |out| write(out).map_err(Error::io("write")))
-            }
+        let allow = |path| self.force.allow(path, self.options.inputs(&self.game));
+        let file = self.out.as_deref().map(allow).transpose()?;
+        let deliver = |write: &dyn Fn(&mut dyn Write) -> io::Result<()>| match &file {
+            Some(file) => file.write(|out| write(out).map_err(Error::io("write"))),
             None => output.stream(write),
         };
         let Some(sweep) = sweep else {

@@ -1,7 +1,6 @@
 //! `query`: what a strategy does at one place.
 
-use std::io::IsTerminal;
-
+use anstream::AutoStream;
 use clap::ColorChoice;
 use serde_json::{Value, json};
 
@@ -9,7 +8,6 @@ use crate::cli::grid;
 use crate::cli::output::{Output, columns, note};
 use crate::cli::score::Units;
 use crate::cli::strategy_args::{OneStrategy, SpotOptions};
-use crate::format::escape::plain;
 use crate::strategy::{Advice, Effort, HandClass, PokerAdvice};
 use crate::words::{percent, rounded};
 use crate::{Error, Result};
@@ -73,7 +71,14 @@ impl Args {
         }
         advice.warning.iter().for_each(|warning| note(format_args!("warning: {warning}")));
         advice.notes.iter().for_each(|text| note(format_args!("note: {text}")));
-        output.result(&self.document(&advice), || self.text(&advice, Units(strategy.stakes())))
+        output.result(&self.document(&advice), || summary(&advice, Units(strategy.stakes())))?;
+        let Some(poker) = advice.poker.as_ref().filter(|_| !output.json) else { return Ok(()) };
+        if !poker.classes.is_empty() {
+            let grid = grid::draw(&poker.classes, &advice.actions, self.is_coloured());
+            output.coloured(&format!("\n{grid}"))?;
+        }
+        let mut ranges = (1..).zip(&poker.ranges).filter(|_| self.ranges);
+        ranges.try_for_each(|(n, range)| output.text(&format!("\nRange of player {n}\n{range}\n")))
     }
 
     fn document(&self, advice: &Advice) -> Value {
@@ -106,34 +111,24 @@ impl Args {
         document
     }
 
-    fn text(&self, advice: &Advice, units: Units) -> String {
-        let mut facts = vec![["To act".into(), format!("player {}", advice.player + 1)]];
-        match &advice.poker {
-            Some(poker) => facts.extend(poker_facts(poker)),
-            None => facts
-                .extend(advice.infoset.iter().map(|key| ["Information set".into(), plain(key)])),
-        }
-        facts.extend(advice.reach.map(|reach| ["Reached".into(), how_often(reach, advice)]));
-        let mut text = format!("{}\n{}", columns(&facts), action_table(advice, units));
-        let Some(poker) = &advice.poker else { return text };
-        if !poker.classes.is_empty() {
-            text +=
-                &format!("\n{}", grid::draw(&poker.classes, &advice.actions, self.is_coloured()));
-        }
-        for (player, range) in (1..).zip(&poker.ranges).filter(|_| self.ranges) {
-            text += &format!("\nRange of player {player}\n{range}\n");
-        }
-        text
-    }
-
     fn is_coloured(&self) -> bool {
-        let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
-            || std::env::var_os("TERM").is_some_and(|name| name == "dumb");
         match self.color {
-            ColorChoice::Auto => std::io::stdout().is_terminal() && !is_refused,
+            ColorChoice::Auto => {
+                AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
+            }
             choice => choice == ColorChoice::Always,
         }
     }
+}
+
+fn summary(advice: &Advice, units: Units) -> String {
+    let mut facts = vec![["To act".into(), format!("player {}", advice.player + 1)]];
+    match &advice.poker {
+        Some(poker) => facts.extend(poker_facts(poker)),
+        None => facts.extend(advice.infoset.clone().map(|key| ["Information set".into(), key])),
+    }
+    facts.extend(advice.reach.map(|reach| ["Reached".into(), how_often(reach, advice)]));
+    format!("{}\n{}", columns(&facts), action_table(advice, units))
 }
 
 fn class_document(class: &HandClass) -> Value {
@@ -177,7 +172,7 @@ fn action_table(advice: &Advice, units: Units) -> String {
     let mut rows = vec![vec!["Action".to_owned(), "Probability".into()]];
     let actions = advice.actions.iter().zip(&advice.probabilities);
     rows.extend(actions.map(|(action, &probability)| {
-        vec![plain(action), format!("{:>11}", percent(probability))]
+        vec![action.clone(), format!("{:>11}", percent(probability))]
     }));
     if let Some(values) = &advice.values {
         let error =

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use crate::cli::out_file::Force;
 use crate::cli::output::Output;
 use crate::cli::strategy_args::{OneStrategy, SpotOptions};
 use crate::strategy::Strategy;
@@ -19,6 +20,9 @@ pub(crate) struct Args {
     /// The file to write: .html for the page, or .svg for one chart
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+
+    #[command(flatten)]
+    force: Force,
 
     #[command(flatten)]
     spot: SpotOptions,
@@ -40,10 +44,9 @@ impl Args {
                 )));
             }
         };
-        let text = render(&self.strategy.open()?, &self.spot.spot())?;
-        self.strategy.write(&self.out, |out| {
-            out.write_all(text.as_bytes()).map_err(Error::io(format!("write {file}")))
-        })?;
+        let (strategy, out) = self.strategy.open_to_write(&self.out, &self.force)?;
+        let text = render(&strategy, &self.spot.spot())?;
+        out.write_text(&text)?;
         output.result(&json!({ "file": file, "bytes": text.len() }), || format!("Wrote {file}"))
     }
 }

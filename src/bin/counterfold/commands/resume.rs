@@ -5,7 +5,6 @@ use std::process::ExitCode;
 
 use crate::Result;
 use crate::checkpoint::{Checkpoint, EngineKind};
-use crate::cli::out_file::is_same_file;
 use crate::cli::output::Output;
 use crate::cli::ranks;
 use crate::cli::session::RunOptions;
@@ -31,15 +30,10 @@ impl Args {
         if !ranks::takes_part(move || Ok((is_shareable, saved.digest())))? {
             return Ok(ExitCode::SUCCESS);
         }
-        let limits = options.prepare(std::iter::once(checkpoint.as_path()))?;
-        // The lock comes before the load, or another run's last save could slip in between.
-        let in_place = options.out.as_ref().is_none_or(|out| is_same_file(out, &checkpoint));
-        let destination = if in_place && !options.no_save {
-            Some(Destination::replace(&checkpoint)?)
-        } else {
-            options.chosen_destination()?
-        };
+        let (limits, policy) = (options.prepare()?, options.policy(vec![checkpoint.clone()]));
+        let claim = || Destination::for_resuming(&checkpoint, options.out.as_deref(), &policy);
+        let destination = (!options.no_save).then(claim).transpose()?;
         let mut run = Run::resume(&checkpoint, &limits)?;
-        options.train(&mut run, destination)?.print(output)
+        options.train(&mut run, destination, policy)?.print(output)
     }
 }

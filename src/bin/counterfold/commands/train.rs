@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use crate::catalog::{Definition, Origin};
+use crate::catalog::Definition;
 use crate::cfr::{Algorithm, Updates};
 use crate::cli::args::GameOptions;
 use crate::cli::output::{Output, note};
@@ -67,6 +67,7 @@ impl Played {
         game: Definition,
         encoding: Option<&str>,
         limits: &Limits,
+        inputs: &mut Vec<PathBuf>,
     ) -> Result<Definition> {
         let Some(from) = &self.from else { return Ok(game) };
         let whole = Definition::new("holdem")?;
@@ -83,6 +84,7 @@ impl Played {
             None => Strategy::find(from, Some(&whole), encoding, limits)?
                 .ok_or_else(|| Strategy::needs_game(from))?,
         };
+        inputs.extend(strategy.files());
         let [history, board] =
             [&self.history, &self.board].map(|text| text.as_deref().unwrap_or(""));
         let (mut subgame, warning) = strategy.subgame_with_warning(&Spot::poker(history, board))?;
@@ -169,27 +171,29 @@ impl Args {
         if !ranks::takes_part(|| Ok((Run::is_shareable(&game, &settings)?, (&game, &settings))))? {
             return Ok(ExitCode::SUCCESS);
         }
-        let inputs =
-            [Some(Path::new(&self.game)), self.method.lock.as_deref(), self.played.from.as_deref()];
-        let limits = self.options.prepare(inputs.into_iter().flatten())?;
-        let game = self.played.narrow(game, encoding, &limits)?;
+        let mut inputs = self.game_options.inputs(&self.game);
+        inputs.extend(self.method.lock.iter().chain(&self.played.from).cloned());
+        let (limits, mut policy) = (self.options.prepare()?, self.options.policy(inputs));
+        if self.options.files().any(|file| file.parent().is_some_and(is_default_folder)) {
+            make_default_folder()?;
+        }
+        self.options.check_log(&policy)?;
+        let game = self.played.narrow(game, encoding, &limits, &mut policy.inputs)?;
         let tracer = self.trace.then(|| Tracer::new(&game, &settings, &limits)).transpose()?;
         if self.trace {
             self.options.iterations = Some(Tracer::iterations_for(&self.options.plan())?);
         }
 
-        if self.options.out.as_deref().and_then(Path::parent).is_some_and(is_default_folder) {
-            make_default_folder()?;
-        }
-        let mut destination = self.options.chosen_destination()?;
+        let claim = |out| Destination::new(out, &policy);
+        let mut destination = self.options.out.as_ref().map(claim).transpose()?;
         let bar = "{bar:10} building the abstraction, {percent}%";
         let mut run = steps::watch(bar, |watch| Run::watched(&game, &settings, &limits, watch))?;
         if destination.is_none() && !self.options.no_save {
             run.check(&self.options.plan(), None)?;
-            destination = Some(Destination::fresh(make_default_folder()?, &file_stem(&game))?);
+            destination = Some(Destination::fresh(make_default_folder()?, &game)?);
         }
 
-        let mut report = self.options.train(&mut run, destination)?;
+        let mut report = self.options.train(&mut run, destination, policy)?;
         if let Some(tracer) = tracer {
             trace::add(&tracer.replay(report.outcome.iterations), &mut report);
         }
@@ -205,13 +209,4 @@ fn make_default_folder() -> Result<&'static Path> {
     std::fs::create_dir_all(FOLDER).map(|()| Path::new(FOLDER)).map_err(|error| {
         Error::Invalid(format!("cannot make the folder {FOLDER}: {error}; give --out or --no-save"))
     })
-}
-
-fn file_stem(game: &Definition) -> String {
-    match &game.origin {
-        Origin::BuiltIn { name } => name.replace('/', "-"),
-        Origin::File { name, .. } => {
-            Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned()
-        }
-    }
 }
