@@ -62,8 +62,8 @@ pub enum Error {
 }
 
 impl Error {
-    /// For `map_err`: wraps a system error with what was being done.
-    pub(crate) fn io(action: impl Into<String>) -> impl FnOnce(io::Error) -> Self {
+    /// For `map_err`: wraps a system error with what was being done, such as `write run.cfr`.
+    pub fn io(action: impl Into<String>) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Io { action: action.into(), source }
     }
 

@@ -100,4 +100,4 @@ pub use error::{Error, Result};
 pub use game::{Action, Game, Turn};
 pub use poker::{Device, Precision};
 pub use rational::Rational;
-pub use system::files;
+pub use system::{cluster, files};

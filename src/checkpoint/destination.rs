@@ -103,7 +103,7 @@ impl Destination {
 
     /// Lets the first rank make the claim, and finds now any rank that could not save.
     fn for_all_ranks(claim: impl FnOnce() -> Result<Claim>) -> Result<Self> {
-        let claim = mpi::is_first().then(claim).transpose()?;
+        let claim = mpi::on_first_rank(claim)?;
         let names =
             |own: &Claim| [own.target.given.clone(), own.partial_path()].map(OsString::from);
         let names = mpi::gather(Ok(claim.as_ref().map(names)))?.swap_remove(0);

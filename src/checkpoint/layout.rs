@@ -40,13 +40,13 @@ impl Preamble {
     /// Where the index entry of `chunk` starts. That of the chunk after the last is the index's end.
     pub(super) fn entry_start(&self, chunk: u64) -> u64 {
         let index_start = Self::END.saturating_add(self.header_bytes);
-        index_start.saturating_add(chunk.saturating_mul(Entry::BYTES as u64))
+        index_start.saturating_add(chunk.saturating_mul(IndexEntry::BYTES as u64))
     }
 }
 
 /// Where a chunk is, and how to check and decode it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Entry {
+pub(super) struct IndexEntry {
     pub offset: u64,
     /// This may count zeros that follow the chunk.
     pub stored_bytes: u64,
@@ -59,21 +59,21 @@ pub(super) struct Entry {
     pub precision_bits: u16,
 }
 
-impl Entry {
+impl IndexEntry {
     pub(super) const BYTES: usize = 40;
 }
 
 /// Appends `record` and its CRC-32. The checksum starts from `salt`, which ties the record to its
 /// place.
-pub(super) fn seal(record: impl Serialize, salt: u32, bytes: &mut Vec<u8>) {
+pub(super) fn write_record(record: impl Serialize, salt: u32, bytes: &mut Vec<u8>) {
     let start = bytes.len();
     bincode::serde::encode_into_std_write(record, bytes, FIXED_WIDTH).expect("plain integers");
     let checksum = salted_checksum(&bytes[start..], salt);
     bytes.extend(checksum.to_le_bytes());
 }
 
-/// Reads what [`seal`] wrote, unless it is damaged.
-pub(super) fn unseal<Record: DeserializeOwned>(bytes: &[u8], salt: u32) -> Option<Record> {
+/// Reads what [`write_record`] wrote, unless it is damaged.
+pub(super) fn read_record<Record: DeserializeOwned>(bytes: &[u8], salt: u32) -> Option<Record> {
     let (body, checksum) = bytes.split_last_chunk()?;
     let intact = salted_checksum(body, salt) == u32::from_le_bytes(*checksum);
     let (record, _) = bincode::serde::decode_from_slice(body, FIXED_WIDTH).ok()?;
@@ -95,11 +95,11 @@ mod tests {
         let mut bytes = Vec::new();
         let preamble =
             Preamble { file_bytes: 1, header_bytes: 2, chunks: 3, digest: 4, header_checksum: 5 };
-        seal(preamble, VERSION, &mut bytes);
+        write_record(preamble, VERSION, &mut bytes);
         assert_eq!(bytes.len(), Preamble::BYTES);
 
         bytes.clear();
-        let entry = Entry {
+        let entry = IndexEntry {
             offset: 1,
             stored_bytes: 2,
             plain_bytes: 2,
@@ -107,9 +107,9 @@ mod tests {
             codec: CODEC_PLAIN,
             precision_bits: 64,
         };
-        seal(entry, 7, &mut bytes);
-        assert_eq!(bytes.len(), Entry::BYTES);
-        assert_eq!(unseal::<Entry>(&bytes, 7).unwrap().hash, 3);
-        assert!(unseal::<Entry>(&bytes, 8).is_none());
+        write_record(entry, 7, &mut bytes);
+        assert_eq!(bytes.len(), IndexEntry::BYTES);
+        assert_eq!(read_record::<IndexEntry>(&bytes, 7).unwrap().hash, 3);
+        assert!(read_record::<IndexEntry>(&bytes, 8).is_none());
     }
 }

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::header::{Digest, Header};
-use super::layout::{CODEC_LZ4, CODEC_PLAIN, Entry, MAGIC, Preamble, VERSION, unseal};
+use super::layout::{CODEC_LZ4, CODEC_PLAIN, IndexEntry, MAGIC, Preamble, VERSION, read_record};
 use super::sections::{self, EngineState, Fault, MAX_HEADER_BYTES};
 use crate::catalog::Definition;
 use crate::engine::Engine;
@@ -130,13 +130,17 @@ impl Checkpoint {
         Ok(entry.hash)
     }
 
-    fn entry(&self, chunk: usize) -> Result<Entry> {
+    fn entry(&self, chunk: usize) -> Result<IndexEntry> {
         let (source, mut bytes) = (&self.source, Vec::new());
         if chunk >= self.chunk_count() {
             return Err(source.damaged("it has too few chunks for its game"));
         }
-        source.read(self.preamble.entry_start(chunk as u64), Entry::BYTES as u64, &mut bytes)?;
-        unseal(&bytes, chunk as u32).ok_or_else(|| {
+        source.read(
+            self.preamble.entry_start(chunk as u64),
+            IndexEntry::BYTES as u64,
+            &mut bytes,
+        )?;
+        read_record(&bytes, chunk as u32).ok_or_else(|| {
             source.damaged(format_args!("the index entry of chunk {chunk} fails its checksum"))
         })
     }
@@ -229,8 +233,8 @@ impl Source {
                  {VERSION}, so it is newer or damaged; upgrade counterfold to read it"
             )));
         }
-        let preamble: Preamble =
-            unseal(sealed, version).ok_or_else(|| self.damaged("its start fails its checksum"))?;
+        let preamble: Preamble = read_record(sealed, version)
+            .ok_or_else(|| self.damaged("its start fails its checksum"))?;
         if preamble.file_bytes != self.length {
             let fault = if self.length < preamble.file_bytes { "truncated" } else { "too long" };
             let (found, written) = (self.length, preamble.file_bytes);

@@ -8,7 +8,7 @@ use std::ops::Range;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::header::{Digest, Header};
-use super::layout::{CODEC_LZ4, CODEC_PLAIN, Entry, MAGIC, Preamble, VERSION, seal};
+use super::layout::{CODEC_LZ4, CODEC_PLAIN, IndexEntry, MAGIC, Preamble, VERSION, write_record};
 use super::sections::{self, EngineState};
 use crate::engine::Engine;
 use crate::system::platform::storage;
@@ -74,9 +74,9 @@ pub(super) fn write(
 
     (preamble.file_bytes, preamble.digest) = (writer.end, digest.0);
     let mut start = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
-    seal(preamble, VERSION, &mut start);
+    write_record(preamble, VERSION, &mut start);
     start.extend(encoded_header);
-    (0..).zip(entries).for_each(|(chunk, entry)| seal(entry, chunk, &mut start));
+    (0..).zip(entries).for_each(|(chunk, entry)| write_record(entry, chunk, &mut start));
     let written = if mpi::is_first() { storage::write_at(file, &start, 0) } else { Ok(()) };
     mpi::agree(written.and_then(|()| file.sync_all()).map_err(failed))?;
     Ok(digest)
@@ -104,7 +104,7 @@ struct Writer<'a> {
     end: u64,
     precision_bits: u16,
     pending: VecDeque<usize>,
-    entries: Vec<(usize, Entry)>,
+    entries: Vec<(usize, IndexEntry)>,
     plain: Vec<u8>,
     batch: Vec<u8>,
     /// What was written and may still be in the page cache, oldest first.
@@ -154,7 +154,7 @@ impl Writer<'_> {
     }
 
     /// Adds `plain` to the batch. The entry's offset counts from the batch's start.
-    fn encode(&mut self) -> Entry {
+    fn encode(&mut self) -> IndexEntry {
         let Self { plain, batch, .. } = self;
         let (start, mut codec) = (batch.len(), CODEC_LZ4);
         batch.reserve_exact(codec::bound(plain.len()) + PAGE_BYTES as usize);
@@ -164,7 +164,7 @@ impl Writer<'_> {
             batch.extend_from_slice(plain);
             codec = CODEC_PLAIN;
         }
-        Entry {
+        IndexEntry {
             offset: start as u64,
             stored_bytes: (batch.len() - start) as u64,
             plain_bytes: plain.len() as u64,

@@ -7,6 +7,7 @@ use std::path::Path;
 use super::Run;
 use crate::checkpoint::{Checkpoint, Point};
 use crate::system::files::{OutputFile, Target, WritePolicy};
+use crate::system::mpi::on_first_rank;
 use crate::{Error, Result};
 
 const HEADING: &str = "iteration,seconds,nodes_touched,exploitability\n";
@@ -27,31 +28,39 @@ const MAX_ROW_BYTES: u64 = 256;
 /// # Ok::<(), counterfold::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct ConvergenceLog(OutputFile);
+pub struct ConvergenceLog {
+    /// `None` on the ranks of a cluster after the first, which writes for them all.
+    file: Option<OutputFile>,
+}
 
 impl ConvergenceLog {
     /// Refuses, before a new run is set up, a path that [`open`](Self::open) would refuse for it.
     pub fn check(path: impl AsRef<Path>, policy: &WritePolicy) -> Result<()> {
-        policy.admit(&target(path.as_ref(), policy)?)
+        on_first_rank(|| policy.admit(&target(path.as_ref(), policy)?)).map(drop)
     }
 
     /// Starts a log for `run`, or continues the one that it wrote earlier. Rows from after the run's
     /// last save, which a kill leaves, are dropped. Any other file is subject to `policy`.
     pub fn open(path: impl AsRef<Path>, policy: &WritePolicy, run: &Run) -> Result<Self> {
-        let target = target(path.as_ref(), policy)?;
+        on_first_rank(|| Self::start(path.as_ref(), policy, run)).map(|file| Self { file })
+    }
+
+    fn start(path: &Path, policy: &WritePolicy, run: &Run) -> Result<OutputFile> {
+        let target = target(path, policy)?;
         let is_resumed = target.exists() && run.iterations() > 0;
         let earlier = is_resumed.then(|| own_rows(&target.resolved, run)).flatten();
         let force = policy.force || earlier.is_some();
         let mut file = WritePolicy { force, ..policy.clone() }.open(target)?;
         file.append(HEADING.as_bytes())?;
         file.append(earlier.unwrap_or_default().as_bytes())?;
-        file.publish().map(|()| Self(file))
+        file.publish().map(|()| file)
     }
 
     /// Adds a row.
     pub fn write(&mut self, point: &Point) -> Result<()> {
         let (nodes, exploitability) = (point.nodes_touched, point.evaluation.exploitability());
-        self.0.append(format!("{}{nodes},{exploitability:e}\n", stamp(point)).as_bytes())
+        let row = format!("{}{nodes},{exploitability:e}\n", stamp(point));
+        self.file.as_mut().map_or(Ok(()), |file| file.append(row.as_bytes()))
     }
 }
 

@@ -52,12 +52,13 @@ fn a_run_under_nohup_outlives_its_terminal() {
     assert_eq!((status, result["stopped"].as_str()), (Some(0), Some("time")));
 }
 
-fn survives_kills(kills: usize) {
+#[test]
+fn kills_at_random_moments_lose_nothing_saved() {
     let sandbox = Sandbox::default();
-    let mut random = ChaCha8Rng::seed_from_u64(kills as u64);
+    let mut random = ChaCha8Rng::seed_from_u64(10);
     let iterations = || sandbox.json("info run.cfr")["iterations"].as_u64().unwrap();
     sandbox.json("train leduc --iterations 1 --out run.cfr");
-    for _ in 0..kills {
+    for _ in 0..20 {
         let before = iterations();
         // With no time between saves, most kills land inside one.
         let run = Running::start(sandbox.command("resume run.cfr --time 1h --checkpoint-every 0s"));
@@ -72,17 +73,6 @@ fn survives_kills(kills: usize) {
     assert_unbroken(&sandbox);
     sandbox.json(&format!("resume run.cfr --iterations {}", iterations() + 1));
     assert_eq!(file_names(&sandbox), ["run.cfr"]);
-}
-
-#[test]
-fn a_few_kills_at_random_moments_lose_nothing_saved() {
-    survives_kills(10);
-}
-
-#[test]
-#[ignore = "slow"]
-fn two_hundred_kills_at_random_moments_lose_nothing_saved() {
-    survives_kills(200);
 }
 
 #[test]

@@ -22,6 +22,13 @@ pub fn shared(relative: &str) -> Option<PathBuf> {
     Some(path)
 }
 
+/// Says that a test cannot run, for want of `tool`. With `REQUIRE_TOOLS` set, that is a failure.
+#[track_caller]
+pub fn skip_without(tool: &str) {
+    assert!(std::env::var_os("REQUIRE_TOOLS").is_none(), "this test needs {tool}");
+    let _ = writeln!(std::io::stderr(), "skipped: this test needs {tool}");
+}
+
 /// A JSON file of the reference data, as [`shared`] finds it.
 pub fn shared_json(relative: &str) -> Option<Value> {
     let text = std::fs::read_to_string(shared(relative)?).expect("a readable file");

@@ -1,6 +1,5 @@
 //! `--scratch`, and reading a checkpoint that is larger than `--memory`.
 
-use std::io::Write;
 use std::process::Command;
 
 use crate::common::Sandbox;
@@ -103,7 +102,7 @@ fn with_small_disk(sandbox: &Sandbox, size: &str, script: &str) -> Option<std::p
         command.current_dir(sandbox.path("")).output().ok()
     };
     if !run("true").is_some_and(|output| output.status.success()) {
-        let _ = writeln!(std::io::stderr(), "skipped: cannot mount a small file system");
+        crate::common::skip_without("`unshare`, to mount a small file system");
         return None;
     }
     run(script)

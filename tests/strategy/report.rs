@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::process::Command;
 
 use crate::common::Sandbox;
@@ -71,8 +70,7 @@ fn the_page_can_be_clicked_through_in_chromium() {
     let Some(browser) =
         ["chromium", "chromium-browser", "google-chrome"].into_iter().find(is_there)
     else {
-        let _ = writeln!(std::io::stderr(), "skipped: Chromium is absent");
-        return;
+        return crate::common::skip_without("Chromium");
     };
     let sandbox = sandbox();
     sandbox.text("train small.game --iterations 20 --out run.cfr");

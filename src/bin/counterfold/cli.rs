@@ -9,6 +9,7 @@ mod monitor;
 mod out_file;
 mod output;
 mod printable;
+mod process;
 mod ranks;
 mod score;
 mod session;
@@ -23,8 +24,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::Result;
-use crate::system::{mpi, platform};
+use crate::{Result, cluster};
 use commands::{
     completions, convert, draw, exploitability, export, games, info, normal_form, play, query,
     report, resume, solve, train, versus,
@@ -94,9 +94,9 @@ impl Command {
 
 /// Runs the command that the process was given, and gives its exit status.
 pub fn main() -> ExitCode {
-    platform::prepare_for_limits();
+    process::prepare_for_limits();
     let report = |error: &crate::Error| note(format_args!("error: {error}"));
-    mpi::leave(mpi::join().and_then(|()| run()), report).unwrap_or_else(|error| {
+    cluster::run(run, report).unwrap_or_else(|error| {
         ExitCode::from(if error.is_bad_input() { BAD_INPUT } else { FAILED })
     })
 }
@@ -108,7 +108,7 @@ fn run() -> Result<ExitCode> {
             if usage.use_stderr() {
                 // It quotes what was typed.
                 note(usage.render().to_string().trim_end());
-            } else if mpi::is_first() {
+            } else if cluster::is_first() {
                 // As in clap's own exit, a closed pipe is no further error.
                 let _ = usage.print();
             }

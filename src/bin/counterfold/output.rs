@@ -9,8 +9,7 @@ use serde::Serialize;
 
 use super::printable::Printable;
 use crate::columns::Columns;
-use crate::system::mpi;
-use crate::{Error, Result, setting};
+use crate::{Error, Result, cluster, setting};
 
 // Exit statuses.
 pub(crate) const FAILED: u8 = 1;
@@ -60,7 +59,7 @@ impl Output {
 
 /// A reader that has gone, as `head` does, is not a failure.
 fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    if !mpi::is_first() {
+    if !cluster::is_first() {
         return Ok(());
     }
     let mut out = BufWriter::new(io::stdout().lock());
@@ -72,7 +71,7 @@ fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
 
 /// Prints a line on standard error. If that is closed there is nobody left to tell.
 pub(crate) fn note(message: impl Display) {
-    if mpi::is_first() {
+    if cluster::is_first() {
         let line = with_flags(&format!("{message}\n"));
         let _ = Printable(BufWriter::new(io::stderr())).write_all(line.as_bytes());
     }
@@ -91,7 +90,7 @@ pub(crate) fn with_flags(message: &str) -> String {
 
 /// Whether there is a terminal to draw progress bars on.
 pub(crate) fn shows_progress() -> bool {
-    mpi::is_first() && io::stderr().is_terminal()
+    cluster::is_first() && io::stderr().is_terminal()
 }
 
 /// Lays out rows of cells in columns aligned on the left.

@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM. A run finishes its iteration and saves, and a file half written is removed.
+//! Ctrl-C and the other stop signals. A run stops and saves, and a file half written is removed.
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -6,8 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::output::{INTERRUPTED, note};
+use super::process;
 use crate::files::OutputFile;
-use crate::system::platform;
 use crate::{Error, Result};
 
 /// How long a request to stop waits for set-up, during which there is nothing to save.
@@ -18,7 +18,7 @@ static TRAINING_BEGAN: AtomicBool = AtomicBool::new(false);
 
 /// From now on, a signal asks the run to stop instead of ending the process.
 pub(crate) fn catch() -> Result<()> {
-    platform::catch_stop_signals(on_signal).map_err(Error::io("listen for Ctrl-C"))
+    process::catch_stop_signals(on_signal).map_err(Error::io("listen for Ctrl-C"))
 }
 
 /// Starts a file whose temporary files a signal removes before it ends the process. A command may
@@ -34,7 +34,7 @@ pub(crate) fn with_removal_on_stop(
     };
     // Held from here, so that a signal waits until the files are known.
     let mut temporary = lock();
-    platform::catch_stop_signals(remove).map_err(Error::io("listen for Ctrl-C"))?;
+    process::catch_stop_signals(remove).map_err(Error::io("listen for Ctrl-C"))?;
     start().inspect(|file| *temporary = file.temporary_files())
 }
 

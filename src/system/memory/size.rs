@@ -7,20 +7,11 @@ const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 
 /// Reads a size such as `8G`, `512 MB` or `1.5GiB`. Every unit is a power of 1024.
 pub(crate) fn parse_size(text: &str) -> Result<u64> {
-    let lower = text.trim().to_ascii_lowercase();
-    let number = lower.trim_end_matches(char::is_alphabetic);
-    let power = match &lower[number.len()..] {
-        "" | "b" => Some(0),
-        unit => ["k", "m", "g", "t", "p"]
-            .iter()
-            .position(|letter| matches!(unit.strip_prefix(letter), Some("" | "b" | "i" | "ib")))
-            .map(|position| position + 1),
-    };
-    power
-        .zip(parse_decimal(number))
-        .map(|(power, number)| number * (1u64 << (10 * power)) as f64)
-        .filter(|bytes| (1.0..u64::MAX as f64).contains(bytes))
-        .map(|bytes| bytes as u64)
+    let (number, unit) = text.split_at(text.trim_end().trim_end_matches(char::is_alphabetic).len());
+    let parser = parse_size::Config::new().with_binary();
+    parse_decimal(number)
+        .and_then(|number| parser.parse_size(format!("{number}{}", unit.trim())).ok())
+        .filter(|&bytes| bytes > 0)
         .ok_or_else(|| Error::Invalid(format!("`{text}` is not a size; write it like 512M or 8G")))
 }
 

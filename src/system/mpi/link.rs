@@ -10,14 +10,14 @@ use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives};
 use mpi::{Count, Threading};
 
-use super::Seat;
+use super::World;
 
 thread_local! {
     /// Dropping it waits for all ranks, which a rank that panics or exits must never do.
     static UNIVERSE: Cell<Option<ManuallyDrop<Universe>>> = const { Cell::new(None) };
 }
 
-pub(super) fn open() -> Result<Seat, &'static str> {
+pub(super) fn open() -> Result<World, &'static str> {
     let (universe, threading) =
         mpi::initialize_with_threading(Threading::Funneled).ok_or("MPI is in use already")?;
     if threading < Threading::Funneled {
@@ -26,7 +26,7 @@ pub(super) fn open() -> Result<Seat, &'static str> {
     let world = universe.world();
     let on_host = world.split_shared(0).size() as usize;
     UNIVERSE.set(Some(ManuallyDrop::new(universe)));
-    Ok(Seat { rank: world.rank() as usize, ranks: world.size() as usize, on_host })
+    Ok(World { rank: world.rank() as usize, ranks: world.size() as usize, on_host })
 }
 
 pub(super) fn close() {

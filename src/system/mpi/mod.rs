@@ -3,9 +3,10 @@
 //! A process that has not [joined](join) a job is the only rank, and then each call here costs
 //! nothing. Otherwise every rank must make the same calls in the same order, on its main thread.
 //!
-//! Each call starts with a *meeting*, at which a rank may bring an error that all then return. A
-//! rank that fails between calls brings its error to [`leave`], which attends meetings until the
-//! others have left too. So no error leaves a rank waiting.
+//! A rank that fails must not leave the others waiting in a collective call that it will never make.
+//! So each call starts with a *status exchange*, in which every rank says which operation it has come
+//! to and whether it has an error. If any has, all return that error. A rank that fails between calls
+//! goes to [`leave`], which takes part in exchanges until the others have come there too.
 
 mod cores;
 mod launcher;
@@ -22,43 +23,43 @@ use crate::{Error, Result};
 
 /// A process's place in its job.
 #[derive(Clone, Copy)]
-struct Seat {
+struct World {
     rank: usize,
     ranks: usize,
     on_host: usize,
 }
 
-static SEAT: OnceLock<Seat> = OnceLock::new();
+static WORLD: OnceLock<World> = OnceLock::new();
 static CORES: OnceLock<usize> = OnceLock::new();
 static IS_LINKED: AtomicBool = AtomicBool::new(false);
 
-fn seat() -> Seat {
-    let linked = SEAT.get().filter(|_| IS_LINKED.load(Relaxed));
-    linked.copied().unwrap_or(Seat { rank: 0, ranks: 1, on_host: 1 })
+fn world() -> World {
+    let linked = WORLD.get().filter(|_| IS_LINKED.load(Relaxed));
+    linked.copied().unwrap_or(World { rank: 0, ranks: 1, on_host: 1 })
 }
 
 /// This process's number among those that share the work, from 0.
 pub(crate) fn rank() -> usize {
-    seat().rank
+    world().rank
 }
 
-/// The processes that share the work.
-pub(crate) fn ranks() -> usize {
-    seat().ranks
+/// The number of processes that share the work.
+pub fn ranks() -> usize {
+    world().ranks
 }
 
 /// Those of them that run on this machine.
 pub(crate) fn ranks_on_host() -> usize {
-    seat().on_host
+    world().on_host
 }
 
 /// Whether this process speaks for the job: it alone prints, logs and names files.
-pub(crate) fn is_first() -> bool {
-    SEAT.get().is_none_or(|seat| seat.rank == 0)
+pub fn is_first() -> bool {
+    WORLD.get().is_none_or(|world| world.rank == 0)
 }
 
 /// This rank's share of its machine's cores, where other ranks run there too.
-pub(crate) fn share_of_cores() -> Option<usize> {
+pub fn share_of_cores() -> Option<usize> {
     CORES.get().copied().filter(|_| ranks_on_host() > 1)
 }
 
@@ -66,9 +67,9 @@ pub(crate) fn share_of_cores() -> Option<usize> {
 pub(crate) fn join() -> Result<()> {
     let Some(launch) = launcher::detect() else { return Ok(()) };
     let cause = match link::open() {
-        Ok(seat) if seat.ranks > 1 => {
-            SEAT.get_or_init(|| seat);
-            CORES.get_or_init(|| cores::own_share(seat.on_host));
+        Ok(world) if world.ranks > 1 => {
+            WORLD.get_or_init(|| world);
+            CORES.get_or_init(|| cores::own_share(world.on_host));
             IS_LINKED.store(true, Relaxed);
             return Ok(());
         }
@@ -84,7 +85,7 @@ pub(crate) fn join() -> Result<()> {
         None => "several".to_owned(),
         Some(ranks) => {
             // All refuse, and the launcher's numbers keep all but one quiet.
-            SEAT.get_or_init(|| Seat { rank: launch.rank, ranks: 1, on_host: 1 });
+            WORLD.get_or_init(|| World { rank: launch.rank, ranks: 1, on_host: 1 });
             ranks.to_string()
         }
     };
@@ -101,9 +102,9 @@ pub(crate) fn leave<T>(outcome: Result<T>, report: impl FnOnce(&Error)) -> Resul
     if ranks() == 1 {
         return outcome.inspect_err(report);
     }
-    let meetings = std::iter::repeat_with(|| Meeting::hold(LEAVING, outcome.as_ref().err(), 0));
-    let last = { meetings }.find(|meeting| meeting.purposes == [LEAVING; 2]);
-    let outcome = last.and_then(|meeting| meeting.error).map_or(outcome, Err).inspect_err(report);
+    let statuses = std::iter::repeat_with(|| Status::exchange(LEAVE, outcome.as_ref().err(), 0));
+    let last = { statuses }.find(|status| status.operations == [LEAVE; 2]);
+    let outcome = last.and_then(|status| status.error).map_or(outcome, Err).inspect_err(report);
     IS_LINKED.store(false, Relaxed);
     link::close();
     outcome
@@ -111,18 +112,23 @@ pub(crate) fn leave<T>(outcome: Result<T>, report: impl FnOnce(&Error)) -> Resul
 
 /// Gives every rank an error if any has one.
 pub(crate) fn agree<T>(outcome: Result<T>) -> Result<T> {
-    meet(AGREEING, outcome, 0).map(|(value, _)| value)
+    begin(AGREE, outcome, 0).map(|(value, _)| value)
+}
+
+/// Lets the first rank alone do `work`, and gives every rank its error.
+pub(crate) fn on_first_rank<T>(work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+    agree(is_first().then(work).transpose())
 }
 
 /// Whether `is_so` holds on any rank.
 pub(crate) fn any(is_so: bool) -> Result<bool> {
-    meet(VOTING, Ok(()), is_so.into()).map(|((), most)| most > 0)
+    begin(ANY, Ok(()), is_so.into()).map(|((), most)| most > 0)
 }
 
 /// Replaces each rank's `sums` with the total, unless the work that made them failed somewhere.
 /// The order is MPI's own, so the sums must add exactly.
 pub(crate) fn add(outcome: Result<()>, sums: &mut [f64]) -> Result<()> {
-    meet(ADDING + sums.len() as u64, outcome, 0)?;
+    begin(ADD + sums.len() as u64, outcome, 0)?;
     if ranks() > 1 {
         link::add(sums);
     }
@@ -131,51 +137,55 @@ pub(crate) fn add(outcome: Result<()>, sums: &mut [f64]) -> Result<()> {
 
 /// Every rank's value, in order of rank.
 pub(crate) fn gather<T: Serialize + DeserializeOwned>(outcome: Result<T>) -> Result<Vec<T>> {
-    let (value, _) = meet(GATHERING, outcome, 0)?;
-    if ranks() == 1 { Ok(vec![value]) } else { exchange(&value) }
+    let (value, _) = begin(GATHER, outcome, 0)?;
+    if ranks() == 1 { Ok(vec![value]) } else { all_gather(&value) }
 }
 
-// What a rank comes to a meeting for.
-const LEAVING: u64 = 0;
-const AGREEING: u64 = 1;
-const VOTING: u64 = 2;
-const GATHERING: u64 = 3;
+// The operations that a status exchange can start.
+const LEAVE: u64 = 0;
+const AGREE: u64 = 1;
+const ANY: u64 = 2;
+const GATHER: u64 = 3;
 /// Plus the number of sums.
-const ADDING: u64 = 4;
+const ADD: u64 = 4;
 
-/// Gives back this rank's value, with the highest `bid` of any rank.
-fn meet<T>(purpose: u64, outcome: Result<T>, bid: u64) -> Result<(T, u64)> {
+/// Gives back this rank's value, with the greatest `number` of any rank.
+fn begin<T>(operation: u64, outcome: Result<T>, number: u64) -> Result<(T, u64)> {
     if ranks() == 1 {
-        return Ok((outcome?, bid));
+        return Ok((outcome?, number));
     }
-    let meeting = Meeting::hold(purpose, outcome.as_ref().err(), bid);
-    match meeting.error {
+    let status = Status::exchange(operation, outcome.as_ref().err(), number);
+    match status.error {
         Some(error) => Err(error),
-        None if meeting.purposes != [purpose; 2] => Err(out_of_step()),
-        None => Ok((outcome?, meeting.bid)),
+        None if status.operations != [operation; 2] => Err(out_of_step()),
+        None => Ok((outcome?, status.number)),
     }
 }
 
-struct Meeting {
+/// What all the ranks said in one status exchange.
+struct Status {
     /// The least and the greatest.
-    purposes: [u64; 2],
-    bid: u64,
+    operations: [u64; 2],
+    /// The greatest.
+    number: u64,
     /// That of the lowest rank with one.
     error: Option<Error>,
 }
 
-impl Meeting {
-    fn hold(purpose: u64, error: Option<&Error>, bid: u64) -> Self {
-        // Not `!purpose`: some MPI releases compare unsigned numbers as signed.
+impl Status {
+    fn exchange(operation: u64, error: Option<&Error>, number: u64) -> Self {
+        // One reduction to the maximum gives the least too, as that of `TOP - operation`. It is not
+        // `!operation`, since some MPI releases compare unsigned numbers as signed.
         const TOP: u64 = 1 << 62;
-        let [reversed, greatest, bid, failed] =
-            link::greatest([TOP - purpose, purpose, bid, error.is_some().into()]);
+        let [reversed, greatest, number, failed] =
+            link::greatest([TOP - operation, operation, number, error.is_some().into()]);
         let error = (failed > 0).then(|| Self::first_error(error).unwrap_or_else(out_of_step));
-        Self { purposes: [TOP - reversed, greatest], bid, error }
+        Self { operations: [TOP - reversed, greatest], number, error }
     }
 
     fn first_error(own: Option<&Error>) -> Option<Error> {
-        let errors = exchange(&own.map(|error| (error.is_bad_input(), error.to_string()))).ok()?;
+        let errors =
+            all_gather(&own.map(|error| (error.is_bad_input(), error.to_string()))).ok()?;
         let (rank, (is_bad_input, message)) =
             errors.into_iter().enumerate().find_map(|(rank, error)| Some((rank, error?)))?;
         let message = if rank == 0 { message } else { format!("on rank {rank}: {message}") };
@@ -183,7 +193,7 @@ impl Meeting {
     }
 }
 
-fn exchange<T: Serialize + DeserializeOwned>(value: &T) -> Result<Vec<T>> {
+fn all_gather<T: Serialize + DeserializeOwned>(value: &T) -> Result<Vec<T>> {
     let config = bincode::config::standard();
     let bytes = bincode::serde::encode_to_vec(value, config).expect("plain data");
     let decode = |bytes: Vec<u8>| bincode::serde::decode_from_slice(&bytes, config).ok();

@@ -1,8 +1,8 @@
 //! The link of a build without MPI. It never opens, so this rank is all of them.
 
-use super::Seat;
+use super::World;
 
-pub(super) fn open() -> Result<Seat, &'static str> {
+pub(super) fn open() -> Result<World, &'static str> {
     Err("this build has no MPI, so the ranks would all do the same work and clash; build it with \
          `--features mpi`")
 }

@@ -54,42 +54,6 @@ mod imp {
         let _ = std::fs::remove_file(path);
     }
 
-    /// Readies the process for `ulimit`. A write past `-f` becomes an error, where it would end the
-    /// process, and under `-v` threads share a heap, where glibc would reserve 64 MiB for each.
-    pub(crate) fn prepare_for_limits() {
-        ignore(libc::SIGXFSZ);
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        {
-            let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
-            // SAFETY: `getrlimit` writes only to `limit`, and `mallopt` takes plain numbers.
-            unsafe {
-                libc::getrlimit(libc::RLIMIT_AS, &raw mut limit);
-                if limit.rlim_cur != libc::RLIM_INFINITY {
-                    libc::mallopt(libc::M_ARENA_MAX, 1);
-                }
-            }
-        }
-    }
-
-    /// Calls `handler`, on a thread of its own, at each Ctrl-C, SIGTERM or hang-up, and at the
-    /// signals with which schedulers warn of a limit.
-    pub(crate) fn catch_stop_signals(handler: impl FnMut() + Send + 'static) -> io::Result<()> {
-        extern "C" fn forward(_: libc::c_int) {
-            // SAFETY: `raise` may be called in a signal handler.
-            unsafe { libc::raise(libc::SIGTERM) };
-        }
-        let under_nohup = ignore(libc::SIGHUP);
-        ctrlc::set_handler(handler).map_err(io::Error::other)?;
-        if under_nohup {
-            ignore(libc::SIGHUP);
-        }
-        for signal in [libc::SIGUSR1, libc::SIGUSR2, libc::SIGXCPU] {
-            // SAFETY: the handler does nothing that is unsafe in one.
-            unsafe { libc::signal(signal, forward as *const () as libc::sighandler_t) };
-        }
-        Ok(())
-    }
-
     /// Standard output or error, if `number` is its descriptor. Opening it afresh would give a
     /// position of its own, and what the process prints would then overwrite what is written.
     pub(crate) fn standard_stream(number: &str) -> Option<io::Result<File>> {
@@ -99,12 +63,6 @@ mod imp {
             _ => return None,
         };
         Some(copy.map(File::from))
-    }
-
-    /// Ignores `signal` from now on, and says whether it was ignored already.
-    fn ignore(signal: libc::c_int) -> bool {
-        // SAFETY: ignoring a signal installs no code that could run in a handler.
-        unsafe { libc::signal(signal, libc::SIG_IGN) == libc::SIG_IGN }
     }
 }
 
@@ -125,13 +83,7 @@ mod imp {
     /// Lock files stay, since a removed one could not be told from its successor.
     pub(crate) fn remove_held_lock(_path: &Path) {}
 
-    pub(crate) fn prepare_for_limits() {}
-
     pub(crate) fn standard_stream(_number: &str) -> Option<io::Result<File>> {
         None
-    }
-
-    pub(crate) fn catch_stop_signals(handler: impl FnMut() + Send + 'static) -> io::Result<()> {
-        ctrlc::set_handler(handler).map_err(io::Error::other)
     }
 }

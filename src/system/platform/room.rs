@@ -13,7 +13,8 @@ pub(crate) fn container_room() -> Option<u64> {
 
 /// The least room in the process's Linux control group and those above it.
 ///
-/// sysinfo counts the page cache as used, which would refuse a resume just after a large save.
+/// sysinfo's free memory counts the page cache as used, which would refuse a resume just after a large
+/// save. Its resident size leaves out `tmpfs` and the job's other tasks, which would allow too much.
 fn control_group_room(mount: &Path, groups: &str) -> Option<u64> {
     let rooms = groups.lines().filter_map(|line| {
         let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
