@@ -58,7 +58,7 @@ mod watch;
 
 mod rational;
 
-mod words;
+pub mod words;
 
 mod columns;
 
@@ -76,11 +76,11 @@ pub mod cfr;
 
 pub mod exact;
 
-mod draw;
+pub mod draw;
 
 mod poker;
 
-mod catalog;
+pub mod catalog;
 
 mod strategy_file;
 
@@ -94,7 +94,7 @@ pub mod strategy;
 #[path = "bin/counterfold/cli.rs"]
 pub mod cli;
 
-pub use catalog::Definition;
+pub use catalog::{Definition, ReadOptions};
 pub use engine::Evaluation;
 pub use error::{Error, Result};
 pub use game::{Action, Game, Turn};

@@ -87,7 +87,8 @@ impl Rational {
         if self.is_negative() { -self } else { self.clone() }
     }
 
-    pub(crate) fn is_integer(&self) -> bool {
+    /// Whether this is a whole number.
+    pub fn is_integer(&self) -> bool {
         self.0.is_int()
     }
 
@@ -144,6 +145,13 @@ impl From<i64> for Rational {
 impl fmt::Display for Rational {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(&self.0.to_string())
+    }
+}
+
+/// Serialises as the string that it displays as, since JSON's numbers are not exact.
+impl serde::Serialize for Rational {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 

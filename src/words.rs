@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use crate::rational::MINUS_SIGNS;
-use crate::{Error, Result};
+use crate::{Error, Rational, Result};
 
 /// Reads a finite number, with a decimal point or comma. A comma that might instead separate
 /// thousands, as in `1,500`, is refused.
-pub(crate) fn parse_decimal(text: &str) -> Option<f64> {
+pub fn parse_decimal(text: &str) -> Option<f64> {
     let text = text.trim().replace(MINUS_SIGNS, "-");
     if let Some((whole, fraction)) = text.split_once(',')
         && fraction.len() == 3
@@ -18,22 +18,33 @@ pub(crate) fn parse_decimal(text: &str) -> Option<f64> {
     text.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// Reads a count such as `1000`, `1,000`, `1_000` or `1e3`.
-pub(crate) fn parse_count(text: &str) -> Result<u64> {
+/// Reads a count such as `1000`, `1,000`, `1_000`, `1e3` or `2.5e6`.
+pub fn parse_count(text: &str) -> Result<u64> {
     let read = || {
-        let lower = text.trim().to_ascii_lowercase();
-        let (digits, exponent) = lower.split_once('e').unwrap_or((&lower, "0"));
-        let count: u64 = digits.replace([',', '_'], "").parse().ok()?;
-        let well_grouped = !digits.contains(',') || digits == grouped(count);
-        count.checked_mul(10u64.checked_pow(exponent.parse().ok()?)?).filter(|_| well_grouped)
+        let text = text.trim();
+        let digits = text.replace([',', '_'], "");
+        let number: Rational = digits.parse().ok().filter(|_| !digits.contains('/'))?;
+        let count = u64::try_from(number.0.numerator()).ok().filter(|_| number.is_integer())?;
+        // `1.000` may be meant as a thousand, and `1,5` as one and a half.
+        let is_clear = match text.split_once(['e', 'E']) {
+            Some((mantissa, _)) => !mantissa.contains(','),
+            None => !text.contains(['.', ',']) || text == grouped(count),
+        };
+        is_clear.then_some(count)
     };
     read().ok_or_else(|| {
-        Error::Invalid(format!("`{text}` is not a whole number; write it like 1000 or 1e6"))
+        Error::Invalid(format!("`{text:.40}` is not a whole number; write it like 1000 or 1e6"))
     })
 }
 
+/// The same, as any type of integer that can hold it.
+pub fn parse_count_as<T: TryFrom<u64>>(text: &str) -> Result<T> {
+    let count = parse_count(text)?;
+    T::try_from(count).map_err(|_| Error::Invalid(format!("{} is too many", grouped(count))))
+}
+
 /// Reads a duration such as `30s`, `10 min`, `1.5h` or `1h30m`. A bare number is in seconds.
-pub(crate) fn parse_duration(text: &str) -> Result<Duration> {
+pub fn parse_duration(text: &str) -> Result<Duration> {
     let read = || {
         let lower = text.to_lowercase();
         let mut rest = lower.trim();
@@ -62,7 +73,7 @@ pub(crate) fn parse_duration(text: &str) -> Result<Duration> {
 }
 
 /// Writes a count with commas between thousands.
-pub(crate) fn grouped(count: impl Into<u128>) -> String {
+pub fn grouped(count: impl Into<u128>) -> String {
     let digits = count.into().to_string();
     let mut text = String::new();
     for (index, digit) in digits.chars().enumerate() {
@@ -75,7 +86,7 @@ pub(crate) fn grouped(count: impl Into<u128>) -> String {
 }
 
 /// Writes a measured figure with six significant digits at most.
-pub(crate) fn rounded(figure: f64) -> String {
+pub fn rounded(figure: f64) -> String {
     // Adding zero turns -0 into 0.
     let near = format!("{figure:.5e}").parse().unwrap_or(figure) + 0.0;
     if near == 0.0 || (1e-5..1e15).contains(&near.abs()) {
@@ -86,7 +97,7 @@ pub(crate) fn rounded(figure: f64) -> String {
 }
 
 /// Writes a share as a percentage with one decimal, or with three if that would show as zero.
-pub(crate) fn percent(share: f64) -> String {
+pub fn percent(share: f64) -> String {
     match 100.0 * share {
         tiny if tiny > 0.0 && tiny < 0.001 => "<0.001%".to_owned(),
         small if small > 0.0 && small < 0.05 => format!("{small:.3}%"),
@@ -94,22 +105,37 @@ pub(crate) fn percent(share: f64) -> String {
     }
 }
 
-/// The message for a name that is not among `known`: the nearest match, then the list.
-pub(crate) fn unknown(kind: &str, name: &str, known: &[&str]) -> String {
+/// The message for a name that is not among `known`: any near match, then the list.
+pub fn unknown(kind: &str, name: &str, known: &[&str]) -> String {
     let name = format!("{name:.100}");
-    let typed = name.to_lowercase();
-    let likeness = |known: &str| {
-        let last_part = known.rsplit('/').next().unwrap_or(known);
-        strsim::jaro_winkler(&typed, known).max(strsim::jaro_winkler(&typed, last_part))
-    };
-    // Reversed, so that the first of equals wins.
-    match known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) => format!(
-            "unknown {kind} `{name}`; did you mean `{nearest}`? The choices are: {}",
-            known.join(", ")
-        ),
-        None => format!("unknown {kind} `{name}`; there are none to choose from"),
+    let choices = known.join(", ");
+    match nearest(&name, known) {
+        Some(near) => {
+            format!("unknown {kind} `{name}`; did you mean `{near}`? The choices are: {choices}")
+        }
+        None if known.is_empty() => {
+            format!("unknown {kind} `{name}`; there are none to choose from")
+        }
+        None => format!("unknown {kind} `{name}`. The choices are: {choices}"),
     }
+}
+
+/// The name that `typed` is a slip for: one edit in three letters away, or one that holds it.
+fn nearest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    let distance = |known: &str| {
+        let known = format!("{known:.100}").to_lowercase();
+        let (edits, lengths) =
+            (strsim::osa_distance(&typed, &known), [&typed, &known].map(|t| t.chars().count()));
+        let (shorter, longer) = (lengths[0].min(lengths[1]), lengths[0].max(lengths[1]));
+        let is_part = shorter >= 3 && (known.contains(&typed) || typed.starts_with(&known));
+        (edits * 3 <= longer || is_part).then_some(edits)
+    };
+    let near = known.iter().filter_map(|&known| {
+        let last_part = known.rsplit('/').next().unwrap_or(known);
+        Some((distance(last_part).or_else(|| distance(known))?, known))
+    });
+    near.min_by_key(|found| found.0).map(|found| found.1)
 }
 
 #[cfg(test)]
@@ -124,10 +150,10 @@ mod tests {
 
     #[test]
     fn counts_and_durations_are_read_as_people_write_them() {
-        for text in ["20000", "20,000", "20_000", "2e4"] {
+        for text in ["20000", "20,000", "20_000", "2e4", "0.2E+05"] {
             assert_eq!(parse_count(text).unwrap(), 20_000, "{text}");
         }
-        for text in ["", "-1", "1.5", "1,5", "1e99", "1e999999999"] {
+        for text in ["", "-1", "1.000", "4/2", "1.5", "1,5", "1e99", "1e999999999"] {
             assert!(parse_count(text).is_err(), "{text}");
         }
         for text in ["5400", "90m", "1.5h", "1,5 H", "1h30m", "1 hour 30 min", "5400000ms"] {
@@ -136,6 +162,16 @@ mod tests {
         for text in ["", "m", "-1s", "1h30", "3 weeks", "inf", "1e99s"] {
             assert!(parse_duration(text).is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn only_a_near_match_is_suggested() {
+        let known = ["kuhn", "firstPlayer", "liars-dice", "textbook/exercise-4"];
+        let found = ["khun", "firstplayers", "liar", "exercise4", "node", "x", "poker"];
+        assert_eq!(
+            found.map(|typed| nearest(typed, &known)),
+            [Some(known[0]), Some(known[1]), Some(known[2]), Some(known[3]), None, None, None]
+        );
     }
 
     #[test]

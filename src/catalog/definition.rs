@@ -1,12 +1,13 @@
 //! A game as a user names it, with everything needed to build it again.
 
 use std::fmt;
-use std::path::Path;
 
-use super::params::Params;
-use super::{AnyGame, BuiltIn, FileKind, with_game};
-use crate::format::text::read_text;
+use serde_json::{Map, Value};
+
+use super::params::{Params, typed};
+use super::{AnyGame, BuiltIn, FileKind, poker, with_game};
 use crate::game::Extensive;
+use crate::system::memory;
 use crate::{Error, Result};
 
 /// A built-in game or the contents of a game file, with its parameters.
@@ -18,12 +19,28 @@ use crate::{Error, Result};
 /// assert_eq!(game.to_string(), "kuhn (players=3)");
 /// # Ok::<(), counterfold::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Definition {
     pub(crate) origin: Origin,
     /// Only those that were given; the game supplies the defaults.
     pub(crate) params: Params,
+    pub(super) remarks: Remarks,
 }
+
+/// What was noticed while a file was read. It is not stored, and is no part of the game.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Remarks {
+    pub description: Option<String>,
+    pub notes: Vec<String>,
+}
+
+impl PartialEq for Definition {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.origin, &self.params) == (&other.origin, &other.params)
+    }
+}
+
+impl Eq for Definition {}
 
 /// Where a game's rules come from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,10 +50,9 @@ pub(crate) enum Origin {
 }
 
 impl Definition {
-    /// The built-in game of this name, or the `.efg`, `.nfg`, `.csv`, `.toml` or ACPC `.game` file
-    /// at this path.
-    pub fn new(game: &str) -> Result<Self> {
-        Self::find(game, Vec::new(), None)
+    /// A game as a checkpoint or an export keeps it.
+    pub(crate) fn stored(origin: Origin, params: Params) -> Self {
+        Self { origin, params, remarks: Remarks::default() }
     }
 
     /// Sets a parameter. Its key and value are checked when the game is built.
@@ -46,56 +62,84 @@ impl Definition {
         self
     }
 
-    pub(crate) fn find(
-        game: &str,
-        given: Vec<(String, String)>,
-        encoding: Option<&str>,
-    ) -> Result<Self> {
-        let mut params = Params::new();
-        for (key, value) in given {
-            if params.insert(key.clone(), value).is_some() {
-                return Err(Error::Invalid(format!("parameter {key} is given twice; keep one")));
-            }
-        }
-        Ok(Self { origin: Origin::find(game, encoding)?, params })
-    }
-
     /// The built-in name, or the file's name as it was given.
-    pub(crate) fn name(&self) -> &str {
+    pub fn name(&self) -> &str {
         let (Origin::BuiltIn { name } | Origin::File { name, .. }) = &self.origin;
         name
     }
 
-    /// As it is displayed, but with long values such as ranges cut short.
-    pub(crate) fn brief(&self) -> String {
+    /// Whether the game has a built-in name, rather than a file.
+    pub fn is_built_in(&self) -> bool {
+        matches!(self.origin, Origin::BuiltIn { .. })
+    }
+
+    /// The parameters that were given, in the order of their keys.
+    pub fn params(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.params.iter().map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+
+    /// The parameters as JSON, with a built-in game's defaults.
+    pub fn all_params(&self) -> Map<String, Value> {
+        self.defaults().chain(self.params()).map(|(key, text)| (key.into(), typed(text))).collect()
+    }
+
+    fn defaults<'a>(&self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
+        let game = BuiltIn::named(self.name()).ok().filter(|_| self.is_built_in());
+        game.into_iter().flat_map(|game| game.params).filter_map(|p| Some((p.key, p.default?)))
+    }
+
+    /// What a matrix file was just read as, such as `a 3 by 2 zero-sum matrix`.
+    pub fn description(&self) -> Option<&str> {
+        self.remarks.description.as_deref()
+    }
+
+    /// Where the file could be read in two ways: which was taken, and how to get the other.
+    pub fn notes(&self) -> &[String] {
+        &self.remarks.notes
+    }
+
+    /// One line for people: the name, any [description](Self::description), and the parameters with
+    /// long values such as ranges cut short.
+    pub fn brief(&self) -> String {
         const LONGEST: usize = 40;
         let cut = |(key, value): (&String, &String)| {
+            let value = value.split_whitespace().collect::<Vec<_>>().join(" ");
             let dots = if value.chars().count() > LONGEST { "..." } else { "" };
             (key.clone(), format!("{value:.LONGEST$}{dots}"))
         };
-        let origin = Origin::BuiltIn { name: self.name().to_owned() };
-        Self { origin, params: self.params.iter().map(cut).collect() }.to_string()
+        let name = match self.description() {
+            Some(description) => format!("{} ({description})", self.name()),
+            None => self.name().to_owned(),
+        };
+        Self::stored(Origin::BuiltIn { name }, self.params.iter().map(cut).collect()).to_string()
+    }
+
+    /// Refuses parameters that can be read, but hardly as they were meant, such as a range with an
+    /// item that has no effect. A new run makes this check; a stored game need not pass it.
+    pub fn check(&self) -> Result<()> {
+        let Origin::BuiltIn { name } = &self.origin else { return Ok(()) };
+        BuiltIn::named(name)?.check_keys(&self.params)?;
+        poker::check(name, &self.params)
     }
 
     /// Whether `other` has the same rules, whatever its file is called and whichever defaults it
     /// spells out.
     pub(crate) fn is_same_game(&self, other: &Self) -> bool {
-        self.identity() == other.identity()
+        let params = |game: &Self| -> Params {
+            game.defaults().chain(game.params()).map(|(k, v)| (k.into(), v.into())).collect()
+        };
+        let same_rules = match (&self.origin, &other.origin) {
+            (
+                Origin::File { kind, text, .. },
+                Origin::File { kind: other_kind, text: other_text, .. },
+            ) => (kind, text) == (other_kind, other_text),
+            (own, other) => own == other,
+        };
+        same_rules && params(self) == params(other)
     }
 
-    fn identity(&self) -> (&str, Params) {
-        match &self.origin {
-            Origin::File { text, .. } => (text, self.params.clone()),
-            Origin::BuiltIn { name } => {
-                let known = BuiltIn::named(name).map_or(&[][..], |game| game.params);
-                let defaults = known.iter().filter_map(|p| Some((p.key.into(), p.default?.into())));
-                (name, defaults.chain(self.params.clone()).collect())
-            }
-        }
-    }
-
-    /// Builds the game and writes out its whole tree, under its [`title`](Self::title).
-    pub(crate) fn tree(&self) -> Result<Extensive> {
+    /// Builds the game and writes out its whole tree, which the exact solvers take.
+    pub fn tree(&self) -> Result<Extensive> {
         let game = self.build()?;
         let title = self.title(&game);
         let tree = match game {
@@ -119,9 +163,14 @@ impl Definition {
 
     /// Checks the parameters and builds the game.
     pub(crate) fn build(&self) -> Result<AnyGame> {
+        self.build_within(memory::limit(None))
+    }
+
+    /// The same, in at most `memory` bytes.
+    pub(crate) fn build_within(&self, memory: u64) -> Result<AnyGame> {
         match &self.origin {
-            Origin::BuiltIn { name } => BuiltIn::named(name)?.build(&self.params),
-            Origin::File { name, kind, text } => kind.read(name, text, &self.params),
+            Origin::BuiltIn { name } => BuiltIn::named(name)?.build(&self.params, memory),
+            Origin::File { name, kind, text } => kind.read(name, text, &self.params, memory),
         }
     }
 }
@@ -132,25 +181,6 @@ fn suggest_training(error: Error) -> Error {
             "the game is too large: {cause}; `train` takes far larger games"
         )),
         other => other,
-    }
-}
-
-impl Origin {
-    fn find(game: &str, encoding: Option<&str>) -> Result<Self> {
-        let path = Path::new(game);
-        let extension = path.extension().and_then(|extension| extension.to_str());
-        if let Some(kind) = extension.and_then(FileKind::from_extension) {
-            let text = read_text(path, encoding)?;
-            return Ok(Self::File { name: game.to_owned(), kind, text });
-        }
-        match BuiltIn::named(game) {
-            Ok(built_in) => Ok(Self::BuiltIn { name: built_in.name.to_owned() }),
-            Err(_) if extension.is_some() || path.is_file() => Err(Error::Invalid(format!(
-                "{game} is not a built-in game, and a game file's name ends in one of .{}",
-                FileKind::ALL.map(FileKind::extension).join(", .")
-            ))),
-            Err(unknown) => Err(unknown),
-        }
     }
 }
 

@@ -1,9 +1,13 @@
 //! The formats of game files, and the reader of each.
 
+use std::path::Path;
+
 use super::AnyGame;
 use super::params::{Params, check_keys};
 use crate::Result;
-use crate::format::{acpc, read_csv, read_efg, read_moves, read_nfg};
+use crate::format::gambit::Tokens;
+use crate::format::matrix::{self, Layout};
+use crate::format::{acpc, efg, gbt, moves, nfg};
 use crate::game::poker::play::Poker;
 
 /// The formats of game files.
@@ -11,41 +15,78 @@ use crate::game::poker::play::Poker;
 pub(crate) enum FileKind {
     Efg,
     Nfg,
-    Csv,
+    Gbt,
+    Matrix(Layout),
     Moves,
     Acpc,
 }
 
 impl FileKind {
-    pub(super) const ALL: [Self; 5] = [Self::Efg, Self::Nfg, Self::Csv, Self::Moves, Self::Acpc];
+    /// Each extension and its format. The first for a format is also its stored name.
+    pub(super) fn all() -> [(&'static str, Self); 8] {
+        let matrix = Self::Matrix(Layout::default());
+        [
+            ("efg", Self::Efg),
+            ("nfg", Self::Nfg),
+            ("gbt", Self::Gbt),
+            ("csv", matrix),
+            ("tsv", matrix),
+            ("txt", matrix),
+            ("toml", Self::Moves),
+            ("game", Self::Acpc),
+        ]
+    }
 
-    pub(crate) fn extension(self) -> &'static str {
-        match self {
-            Self::Efg => "efg",
-            Self::Nfg => "nfg",
-            Self::Csv => "csv",
-            Self::Moves => "toml",
-            Self::Acpc => "game",
+    /// The format that a file's extension names. A matrix has the default layout.
+    pub(crate) fn of_file(name: &str) -> Option<Self> {
+        Self::from_extension(Path::new(name).extension()?.to_str()?)
+    }
+
+    fn from_extension(extension: &str) -> Option<Self> {
+        let found =
+            Self::all().into_iter().find(|(known, _)| known.eq_ignore_ascii_case(extension));
+        found.map(|(_, kind)| kind)
+    }
+
+    /// What checkpoints and exports call the format: its extension, and the words of any layout.
+    pub(crate) fn stored_name(self) -> String {
+        let words: Vec<&str> = match self {
+            Self::Matrix(layout) => ["csv"].into_iter().chain(layout.words()).collect(),
+            _ => Self::all().iter().filter(|known| known.1 == self).map(|known| known.0).collect(),
+        };
+        words.join(" ")
+    }
+
+    pub(crate) fn from_stored_name(name: &str) -> Option<Self> {
+        let mut words = name.split_whitespace();
+        match Self::from_extension(words.next()?)? {
+            Self::Matrix(_) => Layout::from_words(words).map(Self::Matrix),
+            kind => words.next().is_none().then_some(kind),
         }
     }
 
-    pub(crate) fn from_extension(extension: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| kind.extension().eq_ignore_ascii_case(extension))
-    }
-
-    /// Builds the game that `text` defines. Messages call the file `name`.
-    pub(super) fn read(self, name: &str, text: &str, params: &Params) -> Result<AnyGame> {
+    /// Builds the game that `text` defines, in `memory` bytes. Messages call the file `name`.
+    pub(super) fn read(
+        self,
+        name: &str,
+        text: &str,
+        params: &Params,
+        memory: u64,
+    ) -> Result<AnyGame> {
         if self != Self::Moves {
             check_keys(name, params, &[])?;
         }
+        // A run holds the text twice: in the caller's definition, and in its own.
+        let room = memory.saturating_sub(2 * text.len() as u64);
         let tree = match self {
             Self::Acpc => return Ok(AnyGame::Poker(Poker::new(acpc::parse(text, name)?))),
-            Self::Efg => read_efg(name, text),
-            Self::Nfg => read_nfg(name, text),
-            Self::Csv => read_csv(name, text),
+            Self::Efg => efg::read(Tokens::new(name, text), room),
+            Self::Nfg => nfg::read(Tokens::new(name, text), room),
+            Self::Gbt => gbt::read(name, text, room),
+            Self::Matrix(layout) => matrix::read(name, text, layout, memory),
             Self::Moves => {
                 let params: Vec<_> = params.iter().map(|(key, value)| (&**key, &**value)).collect();
-                read_moves(name, text, &params)
+                moves::read(name, text, &params, room)
             }
         };
         tree.map(AnyGame::Extensive)

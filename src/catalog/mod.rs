@@ -6,12 +6,14 @@ mod coded;
 mod definition;
 mod file_kind;
 mod moves;
+mod open;
 mod params;
 mod poker;
 
 pub(crate) use any_game::{AnyGame, Stakes, with_game};
-pub(crate) use built_in::{BuiltIn, built_in};
+pub use built_in::{BuiltIn, built_in};
 pub use definition::Definition;
 pub(crate) use definition::Origin;
 pub(crate) use file_kind::FileKind;
-pub(crate) use params::Param;
+pub use open::ReadOptions;
+pub use params::Param;

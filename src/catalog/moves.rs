@@ -49,6 +49,6 @@ pub(super) static GAMES: &[BuiltIn] = &[
     textbook!("exercise-8", "Player 2 is told x only on heads"),
 ];
 
-fn make(game: &BuiltIn, given: &Params) -> Result<AnyGame> {
-    FileKind::Moves.read(game.name, game.source.unwrap_or_default(), given)
+fn make(game: &BuiltIn, given: &Params, memory: u64) -> Result<AnyGame> {
+    FileKind::Moves.read(game.name, game.source.unwrap_or_default(), given, memory)
 }

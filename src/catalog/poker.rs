@@ -14,14 +14,14 @@ pub(super) static GAMES: &[BuiltIn] = &[
         summary: "Rhode Island hold'em: one private card and two public ones",
         params: &[],
         source: Some(RHODE_ISLAND),
-        make: |game, given| FileKind::Acpc.read(game.name, RHODE_ISLAND, given),
+        make: |game, given, memory| FileKind::Acpc.read(game.name, RHODE_ISLAND, given, memory),
     },
     BuiltIn {
         name: "flop-holdem",
         summary: "Heads-up limit hold'em that ends after the flop",
         params: &[],
         source: Some(FLOP_HOLDEM),
-        make: |game, given| FileKind::Acpc.read(game.name, FLOP_HOLDEM, given),
+        make: |game, given, memory| FileKind::Acpc.read(game.name, FLOP_HOLDEM, given, memory),
     },
     BuiltIn {
         name: "holdem",
@@ -35,12 +35,17 @@ pub(super) static GAMES: &[BuiltIn] = &[
             Param { key: "cap", default: Some(DEFAULT_CAP) },
         ],
         source: Some(HOLDEM),
-        make: |_, given| holdem(given),
+        make: |_, given, _| Ok(AnyGame::Poker(Poker::new(spot(given).rules()?))),
     },
 ];
 
-fn holdem(given: &Params) -> Result<AnyGame> {
+fn spot(given: &Params) -> Spot<'_> {
     let [board, pot, oop, ip, bet, cap] =
         ["board", "pot", "oop", "ip", "bet", "cap"].map(|key| given.get(key).map(String::as_str));
-    Ok(AnyGame::Poker(Poker::new(Spot { board, pot, oop, ip, bet, cap }.rules()?)))
+    Spot { board, pot, oop, ip, bet, cap }
+}
+
+/// The checks on new parameters of the game `name`.
+pub(super) fn check(name: &str, given: &Params) -> Result<()> {
+    if name == "holdem" { spot(given).check() } else { Ok(()) }
 }

@@ -65,8 +65,8 @@ struct StoredSettings<'a> {
 #[derive(Serialize, Deserialize)]
 struct StoredGame<'a> {
     name: &'a str,
-    /// A file's extension and text.
-    file: Option<(&'a str, &'a str)>,
+    /// A file's format and text.
+    file: Option<(String, &'a str)>,
     params: Vec<(String, String)>,
 }
 
@@ -194,7 +194,7 @@ impl<'a> StoredGame<'a> {
     fn new(game: &'a Definition) -> Self {
         let file = match &game.origin {
             Origin::BuiltIn { .. } => None,
-            Origin::File { kind, text, .. } => Some((kind.extension(), text.as_str())),
+            Origin::File { kind, text, .. } => Some((kind.stored_name(), text.as_str())),
         };
         Self { name: game.name(), file, params: game.params.clone().into_iter().collect() }
     }
@@ -203,14 +203,14 @@ impl<'a> StoredGame<'a> {
         let name = self.name.to_owned();
         let origin = match self.file {
             None => Origin::BuiltIn { name },
-            Some((extension, text)) => Origin::File {
+            Some((format, text)) => Origin::File {
                 name,
-                kind: FileKind::from_extension(extension)
-                    .ok_or_else(|| unknown("game format", extension))?,
+                kind: FileKind::from_stored_name(&format)
+                    .ok_or_else(|| unknown("game format", &format))?,
                 text: text.to_owned(),
             },
         };
-        Ok(Definition { origin, params: self.params.into_iter().collect() })
+        Ok(Definition::stored(origin, self.params.into_iter().collect()))
     }
 }
 
@@ -250,12 +250,12 @@ mod tests {
     use crate::strategy_file::Lock;
 
     fn header() -> Header {
-        let origin = Origin::File { name: "a.csv".into(), kind: FileKind::Csv, text: "1".into() };
+        let origin = Origin::File { name: "a.efg".into(), kind: FileKind::Efg, text: "1".into() };
         let evaluation = Evaluation { value: vec![1.0, -1.0], best_response: vec![1.5, 0.25] };
         let point = Point { iteration: 9, seconds: 0.5, nodes_touched: 80, evaluation };
         let algorithm = Algorithm::Dcfr(DcfrExponents { alpha: 1.0, beta: -0.5, gamma: 3.0 });
         Header {
-            game: Some(Definition { origin, params: [("n".into(), "2".into())].into() }),
+            game: Some(Definition::stored(origin, [("n".into(), "2".into())].into())),
             fingerprint: Some(77),
             settings: Settings {
                 algorithm,

@@ -88,6 +88,15 @@ impl<'a> Definition<'a> {
     fn read(text: &'a str, file: &'a str) -> Result<Self> {
         let mut definition = Self { file, entries: BTreeMap::new() };
         let is_start = |line: &str| split_key(line).0 == "gamedef";
+        let is_key =
+            |line: &str| KEYS.iter().any(|key| key.eq_ignore_ascii_case(&split_key(line).0));
+        if !text.lines().any(|line| is_start(line) || is_key(line)) {
+            return Err(Error::Invalid(format!(
+                "{file} is not an ACPC poker definition, which is what a .game file must hold: it \
+                 has no GAMEDEF line and none of the keys, such as numPlayers. Other games are \
+                 read from .efg, .nfg, .csv and .toml files"
+            )));
+        }
         let mut before_start = text.lines().any(is_start);
         for (index, text) in text.lines().enumerate() {
             let (name, values) = split_key(text);

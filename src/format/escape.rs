@@ -1,13 +1,13 @@
 //! Keeps a user's text as text in each language that we write.
 
 /// `text` on one line, with nothing in it that a terminal would obey.
-pub(crate) fn plain(text: &str) -> String {
+pub fn plain(text: &str) -> String {
     let is_unfit = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
     text.chars().map(|c| if is_unfit(c) { ' ' } else { c }).collect()
 }
 
 /// For the content or a quoted attribute of an XML or HTML element.
-pub(crate) fn xml(text: &str) -> String {
+pub fn xml(text: &str) -> String {
     replace(text, |c| match c {
         '&' => Some("&amp;"),
         '<' => Some("&lt;"),
@@ -19,7 +19,7 @@ pub(crate) fn xml(text: &str) -> String {
 }
 
 /// For a quoted label in Graphviz, which also reads entities there.
-pub(crate) fn dot(text: &str) -> String {
+pub fn dot(text: &str) -> String {
     replace(text, |c| match c {
         '"' => Some("\\\""),
         '\\' => Some("\\\\"),
@@ -29,7 +29,7 @@ pub(crate) fn dot(text: &str) -> String {
 }
 
 /// For LaTeX's text mode, with no package loaded.
-pub(crate) fn latex(text: &str) -> String {
+pub fn latex(text: &str) -> String {
     replace(text, |c| match c {
         '\\' => Some("\\textbackslash{}"),
         '{' => Some("\\{"),
@@ -54,7 +54,7 @@ pub(crate) fn latex(text: &str) -> String {
 }
 
 /// For a paragraph or a table cell of Markdown.
-pub(crate) fn markdown(text: &str) -> String {
+pub fn markdown(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in plain(text).chars() {
         match c {

@@ -1,23 +1,33 @@
 //! The tokens and the header that Gambit's .efg and .nfg formats share.
 
 use std::fmt;
+use std::ops::Range;
+
+use deunicode::deunicode;
 
 use super::escape::plain;
 use super::text::{excerpt, locate, syntax_error};
-use crate::game::extensive::{Builder, MAX_ACTIONS};
+use crate::game::extensive::{Builder, MAX_ACTIONS, distinct_names};
 use crate::{Error, Rational, Result};
 
 /// A reader of tokens. It always rests on the start of one, or on the end of the text.
-pub(super) struct Tokens<'a> {
+pub(crate) struct Tokens<'a> {
     file: &'a str,
     text: &'a str,
     offset: usize,
 }
 
 impl<'a> Tokens<'a> {
-    pub(super) fn new(file: &'a str, text: &'a str) -> Self {
+    pub(crate) fn new(file: &'a str, text: &'a str) -> Self {
         let mut tokens = Self { file, text, offset: 0 };
         tokens.advance(text.len() - text.trim_start_matches('\u{feff}').len());
+        tokens
+    }
+
+    /// The tokens in one part of a file.
+    pub(super) fn within(file: &'a str, text: &'a str, part: Range<usize>) -> Self {
+        let mut tokens = Self { file, text: &text[..part.end], offset: 0 };
+        tokens.advance(part.start);
         tokens
     }
 
@@ -181,28 +191,35 @@ impl<'a> Tokens<'a> {
     }
 }
 
-/// Writes a string that Gambit and OpenSpiel both read. OpenSpiel has no escape for a quote, and
-/// Gambit refuses doubled or outer spaces and reads on past a final backslash.
+/// `label` as Gambit 16.7 and OpenSpiel both read it. Gambit takes only printable ASCII with single
+/// inner spaces, and reads on past a final backslash. OpenSpiel has no escape for a quote.
+pub(crate) fn portable_label(label: &str) -> String {
+    let text = plain(&deunicode(&plain(label))).replace('"', "''");
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    text.strip_suffix('\\').map_or(text.clone(), |start| format!("{start}/"))
+}
+
+/// Portable labels for a list of distinct ones. Two that would become the same are numbered.
+pub(super) fn portable_labels(labels: &[String]) -> Vec<String> {
+    distinct_names(labels.iter().map(|label| portable_label(label)).collect())
+}
+
+/// Writes a [portable label](portable_label) in quotes.
 pub(super) struct Quoted<'a>(pub(super) &'a str);
 
 impl fmt::Display for Quoted<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = plain(self.0).replace('"', "''");
-        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        match text.strip_suffix('\\') {
-            Some(start) => write!(formatter, "\"{start}\u{29f5}\""),
-            None => write!(formatter, "\"{text}\""),
-        }
+        write!(formatter, "\"{}\"", portable_label(self.0))
     }
 }
 
-/// Writes strings in braces.
+/// Writes [portable labels](portable_labels) in braces.
 pub(super) struct QuotedList<'a>(pub(super) &'a [String]);
 
 impl fmt::Display for QuotedList<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("{")?;
-        self.0.iter().try_for_each(|name| write!(formatter, " {}", Quoted(name)))?;
+        portable_labels(self.0).iter().try_for_each(|name| write!(formatter, " \"{name}\""))?;
         formatter.write_str(" }")
     }
 }

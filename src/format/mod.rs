@@ -6,17 +6,18 @@
 
 pub(crate) mod acpc;
 pub(crate) mod efg;
-pub(crate) mod escape;
-mod gambit;
-mod matrix;
-mod moves;
-mod nfg;
+pub mod escape;
+pub(crate) mod gambit;
+pub(crate) mod gbt;
+pub(crate) mod matrix;
+pub(crate) mod moves;
+pub(crate) mod nfg;
 pub(crate) mod poker;
 pub(crate) mod range;
 pub(crate) mod sheet;
 pub(crate) mod text;
 
-pub use efg::{read_efg, write_efg};
+pub use efg::{Fractions, read_efg, write_efg, write_efg_with};
 pub use matrix::{read_csv, write_csv};
 pub use moves::read_moves;
 pub use nfg::{read_nfg, write_nfg};

@@ -18,8 +18,12 @@ use crate::{Game, Rational, Result};
 /// # Ok::<(), counterfold::Error>(())
 /// ```
 pub fn read_nfg(file: &str, text: &str) -> Result<Extensive> {
-    let mut tokens = Tokens::new(file, text);
-    let mut builder = tokens.header("NFG", "1")?;
+    read(Tokens::new(file, text), u64::MAX)
+}
+
+/// The same, in at most `memory` bytes.
+pub(crate) fn read(mut tokens: Tokens<'_>, memory: u64) -> Result<Extensive> {
+    let mut builder = tokens.header("NFG", "1")?.within(memory);
     let start = tokens.offset();
     read_body(&mut tokens, &mut builder).map_err(|error| tokens.locate(start, error))?;
     Ok(builder.finish())
@@ -29,6 +33,7 @@ fn read_body(tokens: &mut Tokens<'_>, builder: &mut Builder) -> Result<()> {
     let strategies = read_strategies(tokens, builder.game().players())?;
     let sizes: Vec<usize> = strategies.iter().map(Vec::len).collect();
     let profiles = table_size(&sizes)?;
+    builder.expect(profiles, sizes.iter().sum())?;
     builder.set_comment(tokens.optional_string()?);
     let outcomes = if tokens.skip('{') {
         read_outcome_version(tokens, builder, profiles)?

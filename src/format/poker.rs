@@ -7,7 +7,7 @@ use crate::game::poker::cards::{Card, CardSet};
 use crate::game::poker::count::can_deal;
 use crate::game::poker::notation::parse_cards;
 use crate::game::poker::rules::{Range, Round, Rules};
-use crate::words::parse_decimal;
+use crate::words::{parse_count_as, parse_decimal};
 use crate::{Error, Result};
 
 pub(crate) const HOLDEM: &str = include_str!("../../games/holdem.game");
@@ -67,10 +67,27 @@ impl Spot<'_> {
         Ok(rules)
     }
 
+    /// The checks on a new subgame, which a stored one need not pass.
+    pub(crate) fn check(&self) -> Result<()> {
+        let rules = self.rules()?;
+        for (name, text) in [("oop", self.oop), ("ip", self.ip)] {
+            range::check(text.unwrap_or(DEFAULT_RANGE))
+                .map_err(|error| Error::Invalid(format!("{name}: {error}")))?;
+        }
+        if rules.ranges.iter().all(Option::is_some) && !meet_often(&rules) {
+            return Err(Error::Invalid(format!(
+                "oop and ip block each other in over 99.99% of deals on {}, and rounding would \
+                 swamp the rest; raise the smallest weights",
+                rules.given()
+            )));
+        }
+        Ok(())
+    }
+
     fn board(&self) -> Result<Vec<Card>> {
         let text = self.board.ok_or_else(|| {
             Error::Invalid(
-                "pot, oop, ip, bet and cap describe a subgame; add a board, as in -p board=Td9d6h"
+                "pot, oop, ip, bet and cap describe a subgame; add a board, as in ‹param board=Td9d6h›"
                     .into(),
             )
         })?;
@@ -85,7 +102,7 @@ impl Spot<'_> {
 
     fn cap(&self) -> Result<usize> {
         let text = self.cap.unwrap_or(DEFAULT_CAP);
-        text.trim().parse().ok().filter(|&cap| cap < MAX_ROUND_ACTIONS).ok_or_else(|| {
+        parse_count_as(text).ok().filter(|&cap| cap < MAX_ROUND_ACTIONS).ok_or_else(|| {
             let most = MAX_ROUND_ACTIONS - 1;
             Error::Invalid(format!("cap is a whole number from 0 to {most}, not {text:?}"))
         })
@@ -125,20 +142,15 @@ fn check_ranges(rules: &Rules) -> Result<()> {
             "oop and ip can never be dealt together on {board}: every pair of their hands shares a card; widen a range"
         )));
     }
-    if rules.ranges.iter().all(Option::is_some) && !meet_often(rules, &hands) {
-        return Err(Error::Invalid(format!(
-            "oop and ip block each other in over 99.99% of deals on {board}, and rounding would swamp the rest; raise the smallest weights"
-        )));
-    }
     Ok(())
 }
 
 /// The engine finds the pairs that can be dealt by taking the blocked ones from all, in `f32`.
-fn meet_often(rules: &Rules, hands: &[Vec<CardSet>; 2]) -> bool {
+fn meet_often(rules: &Rules) -> bool {
     const LEAST_SHARE: f64 = 1e-4;
     let [first, second] = [0, 1].map(|player| {
-        let weigh = |&hand| (hand, rules.dealt_weight(player, hand));
-        hands[player].iter().map(weigh).collect::<Vec<_>>()
+        let weigh = |(hand, _)| (hand, rules.dealt_weight(player, hand));
+        rules.hands(player).into_iter().map(weigh).collect::<Vec<_>>()
     });
     let (mut all, mut apart) = (0.0, 0.0);
     for (hand, weight) in first {

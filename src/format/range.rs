@@ -12,24 +12,61 @@ use crate::{Error, Result};
 
 const WHOLE_RANGE: [&str; 4] = ["all", "any", "random", "*"];
 
+const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
+const WEIGHT_RULE: &str = "a weight is a number from 0 to 1, or a percentage such as 50%";
+/// Programs that round as they save write weights up to this, and mean 1.
+const HAIR_OVER_ONE: f64 = 1.05;
+/// A weight from this up is a percentage.
+const LEAST_BARE_PERCENT: f64 = 2.0;
+
 /// Reads a range of two-card hands. Where items overlap, the first wins.
+///
+/// Checkpoints keep ranges as they were typed, so whatever this once read must keep its meaning.
+/// Stricter rules belong in [`check`].
 pub(crate) fn parse(text: &str) -> Result<Range> {
-    let mut reader =
-        Reader { rest: text, item: text, semicolons: text.contains(';'), ..Reader::default() };
-    reader.read().map_err(|cause| {
-        let place = text[..text.len() - reader.item.len()].chars().count() + 1;
-        let item = reader.item.split([',', ';', '\r', '\n']).next().unwrap_or_default();
-        Error::Invalid(format!("`{item:.30}`, at character {place} of the range: {cause}"))
-    })?;
-    reader.range.retain(|_, weight| *weight > 0.0);
-    Ok(reader.range)
+    let reader = Reader::of(text)?;
+    let mut range = reader.weigh()?.0;
+    range.retain(|_, weight| *weight > 0.0);
+    Ok(range)
+}
+
+/// Refuses a new range that [`parse`] would read otherwise than its author may mean it.
+pub(crate) fn check(text: &str) -> Result<()> {
+    let reader = Reader::of(text)?;
+    if let Some(start) = reader.doubt.filter(|_| !reader.has_sure_prefix) {
+        let (first, second) = start.split_once(':').unwrap_or_default();
+        let (first, second) = (first.trim(), split_number(second.trim_start()).0);
+        let cause = format!(
+            "either number could be the hand; write {first}:{second}% for {second}% of {first}, or \
+             {first}%:{second} for {first}% of {second} and the hands after it"
+        );
+        return Err(reader.error(start, &cause));
+    }
+    let cause = "earlier items give all its hands another weight, and the first wins; put it \
+                 first, or delete it";
+    reader.weigh()?.1.map_or(Ok(()), |hidden| Err(reader.error(hidden, cause)))
 }
 
 /// A step of the reader, which fails with a cause.
 type Step<T> = Result<T, String>;
 
+/// Some hands with one weight.
+struct Item<'a> {
+    /// The text from the item's start.
+    start: &'a str,
+    classes: Vec<Class>,
+    weight: Weight,
+}
+
+enum Weight {
+    Known(f64),
+    /// A number with no `%`. The whole range shows whether such numbers run to 1 or to 100.
+    Bare(String),
+}
+
 #[derive(Default)]
 struct Reader<'a> {
+    text: &'a str,
     rest: &'a str,
     /// The text from the start of the current item.
     item: &'a str,
@@ -39,10 +76,72 @@ struct Reader<'a> {
     tag: Option<(f64, &'a str)>,
     /// The weight of the last `50:` prefix.
     prefix: Option<f64>,
-    range: Range,
+    /// The first item such as `99:75`, in which either number could be the hand.
+    doubt: Option<&'a str>,
+    /// Whether anything else shows that percentages stand before their hands.
+    has_sure_prefix: bool,
+    /// Whether `99:75` is taken for 75% of 99.
+    hand_comes_first: bool,
+    items: Vec<Item<'a>>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    /// Takes `99:75` for 99% of 75, unless another item has a bare percentage after its hand.
+    fn of(text: &'a str) -> Result<Self> {
+        let read = |hand_comes_first| {
+            let (semicolons, has_sure_prefix) =
+                (text.contains(';'), text.trim_start().starts_with('{'));
+            let mut reader = Self {
+                text,
+                rest: text,
+                semicolons,
+                has_sure_prefix,
+                hand_comes_first,
+                ..Self::default()
+            };
+            let outcome = reader.read();
+            (reader, outcome)
+        };
+        let (mut reader, mut outcome) = read(false);
+        if reader.doubt.is_some() && !reader.has_sure_prefix {
+            let (other, other_outcome) = read(true);
+            let is_sure = |item: &&Item<'_>| !is_two_way(item.start);
+            if other
+                .items
+                .iter()
+                .filter(is_sure)
+                .any(|item| item.bare() >= Some(LEAST_BARE_PERCENT))
+            {
+                (reader, outcome) = (other, other_outcome);
+            }
+        }
+        outcome.map_err(|cause| reader.error(reader.item, &cause))?;
+        Ok(reader)
+    }
+
+    /// An error at the item that `start` begins with.
+    fn error(&self, start: &str, cause: &str) -> Error {
+        let place = self.text[..self.text.len() - start.len()].chars().count() + 1;
+        let item = start.split([',', ';', '\r', '\n']).next().unwrap_or_default();
+        Error::Invalid(format!("`{item:.30}`, at character {place} of the range: {cause}"))
+    }
+
+    /// Each hand's weight, and the first item that earlier ones wholly overrule.
+    fn weigh(&self) -> Result<(Range, Option<&'a str>)> {
+        let largest = self.items.iter().filter_map(Item::bare).fold(0.0, f64::max);
+        let (mut range, mut hidden) = (Range::default(), None);
+        for item in &self.items {
+            let weight = item.weight(largest).map_err(|cause| self.error(item.start, &cause))?;
+            let (mut is_new, mut agrees) = (false, false);
+            for hand in item.classes.iter().flat_map(|class| class.hands()) {
+                is_new |= !range.contains_key(&hand);
+                agrees |= *range.entry(hand).or_insert(weight) == weight;
+            }
+            hidden = hidden.or((!is_new && !agrees).then_some(item.start));
+        }
+        Ok((range, hidden))
+    }
+
     fn read(&mut self) -> Step<()> {
         loop {
             self.rest = self.rest.trim_start_matches(is_separator);
@@ -51,6 +150,10 @@ impl Reader<'_> {
                 let Some((_, opened)) = self.tag else { return Ok(()) };
                 self.item = opened;
                 return Err("this tag is never closed; write it as in [50]AKs[/50]".into());
+            } else if self.rest.starts_with('#') {
+                self.rest = self.rest.trim_start_matches(|c| c != '\n');
+            } else if let Some(rest) = after_list_bracket(self.rest) {
+                self.rest = rest;
             } else if self.take(&['[']) {
                 self.read_tag()?;
             } else if !self.read_prefix()? {
@@ -93,6 +196,11 @@ impl Reader<'_> {
         {
             return Ok(false);
         }
+        match is_two_way(self.rest) {
+            true if self.hand_comes_first => return Ok(false),
+            true => self.doubt = self.doubt.or(Some(self.rest)),
+            false => self.has_sure_prefix = true,
+        }
         self.prefix = Some(percent(number)?);
         self.rest = rest;
         Ok(true)
@@ -105,7 +213,10 @@ impl Reader<'_> {
             ref classes => classes.to_vec(),
         };
         let shared = self.tag.map(|(weight, _)| weight).or(self.prefix);
-        let own = self.take(&[':']).then(|| self.read_weight()).transpose()?;
+        // JSON and Python put a hand in quotes before its weight.
+        self.rest =
+            self.rest.strip_prefix(QUOTES).filter(|r| r.starts_with(':')).unwrap_or(self.rest);
+        let own = self.take(&[':', '@']).then(|| self.read_weight()).transpose()?;
         if own.is_some() && shared.is_some() {
             return Err("it has a weight and a percentage; keep one".into());
         }
@@ -116,13 +227,12 @@ impl Reader<'_> {
                     .into(),
             );
         }
-        for hand in classes.into_iter().flat_map(Class::hands) {
-            self.range.entry(hand).or_insert(own.or(shared).unwrap_or(1.0));
-        }
+        let weight = own.unwrap_or(Weight::Known(shared.unwrap_or(1.0)));
+        self.items.push(Item { start: self.item, classes, weight });
         Ok(())
     }
 
-    fn read_weight(&mut self) -> Step<f64> {
+    fn read_weight(&mut self) -> Step<Weight> {
         let (whole, rest) = split_number(self.rest);
         self.rest = rest;
         let number = match self.read_decimal_comma(whole)? {
@@ -130,10 +240,10 @@ impl Reader<'_> {
             None => whole.to_owned(),
         };
         if self.take(&['%']) {
-            return percent(&number);
+            return percent(&number).map(Weight::Known);
         }
-        let weight = number.parse().ok().filter(|weight| (0.0..=1.0).contains(weight));
-        weight.ok_or_else(|| "a weight is a number from 0 to 1, or a percentage such as 50%".into())
+        let fits = number.parse().is_ok_and(|weight: f64| (0.0..=100.0).contains(&weight));
+        if fits { Ok(Weight::Bare(number)) } else { Err(WEIGHT_RULE.into()) }
     }
 
     /// Takes the `,5` of `0,5`, unless the comma starts the next item.
@@ -162,8 +272,48 @@ impl Reader<'_> {
     }
 }
 
+impl Item<'_> {
+    fn bare(&self) -> Option<f64> {
+        match &self.weight {
+            Weight::Known(_) => None,
+            Weight::Bare(number) => number.parse().ok(),
+        }
+    }
+
+    /// Its weight in a range whose `largest` bare number is this.
+    fn weight(&self, largest: f64) -> Step<f64> {
+        match (&self.weight, self.bare().unwrap_or(0.0)) {
+            (&Weight::Known(weight), _) => Ok(weight),
+            (_, bare) if largest < LEAST_BARE_PERCENT && bare > HAIR_OVER_ONE => {
+                Err(WEIGHT_RULE.into())
+            }
+            (_, bare) if largest < LEAST_BARE_PERCENT => Ok(bare.min(1.0)),
+            // A program that writes 100 for a whole hand writes percentages throughout.
+            (_, bare) if bare > 0.0 && bare <= 1.0 && largest < 100.0 => Err(format!(
+                "this could be a weight or, like {largest}, a percentage; write % after each percentage"
+            )),
+            (Weight::Bare(number), _) => percent(number),
+        }
+    }
+}
+
+/// Whether `text` starts with an item such as `99:75`: two numbers that are both hands.
+fn is_two_way(text: &str) -> bool {
+    let is_hand = |number: &str| matches!(number.as_bytes(), [b'2'..=b'9', b'2'..=b'9']);
+    let (first, rest) = split_number(text);
+    let after = rest.trim_start().strip_prefix(':').map(|rest| split_number(rest.trim_start()));
+    is_hand(first) && after.is_some_and(|(second, rest)| is_hand(second) && ends_item(rest))
+}
+
+/// What follows the square bracket of a list of quoted hands, if `text` starts with one.
+fn after_list_bracket(text: &str) -> Option<&str> {
+    let opened = text.strip_prefix('[').filter(|rest| rest.trim_start().starts_with(QUOTES));
+    opened.or_else(|| text.strip_prefix(']').filter(|rest| rest.trim().is_empty()))
+}
+
+/// Quotes and braces only wrap items or whole ranges, so they separate as commas do.
 fn is_separator(c: char) -> bool {
-    c.is_whitespace() || ",;\u{feff}".contains(c)
+    c.is_whitespace() || ",;{}\u{feff}".contains(c) || QUOTES.contains(&c)
 }
 
 fn ends_item(rest: &str) -> bool {

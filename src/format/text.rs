@@ -5,7 +5,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
 use super::escape::plain;
 use crate::{Error, Result};
@@ -44,29 +45,24 @@ pub(crate) fn read_text_within(path: &Path, encoding: Option<&str>, limit: u64) 
 
 /// Turns a file's bytes into text with `\n` line ends and no byte-order mark.
 ///
-/// A mark decides the encoding, then the `encoding` label. With neither, the text is UTF-16 if its
-/// zero bytes say so, UTF-8 if it is valid as that, and else Latin-1 as Windows extends it.
+/// A mark decides the encoding, then the `encoding` label, and then chardetng's guess.
 pub(crate) fn decode(name: &str, bytes: &[u8], encoding: Option<&str>) -> Result<String> {
-    let asked = encoding.map(named_encoding).transpose()?;
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| match asked {
-        // The label `utf-16` gives no byte order.
-        Some(asked) if asked != UTF_16LE => (asked, 0),
-        _ => (utf16_order(bytes).or(asked).unwrap_or_else(|| utf8_or_latin1(bytes)), 0),
-    });
-    let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
+    let encoding = encoding.map_or_else(|| Ok(guess(bytes)), named_encoding)?;
+    let (text, encoding, damaged) = encoding.decode(bytes);
     let text = with_plain_line_ends(text);
     if text.starts_with("PK\u{3}\u{4}") {
         let remedy = "save it as CSV or plain text";
         return Err(Error::Invalid(format!("{name} is a workbook or a zip archive; {remedy}")));
     }
     if let Some(offset) = text.find('\0') {
-        let message = "a zero byte, so this is not a text file; save it as UTF-8 text";
+        let message = "a zero byte, so this is not a text file, unless it is UTF-16 with no \
+                       byte-order mark; save it as UTF-8, or add ‹encoding utf-16le› or utf-16be";
         return Err(syntax_error(name, &text, offset, message));
     }
     if damaged {
         let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
         let message = format!(
-            "this is not valid {}; save the file as UTF-8, or name its encoding with --encoding",
+            "this is not valid {}; save the file as UTF-8, or name its encoding with ‹encoding›",
             encoding.name()
         );
         return Err(syntax_error(name, &text, offset, message));
@@ -131,18 +127,14 @@ fn check_size(name: &str, bytes: u64, limit: u64) -> Result<()> {
     if bytes <= limit {
         return Ok(());
     }
-    let reason = if limit == MAX_FILE_BYTES { "for a text file" } else { "that --memory sets" };
+    let reason = if limit == MAX_FILE_BYTES { "for a text file" } else { "that ‹memory› sets" };
     Err(Error::TooLarge(format!("{name} is over {} MiB, the limit {reason}", limit >> 20)))
 }
 
 fn named_encoding(label: &str) -> Result<&'static Encoding> {
-    // Python and iconv spell some labels with other hyphens: latin-1, utf_8, cp-1251, utf16.
-    let plain = label.to_ascii_lowercase().replace('_', "-").replace("-sig", "");
-    let joined = plain.replace('-', "");
-    let hyphened = joined.replace("utf", "utf-").replace("windows", "windows-");
-    let found = [label, &plain, &joined, &hyphened]
-        .into_iter()
-        .find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+    // Python and iconv write a hyphen where the web's labels have none: latin-1, cp-1251.
+    let find = |label: &str| Encoding::for_label_no_replacement(label.as_bytes());
+    let found = find(label).or_else(|| find(&label.replace(['-', '_'], "")));
     found.ok_or_else(|| {
         Error::Invalid(format!(
             "unknown encoding `{label}`; use a label such as utf-8, utf-16le, latin1, \
@@ -151,17 +143,14 @@ fn named_encoding(label: &str) -> Result<&'static Encoding> {
     })
 }
 
-/// Text in these formats is mostly ASCII, so UTF-16 has zeros in every other byte.
-fn utf16_order(bytes: &[u8]) -> Option<&'static Encoding> {
-    let pairs = bytes[..bytes.len().min(4096)].as_chunks::<2>().0;
-    let zeros = |side: usize| pairs.iter().filter(|pair| pair[side] == 0).count();
-    let marks = |many: usize, few: usize| many * 8 > pairs.len() && few * 4 < many;
-    let (first, second) = (zeros(0), zeros(1));
-    marks(second, first).then_some(UTF_16LE).or(marks(first, second).then_some(UTF_16BE))
-}
-
-fn utf8_or_latin1(bytes: &[u8]) -> &'static Encoding {
-    if Encoding::utf8_valid_up_to(bytes) == bytes.len() { UTF_8 } else { WINDOWS_1252 }
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    // The detector would say the same of valid UTF-8, but far more slowly.
+    if str::from_utf8(bytes).is_ok() {
+        return encoding_rs::UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 /// Also drops repeated byte-order marks, and the end-of-file mark of DOS.
@@ -201,8 +190,6 @@ mod tests {
             CLEAN.replace('\n', "\r\r\n").into_bytes(),
             CLEAN.replace('\n', "\r").into_bytes(),
             b"caf\xe9,b\n1,2\n\x1a".to_vec(),
-            utf16(CLEAN, u16::to_le_bytes),
-            utf16(CLEAN, u16::to_be_bytes),
             utf16(&marked, u16::to_le_bytes),
             utf16(&marked, u16::to_be_bytes),
         ];
@@ -213,11 +200,14 @@ mod tests {
 
     #[test]
     fn a_named_encoding_is_used_and_checked() {
-        for label in ["windows-1251", "CP1251", "cp-1251", "Windows1251"] {
+        for label in ["windows-1251", "CP1251", "cp-1251"] {
             assert_eq!(decode("f", b"\xc4\xe0", Some(label)).unwrap(), "Да");
         }
         let error = decode("f", b"a\nb\xe9", Some("utf8")).unwrap_err().to_string();
         assert!(error.starts_with("f:2:2: this is not valid UTF-8"), "{error}");
+        let unmarked = utf16(CLEAN, u16::to_be_bytes);
+        assert!(decode("f", &unmarked, None).unwrap_err().to_string().contains("utf-16be"));
+        assert_eq!(decode("f", &unmarked, Some("utf-16be")).unwrap(), CLEAN);
         assert!(decode("f", b"", Some("klingon")).unwrap_err().is_bad_input());
     }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use crate::catalog::{Definition, FileKind, Origin};
+use crate::catalog::{Definition, FileKind, Origin, ReadOptions};
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,6 +14,8 @@ pub(crate) struct Heading {
     pub params: Vec<(String, String)>,
     /// The text of the game file.
     pub source: Option<String>,
+    /// How that text was read, where the extension of `game` does not say all.
+    pub format: Option<String>,
     pub unlisted_are_uniform: bool,
 }
 
@@ -26,6 +28,12 @@ impl Heading {
             source: match &definition.origin {
                 Origin::File { text, .. } => Some(text.clone()),
                 Origin::BuiltIn { .. } => None,
+            },
+            format: match &definition.origin {
+                Origin::File { name, kind, .. } if FileKind::of_file(name) != Some(*kind) => {
+                    Some(kind.stored_name())
+                }
+                _ => None,
             },
             unlisted_are_uniform: false,
         }
@@ -54,6 +62,7 @@ impl Heading {
             game: text("game")?,
             params: params.transpose()?.into_iter().flatten().map(param).collect(),
             source: text("source")?,
+            format: text("source_format")?,
             unlisted_are_uniform: unlisted.is_some(),
         })
     }
@@ -64,6 +73,7 @@ impl Heading {
             ("game", Some(self.game.as_deref().into())),
             ("params", (!self.params.is_empty()).then(|| Value::Object(params.collect()))),
             ("source", self.source.as_deref().map(Value::from)),
+            ("source_format", self.format.as_deref().map(Value::from)),
             ("unlisted", self.unlisted_are_uniform.then(|| "uniform".into())),
         ];
         keys.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
@@ -76,14 +86,20 @@ impl Heading {
         encoding: Option<&str>,
     ) -> Result<Option<Definition>> {
         let Some(name) = &self.game else { return Ok(None) };
-        let extension = Path::new(name).extension().and_then(|extension| extension.to_str());
-        let kind = extension.and_then(FileKind::from_extension);
+        let kind = match &self.format {
+            None => FileKind::of_file(name),
+            Some(format) => Some(FileKind::from_stored_name(format).ok_or_else(|| {
+                Error::Invalid(format!("the `source_format` {format:?} needs a newer release"))
+            })?),
+        };
         if let (Some(kind), Some(text)) = (kind, &self.source) {
             let origin = Origin::File { name: name.clone(), kind, text: text.clone() };
-            return Ok(Some(Definition { origin, params: self.params.iter().cloned().collect() }));
+            return Ok(Some(Definition::stored(origin, self.params.iter().cloned().collect())));
         }
         let beside = folder.join(name);
         let found = beside.to_str().filter(|_| kind.is_some() && beside.is_file()).unwrap_or(name);
-        Definition::find(found, self.params.clone(), encoding).map(Some)
+        let options = ReadOptions { encoding: encoding.map(str::to_owned), ..Default::default() };
+        let game = Definition::open(found, &options)?;
+        Ok(Some(self.params.iter().fold(game, |game, (key, value)| game.with_param(key, value))))
     }
 }

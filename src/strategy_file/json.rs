@@ -12,7 +12,7 @@ use crate::format::escape::plain;
 use crate::format::text::syntax_error;
 use crate::{Error, Result};
 
-const HEADING_KEYS: [&str; 4] = ["game", "params", "source", "unlisted"];
+const HEADING_KEYS: [&str; 5] = ["game", "params", "source", "source_format", "unlisted"];
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with player, infoset, actions and probabilities")]

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::output::note;
 use super::ranks;
-use crate::catalog::{BuiltIn, Definition};
+use crate::catalog::{BuiltIn, Definition, ReadOptions};
 use crate::checkpoint::Checkpoint;
 use crate::system::memory;
 use crate::train::Limits;
@@ -17,37 +18,81 @@ const MAX_THREADS: i64 = 4096;
 /// The options that go with a GAME argument.
 #[derive(Args)]
 pub(crate) struct GameOptions {
-    /// Set one of the game's parameters; repeat for more
+    /// Set one of the game's parameters; repeat for more. KEY=@FILE reads the value from a file
     #[arg(short = 'p', long = "param", value_name = "KEY=VALUE", value_parser = key_and_value)]
     pub params: Vec<(String, String)>,
 
-    /// The text encoding of input files, such as windows-1251 [default: UTF-8, UTF-16 or Latin-1]
+    /// Read parameters from a TOML file of `key = value` lines; -p overrides it
+    #[arg(long = "params", value_name = "FILE")]
+    params_file: Option<PathBuf>,
+
+    /// The matrix file holds both players' payoffs
+    #[arg(long)]
+    bimatrix: bool,
+
+    /// The text encoding of input files, such as windows-1251 [default: detected]
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<String>,
 }
 
 impl GameOptions {
-    /// Finds the built-in game or reads the file that `game` names.
+    /// Finds the built-in game or reads the file that `game` names, for a new job.
     pub(crate) fn define(&self, game: &str) -> Result<Definition> {
-        if BuiltIn::named(game).is_err() && Checkpoint::is_at(Path::new(game)) {
+        self.define_within(game, None)
+    }
+
+    /// The same, in at most `memory` bytes.
+    pub(crate) fn define_within(&self, game: &str, memory: Option<u64>) -> Result<Definition> {
+        let game = self.read(game, memory)?;
+        game.check().map(|()| game)
+    }
+
+    fn read(&self, name: &str, memory: Option<u64>) -> Result<Definition> {
+        if BuiltIn::named(name).is_err() && Checkpoint::is_at(Path::new(name)) {
             return Err(Error::Invalid(format!(
-                "{game} names a checkpoint, not a game; `counterfold resume {game}` goes on from it"
+                "{name} names a checkpoint, not a game; `counterfold resume {name}` goes on from it"
             )));
         }
-        Definition::find(game, self.params.clone(), self.encoding.as_deref())
+        let mut options = ReadOptions::default();
+        (options.encoding, options.bimatrix) = (self.encoding.clone(), self.bimatrix);
+        options.memory = memory;
+        let mut game = Definition::open(name, &options)?;
+        if let Some(path) = &self.params_file {
+            game = game.with_params_from(path, &options)?;
+        }
+        for (index, (key, value)) in self.params.iter().enumerate() {
+            if self.params[..index].iter().any(|(earlier, _)| earlier == key) {
+                return Err(Error::Invalid(format!("parameter {key} is given twice; keep one")));
+            }
+            game = match value.strip_prefix('@') {
+                Some(path) => game.with_param_from(key, path, &options)?,
+                None => game.with_param(key, value),
+            };
+        }
+        game.notes().iter().for_each(|doubt| note(format_args!("note: {doubt}")));
+        Ok(game)
     }
 
     /// The files that defining `game` reads, which no command may write over.
     pub(crate) fn inputs(&self, game: &str) -> Vec<PathBuf> {
-        Vec::from_iter(BuiltIn::named(game).is_err().then(|| game.into()))
+        let values = self.params.iter().filter_map(|(_, value)| value.strip_prefix('@'));
+        let named = values.chain(BuiltIn::named(game).is_err().then_some(game));
+        named.map(PathBuf::from).chain(self.params_file.clone()).collect()
     }
 
-    /// The same as `define`, for a `--game` that may be left out.
+    /// Whether any option was given that only a named game can take.
+    pub(crate) fn describes_game(&self) -> bool {
+        !self.params.is_empty() || self.params_file.is_some() || self.bimatrix
+    }
+
+    /// The `--game` of a strategy, if one is named. It may be an old strategy's, so it is not held to
+    /// the checks on a new game.
     pub(crate) fn define_if_named(&self, game: Option<&str>) -> Result<Option<Definition>> {
-        if game.is_none() && !self.params.is_empty() {
-            return Err(Error::Invalid("-p sets a parameter of --game; name the game too".into()));
+        if game.is_none() && self.describes_game() {
+            let message = "-p, --params and --bimatrix describe --game; name the game too";
+            return Err(Error::Invalid(message.into()));
         }
-        game.map(|game| self.define(game)).transpose()
+        game.map(|game| self.read(game, None)).transpose()
     }
 }
 

@@ -59,7 +59,7 @@ pub(crate) struct RunOptions {
     eval_every: Option<NonZeroU64>,
 
     #[command(flatten, next_help_heading = "Machine")]
-    resources: Resources,
+    pub resources: Resources,
 
     /// What runs the poker engine: cpu, or cuda for a GPU
     #[arg(long, value_name = "KIND", default_value = "cpu", help_heading = "Machine")]

@@ -3,6 +3,6 @@
 mod read;
 mod write;
 
+pub(crate) use read::read;
 pub use read::read_efg;
-pub use write::write_efg;
-pub(crate) use write::{Fractions, write_efg_with};
+pub use write::{Fractions, write_efg, write_efg_with};

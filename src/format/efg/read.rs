@@ -23,8 +23,12 @@ const NODE_KINDS: [&str; 3] = ["c", "p", "t"];
 /// # Ok::<(), counterfold::Error>(())
 /// ```
 pub fn read_efg(file: &str, text: &str) -> Result<Extensive> {
-    let mut tokens = Tokens::new(file, text);
-    let mut builder = tokens.header("EFG", "2")?;
+    read(Tokens::new(file, text), u64::MAX)
+}
+
+/// The same, in at most `memory` bytes.
+pub(crate) fn read(mut tokens: Tokens<'_>, memory: u64) -> Result<Extensive> {
+    let mut builder = tokens.header("EFG", "2")?.within(memory);
     builder.set_comment(tokens.optional_string()?);
     let (lotteries, outcomes) = Default::default();
     let mut reader = Reader { tokens, builder, lotteries, outcomes, path: Vec::new() };

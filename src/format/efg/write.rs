@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
-use crate::format::gambit::{Quoted, QuotedList};
+use rustc_hash::FxHashSet;
+
+use crate::format::gambit::{Quoted, QuotedList, portable_label, portable_labels};
 use crate::game::Extensive;
 use crate::game::extensive::Node;
 use crate::{Game, Rational};
@@ -10,8 +12,10 @@ use crate::{Game, Rational};
 /// What to do with a fraction that OpenSpiel cannot read: one with a part past 32 bits and no
 /// exact decimal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fractions {
+pub enum Fractions {
+    /// Keep it, which suits Gambit.
     Exact,
+    /// Write the nearest decimal that a float can hold.
     Rounded,
 }
 
@@ -30,8 +34,8 @@ pub fn write_efg(game: &Extensive, out: impl Write) -> io::Result<()> {
     write_efg_with(game, Fractions::Exact, out).map(drop)
 }
 
-/// Also gives the number of fractions met that OpenSpiel cannot read exactly.
-pub(crate) fn write_efg_with(
+/// The same, with a choice for long `fractions`. Gives the number of those that it met.
+pub fn write_efg_with(
     game: &Extensive,
     fractions: Fractions,
     mut out: impl Write,
@@ -60,22 +64,39 @@ pub(crate) fn write_efg_with(
             Node::Chance { .. } => {
                 lotteries += 1;
                 write!(out, "c \"\" {lotteries} \"\" {{")?;
-                for (name, probability) in
-                    game.names_at(node).iter().zip(game.probabilities_at(node))
+                let mut spelt: Vec<_> =
+                    game.probabilities_at(node).iter().map(&mut spell).collect();
+                let is_long = |probability| portable(probability).is_none();
+                if fractions == Fractions::Rounded
+                    && game.probabilities_at(node).iter().any(is_long)
                 {
-                    write!(out, " {} {}", Quoted(name), spell(probability))?;
+                    spelt = rounded_distribution(game.probabilities_at(node));
+                }
+                for (name, probability) in portable_labels(game.names_at(node)).iter().zip(spelt) {
+                    write!(out, " \"{name}\" {probability}")?;
                 }
                 writeln!(out, " }} 0")?;
             }
             Node::Decision { infoset } => {
                 let infoset = infoset as usize;
                 let (player, number) = (game.infosets[infoset].player + 1, numbers[infoset]);
-                let (label, actions) = (Quoted(labels[infoset]), QuotedList(game.names_at(node)));
+                let (label, actions) = (Quoted(&labels[infoset]), QuotedList(game.names_at(node)));
                 writeln!(out, "p \"\" {player} {number} {label} {actions} 0")?;
             }
         }
     }
     Ok(long_fractions)
+}
+
+/// Decimals that sum to exactly 1, as Gambit requires. The largest takes up the rounding.
+fn rounded_distribution(probabilities: &[Rational]) -> Vec<String> {
+    let round = |exact: &Rational| exact.to_f64().to_string().parse().unwrap_or_default();
+    let mut rounded: Vec<Rational> = probabilities.iter().map(round).collect();
+    let shortfall = Rational::ONE - rounded.iter().sum::<Rational>();
+    if let Some(largest) = rounded.iter_mut().max() {
+        *largest += shortfall;
+    }
+    rounded.iter().filter_map(Rational::exact_decimal).collect()
 }
 
 /// The number in a form that OpenSpiel reads, if it has an exact one.
@@ -110,13 +131,12 @@ fn infoset_numbers(game: &Extensive) -> Vec<usize> {
 }
 
 /// Gambit refuses a repeated name, so those are left empty.
-fn infoset_labels(game: &Extensive) -> Vec<&str> {
-    let labels = game.infosets.iter().zip(game.distinct_labels());
-    labels
-        .map(|(infoset, label)| match label {
-            Some(label) => label,
-            None if game.keys_are_numbers => "",
-            None => &infoset.key,
-        })
-        .collect()
+fn infoset_labels(game: &Extensive) -> Vec<String> {
+    let mut taken = FxHashSet::default();
+    let labels = game.infosets.iter().zip(game.distinct_labels()).map(|(infoset, label)| {
+        let key = if game.keys_are_numbers { "" } else { &infoset.key };
+        let label = portable_label(label.unwrap_or(key));
+        if taken.insert((infoset.player, label.clone())) { label } else { String::new() }
+    });
+    labels.collect()
 }

@@ -1,35 +1,107 @@
-//! A zero-sum game as a CSV matrix of the row player's payoffs.
+//! A two-player game as a table of payoffs, in CSV or plain text.
+//!
+//! Reading has three steps. The text is cut into `cells`, a `layout` says where among them the
+//! labels and payoffs stand, and the resulting `table` is turned into a game.
 
+mod cells;
+mod doubts;
+mod grid;
 mod layout;
+mod long;
+mod pairs;
+mod table;
+mod two_tables;
+mod write;
 
-use std::io::Write;
+use cells::{Separator, zero_dashes};
+use layout::Arrangement;
+pub(crate) use layout::Layout;
+pub use write::write_csv;
 
-use layout::{CORNER, Layout};
-
-use super::sheet::{Notation, Row, Sheet, is_number, label_cell};
+use super::sheet::{Row, Sheet};
 use super::text::{check_length, locate, syntax_error};
-use crate::game::extensive::{Builder, MAX_NODES, table_size};
-use crate::game::{Extensive, NormalForm};
-use crate::{Error, Game, Rational, Result};
+use crate::game::Extensive;
+use crate::game::extensive::{MAX_NODES, check_memory};
+use crate::{Error, Result};
 
 /// The largest file. The parser holds several copies of a row, which could be the whole file.
 const MAX_BYTES: usize = 128 << 20;
 /// The most rows in a file.
 const MAX_ROWS: usize = 1_000_000;
 
-/// Reads a matrix of the row player's payoffs, with or without labels, as a zero-sum game. `file`
-/// is the name that errors give.
+/// How a newly read file was understood.
+pub(crate) struct Reading {
+    pub layout: Layout,
+    /// Such as `a 3 by 2 zero-sum matrix`.
+    pub description: String,
+    /// What else the file may have meant, each with its remedy.
+    pub doubts: Vec<String>,
+}
+
+/// Reads a table of payoffs, with or without labels. One payoff a cell is the row player's in a
+/// zero-sum game, and a pair is both players'. `file` is the name that errors give.
+///
+/// [`Definition::open`](crate::Definition::open) also reports doubts about the layout, and takes an
+/// option that settles them.
 ///
 /// ```
-/// let game = counterfold::format::read_csv("m.csv", ";left;right\nup;0,5;-1\ndown;-1;2/3")?;
+/// use counterfold::format::read_csv;
+///
+/// let game = read_csv("m.csv", ";left;right\nup;0,5;-1\ndown;-1;2/3")?;
 /// assert_eq!(game.infoset_counts(), [1, 1]);
+/// let dilemma = read_csv("d.csv", "(3,3) (0,5)\n(5,0) (1,1)")?;
+/// assert_eq!(dilemma.constant_sum(), None);
 /// # Ok::<(), counterfold::Error>(())
 /// ```
 pub fn read_csv(file: &str, text: &str) -> Result<Extensive> {
-    check_length(file, text, MAX_BYTES, "a CSV matrix")?;
+    read(file, text, examine(file, text, false, u64::MAX)?.layout, u64::MAX)
+}
+
+/// Chooses the layout of a new file, which `is_bimatrix` if it is known to hold both payoffs.
+pub(crate) fn examine(file: &str, text: &str, is_bimatrix: bool, memory: u64) -> Result<Reading> {
     let text = text.trim_start_matches('\u{feff}');
-    let sheet = Sheet::new(file, text);
-    let cells = text.bytes().filter(|&byte| byte == sheet.delimiter()).count();
+    let separator = Separator::of(file, text);
+    let sheet = separator.sheet(file, text);
+    let (mut rows, _) = cut(&sheet, separator, memory)?;
+    let dashes = zero_dashes(&sheet, &mut rows);
+    let arrangement = match is_bimatrix {
+        true => Arrangement::of_bimatrix(&sheet, &rows)?,
+        false => Arrangement::evident(&sheet, &rows),
+    };
+    let table = arrangement.table(&sheet, &rows)?;
+    let mut doubts = match arrangement {
+        Arrangement::ZeroSum => doubts::of_zero_sum(&sheet, &rows)?,
+        Arrangement::Pairs if !is_bimatrix => doubts::of_pairs(&table).into_iter().collect(),
+        _ => Vec::new(),
+    };
+    let has_dashes = dashes > 0;
+    doubts.extend(has_dashes.then(|| "a lone dash is read as a payoff of 0".to_owned()));
+    let layout = Layout { separator, has_dashes, arrangement };
+    Ok(Reading { layout, description: table.describe(&sheet)?, doubts })
+}
+
+/// Reads a file whose layout is known, in at most `memory` bytes.
+pub(crate) fn read(file: &str, text: &str, layout: Layout, memory: u64) -> Result<Extensive> {
+    let text = text.trim_start_matches('\u{feff}');
+    let sheet = layout.separator.sheet(file, text);
+    let (mut rows, bytes) = cut(&sheet, layout.separator, memory)?;
+    if layout.has_dashes {
+        zero_dashes(&sheet, &mut rows);
+    }
+    let table = layout.arrangement.table(&sheet, &rows)?;
+    table.build(&sheet, memory - bytes).map_err(|error| locate(file, text, 0, error))
+}
+
+/// The rows, of which there is at least one, and the bytes that they and the text take.
+fn cut(sheet: &Sheet<'_>, separator: Separator, memory: u64) -> Result<(Vec<Row>, u64)> {
+    let (file, text) = (sheet.file(), sheet.text());
+    check_length(file, text, MAX_BYTES, "a matrix")?;
+    let delimiter = sheet.delimiter();
+    let starts_cell = |pair: &&[u8]| match delimiter {
+        b' ' => pair[0] <= b',' && pair[1] > b',',
+        _ => pair[0] == delimiter,
+    };
+    let cells = text.as_bytes().windows(2).filter(starts_cell).count();
     let too_large = || {
         let limits = format!("{MAX_NODES} cells or {MAX_ROWS} rows");
         Error::TooLarge(format!("{file} has more than {limits}, the limits for a matrix"))
@@ -37,126 +109,13 @@ pub fn read_csv(file: &str, text: &str) -> Result<Extensive> {
     if cells > MAX_NODES {
         return Err(too_large());
     }
-    let rows: Vec<Row> = sheet.rows().filter(|row| !is_remark(row)).take(MAX_ROWS + 1).collect();
-    if rows.len() > MAX_ROWS {
-        return Err(too_large());
+    let lines = text.lines().count().min(MAX_ROWS);
+    let bytes = (3 * text.len() + 16 * cells + 256 * lines) as u64;
+    check_memory(bytes, memory).map_err(|error| locate(file, text, 0, error))?;
+    let rows: Vec<Row> = separator.rows(sheet).take(MAX_ROWS + 1).collect();
+    match rows.len() {
+        0 => Err(syntax_error(file, text, 0, "the file is empty; expected rows of payoffs")),
+        1..=MAX_ROWS => Ok((rows, bytes)),
+        _ => Err(too_large()),
     }
-    if rows.is_empty() {
-        return Err(syntax_error(file, text, 0, "the file is empty; expected rows of payoffs"));
-    }
-    build(&sheet, &Layout::find(&sheet, &rows)?).map_err(|error| locate(file, text, 0, error))
-}
-
-/// A `#` comment, or a rule such as `---,---`.
-fn is_remark(row: &Row) -> bool {
-    let is_rule = |cell: &str| cell.len() >= 3 && cell.chars().all(|c| "-=:".contains(c));
-    let is_comment = row.cell(0) == "#" || row.cell(0).starts_with("# ");
-    (is_comment && !row.cells().any(is_number)) || row.cells().all(|c| c.is_empty() || is_rule(c))
-}
-
-fn build(sheet: &Sheet<'_>, layout: &Layout<'_>) -> Result<Extensive> {
-    table_size(&[layout.rows.len(), layout.columns.len()])?;
-    refuse_pairs(sheet, layout)?;
-    let notation = Notation::of(sheet.delimiter(), layout.cells());
-    let mut builder = Builder::numbered(String::new(), 2)?;
-    let mut outcomes = Vec::new();
-    for row in layout.rows {
-        for &column in &layout.columns {
-            let payoff = match row.cell(column) {
-                "" => Err(Error::Invalid("a payoff is missing; write 0 if it is zero".to_owned())),
-                cell => notation.parse(cell),
-            };
-            let payoff = payoff.map_err(|error| sheet.error(row, column, error.to_string()))?;
-            let loss = -&payoff;
-            outcomes.push(builder.add_outcome(&[payoff, loss])?);
-        }
-    }
-    let width = layout.columns.len();
-    let labels = [layout.row_labels(), layout.column_labels()];
-    let payoff = |row: usize, column: usize| &builder.outcome(outcomes[row * width + column])[0];
-    let (last_row, last_column) = (layout.rows.len() - 1, width - 1);
-    if is_summary(&labels[0], width, payoff) {
-        return Err(sheet.error(&layout.rows[last_row], 0, summary_message("row")));
-    }
-    if is_summary(&labels[1], last_row + 1, |column, row| payoff(row, column)) {
-        let column = layout.columns[last_column];
-        return Err(sheet.error(&layout.rows[0], column, summary_message("column")));
-    }
-    builder.push_table(labels.into(), |profile| outcomes[profile[0] * width + profile[1]])?;
-    Ok(builder.finish())
-}
-
-/// Between commas, `"3,1"` in every cell is more likely two players' payoffs than a decimal.
-fn refuse_pairs(sheet: &Sheet<'_>, layout: &Layout<'_>) -> Result<()> {
-    if sheet.delimiter() != b',' || !layout.cells().all(|cell| cell.contains(',')) {
-        return Ok(());
-    }
-    let message = "every cell has a comma, which could mark decimals or a pair of payoffs; write \
-                   decimals with a point, and put a game with two payoffs a cell in a .nfg file";
-    Err(sheet.error(&layout.rows[0], layout.columns[0], message))
-}
-
-/// Whether the last line is labelled as the total, least or most of the others, and is that.
-fn is_summary<'a>(
-    labels: &[String],
-    length: usize,
-    payoff: impl Fn(usize, usize) -> &'a Rational,
-) -> bool {
-    let last = labels.len() - 1;
-    let label = labels[last].to_lowercase();
-    let has = |words: &[&str]| {
-        label.split(|c: char| !c.is_alphabetic()).any(|word| words.contains(&word))
-    };
-    let (total, least, most) = (
-        has(&["total", "totals", "sum"]),
-        has(&["min", "minimum", "minima"]),
-        has(&["max", "maximum", "maxima"]),
-    );
-    last >= 2
-        && (0..length).all(|at| {
-            let (others, stated) = ((0..last).map(|line| payoff(line, at)), payoff(last, at));
-            (total && others.clone().sum::<Rational>() == *stated)
-                || (least && others.clone().min() == Some(stated))
-                || (most && others.max() == Some(stated))
-        })
-}
-
-fn summary_message(line: &str) -> String {
-    format!("this {line} sums up the others; delete it, or rename it if it is a strategy")
-}
-
-/// Writes the row player's payoffs with labels. Only a two-player zero-sum game fits in a matrix.
-///
-/// ```
-/// use counterfold::format::{read_csv, write_csv};
-/// use counterfold::game::NormalForm;
-///
-/// let game = read_csv("m.csv", ";l;r\nup;0,5;-1")?;
-/// let mut text = Vec::new();
-/// write_csv(&NormalForm::full(&game)?, &mut text)?;
-/// assert_eq!(text, b",l,r\nup,1/2,-1\n");
-/// # Ok::<(), counterfold::Error>(())
-/// ```
-pub fn write_csv(form: &NormalForm<'_>, mut out: impl Write) -> Result<()> {
-    let game = form.game();
-    if game.players() != 2 || game.constant_sum() != Some(Rational::ZERO) {
-        return Err(Error::Unsupported(
-            "a CSV matrix holds one payoff a cell, so it fits only two-player zero-sum games; \
-             write a .nfg file instead"
-                .to_owned(),
-        ));
-    }
-    let mut write = || {
-        let (rows, columns) = (form.strategies(0), form.strategies(1));
-        if rows.iter().all(|label| is_number(label)) {
-            write!(out, "{CORNER}")?;
-        }
-        columns.iter().try_for_each(|label| write!(out, ",{}", label_cell(label)))?;
-        for (row, label) in rows.iter().enumerate() {
-            write!(out, "\n{}", label_cell(label))?;
-            (0..columns.len()).try_for_each(|c| write!(out, ",{}", form.payoffs(&[row, c])[0]))?;
-        }
-        writeln!(out)
-    };
-    write().map_err(Error::io("write the matrix"))
 }

@@ -20,6 +20,8 @@ pub(super) struct Evaluator<'a> {
     /// Each named formula's latest value, and the `changes` at which it held.
     remembered: Vec<Option<(u64, Value)>>,
     changes: u64,
+    /// The player whose payoff is being worked out.
+    payee: Option<usize>,
     steps: usize,
 }
 
@@ -27,7 +29,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn new(scope: &'a Scope) -> Self {
         let (choices, remembered) =
             (vec![None; scope.move_names.len()], vec![None; scope.named.len()]);
-        Self { scope, choices, remembered, changes: 0, steps: 0 }
+        Self { scope, choices, remembered, changes: 0, payee: None, steps: 0 }
     }
 
     pub(super) fn choice(&self, name: usize) -> Option<&Value> {
@@ -37,6 +39,12 @@ impl<'a> Evaluator<'a> {
     pub(super) fn choose(&mut self, name: usize, choice: Option<Value>) {
         self.choices[name] = choice;
         self.changes += 1;
+    }
+
+    /// Says whose number to take from a table's cell that lists one for each player.
+    pub(super) fn pay(&mut self, player: Option<usize>) {
+        self.payee = player;
+        self.changes += u64::from(self.scope.has_payoff_lists);
     }
 
     /// A mistake that shows on the current path, which the message names.
@@ -163,10 +171,22 @@ impl<'a> Evaluator<'a> {
         let table = &self.scope.tables[table];
         let choices: Vec<Value> =
             arguments.iter().map(|a| self.value(a)).collect::<Result<_, _>>()?;
-        table.cells.get(&choices).cloned().ok_or_else(|| {
+        let has_lists = table.has_lists_at(choices.len());
+        let found = match self.payee {
+            Some(player) if has_lists && self.scope.has_payoff_lists => {
+                table.share(&choices, player)
+            }
+            _ => table.cell(&choices),
+        };
+        found.cloned().ok_or_else(|| {
+            let is_list = table.share(&choices, 0).is_some();
             let choices: Vec<String> = choices.iter().map(Value::to_string).collect();
-            let cell = format!("{}({})", table.name, excerpt(&choices.join(", ")));
-            self.fault(offset, format!("the table has no cell {cell}; lists in it count from 1"))
+            let cell = format!("{}({}", table.name, excerpt(&choices.join(", ")));
+            let message = match is_list {
+                true => format!("{cell}) is a list; pick one of its numbers, as in {cell}, 1)"),
+                false => format!("the table has no cell {cell}); lists in it count from 1"),
+            };
+            self.fault(offset, message)
         })
     }
 

@@ -12,9 +12,10 @@ use crate::Rational;
 use crate::game::Extensive;
 use crate::game::extensive::{Builder, MAX_NODES, Node, check_actions, normalise, too_many_nodes};
 
-pub(super) fn tree(rules: &Rules) -> Result<Extensive, Fault> {
-    let mut builder =
-        Builder::new(rules.title.clone(), rules.player_names.clone())?.with_telling_keys();
+pub(super) fn tree(rules: &Rules, memory: u64) -> Result<Extensive, Fault> {
+    let mut builder = Builder::new(rules.title.clone(), rules.player_names.clone())?
+        .with_telling_keys()
+        .within(memory);
     builder.set_comment(rules.about.clone());
     let memories = vec![Vec::new(); rules.player_names.len()];
     let mut play = Play { rules, evaluator: Evaluator::new(&rules.scope), builder, memories };
@@ -110,6 +111,7 @@ impl<'a> Play<'a> {
             return Err(too_many_nodes().into());
         }
         check_actions(offer.len())?;
+        self.builder.expect(*nodes, offer.len())?;
         if index + 1 < self.rules.moves.len() {
             let name = self.rules.moves[index].name;
             for value in offer.values() {
@@ -245,7 +247,12 @@ impl<'a> Play<'a> {
     }
 
     fn push_leaf(&mut self) -> Result<(), Fault> {
-        let mut payoffs = self.numbers(&self.rules.payoffs)?;
+        let mut payoffs = Vec::with_capacity(self.memories.len());
+        for (player, formula) in self.rules.payoffs.iter().enumerate() {
+            self.evaluator.pay(Some(player));
+            payoffs.push(self.evaluator.number(formula)?);
+        }
+        self.evaluator.pay(None);
         if payoffs.len() < self.memories.len() {
             payoffs.push(-&payoffs[0]);
         }

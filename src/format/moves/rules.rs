@@ -86,14 +86,16 @@ impl Rules {
             moves.iter().map(|&item| declare(&mut scope, item)).collect::<Result<Vec<_>, _>>()?;
         scope.add_tables(&tables?)?;
         scope.add_named(&named?)?;
-        let mut reader = MoveReader { scope, earlier: 0 };
+        let listed = players.and_then(Item::as_list).unwrap_or_default();
+        let listed = listed.into_iter().map(Item::string).collect::<Result<_, _>>()?;
+        let mut reader = MoveReader { scope, earlier: 0, players: listed };
         let moves = moves.into_iter().zip(names).map(|(item, name)| reader.read(item, name));
         let moves = moves.collect::<Result<Vec<_>, _>>()?;
         let payoff = payoff.ok_or_else(|| {
             root.fault("the game has no payoff; above the first [heading], add payoff = \"x - y\"")
         })?;
-        let payoffs = reader.formulas(payoff)?;
-        let player_names = player_names(players, payoff)?;
+        let (payoffs, count) = reader.payoffs(payoff)?;
+        let player_names = player_names(players, payoff, count)?;
         check_players(&moves, player_names.len())?;
         let [title, about] = [title, about].map(|text| text.map_or(Ok(""), Item::string));
         let (title, about) = (title?.to_owned(), about?.to_owned());
@@ -112,8 +114,11 @@ fn declare(scope: &mut Scope, item: Item<'_>) -> Result<usize, Fault> {
     scope.add_move(name.ok_or_else(|| item.fault("this move needs a name, as in name = \"x\""))?)
 }
 
-fn player_names(players: Option<Item<'_>>, payoff: Item<'_>) -> Result<Vec<String>, Fault> {
-    let count = payoff.as_list().map_or(2, |formulas| formulas.len());
+fn player_names(
+    players: Option<Item<'_>>,
+    payoff: Item<'_>,
+    count: usize,
+) -> Result<Vec<String>, Fault> {
     if !(1..=MAX_PLAYERS).contains(&count) {
         return Err(payoff.fault(format!("list one payoff for each of 1 to {MAX_PLAYERS} players")));
     }
@@ -135,13 +140,54 @@ fn check_players(moves: &[Move], count: usize) -> Result<(), Fault> {
     })
 }
 
-struct MoveReader {
+struct MoveReader<'a> {
     scope: Scope,
+    /// The players' names, if the file lists them.
+    players: Vec<&'a str>,
     /// The move names before the current move are those below this.
     earlier: usize,
 }
 
-impl MoveReader {
+impl MoveReader<'_> {
+    /// The payoff formulas and the number of players. One formula serves every player if it reads a
+    /// table whose cells list a payoff for each.
+    fn payoffs(&mut self, item: Item<'_>) -> Result<(Vec<Formula>, usize), Fault> {
+        let mut formulas = self.formulas(item)?;
+        let listed = item.as_list().map(|list| list.len());
+        let count = listed.unwrap_or(self.players.len().clamp(2, MAX_PLAYERS));
+        let mut lists = BTreeSet::new();
+        for formula in &formulas {
+            lists.extend(self.scope.uses(formula)?.lists);
+        }
+        let fits = |&(table, choices): &(usize, usize)| {
+            self.scope.tables[table].fits_players(choices, count)
+        };
+        if lists.is_empty() || !lists.iter().all(fits) {
+            return Ok((formulas, listed.unwrap_or(2)));
+        }
+        self.scope.has_payoff_lists = true;
+        formulas.resize(count, formulas[0].clone());
+        Ok((formulas, count))
+    }
+
+    /// A player's number from 1, or a name that `players` lists.
+    fn player(&self, item: Item<'_>) -> Result<usize, Fault> {
+        if let Some(number) = item.number().ok().and_then(|n| n.to_i64()).filter(|&n| n >= 1) {
+            return Ok(number as usize - 1);
+        }
+        let (Some(name), false) = (item.as_str(), self.players.is_empty()) else {
+            let hint = "give a number from 1, as in player = 2, or a name that `players` lists";
+            return Err(item.fault(format!("this is no player; {hint}")));
+        };
+        let is_named =
+            |&at: &usize| self.players[at].trim().to_lowercase() == name.trim().to_lowercase();
+        match (0..self.players.len()).filter(is_named).collect::<Vec<_>>()[..] {
+            [player] => Ok(player),
+            [] => Err(item.fault(unknown("player", name, &self.players))),
+            _ => Err(item.fault("several players have this name; give a number, as in player = 2")),
+        }
+    }
+
     fn read(&mut self, item: Item<'_>, name: usize) -> Result<Move, Fault> {
         let [_, player, choices, chance, when, sees, forgets, infoset] = item.fields(MOVE_KEYS)?;
         let by_chance =
@@ -222,9 +268,7 @@ impl MoveReader {
         sees: Option<Item<'_>>,
         forgets: Option<Item<'_>>,
     ) -> Result<Decider, Fault> {
-        let number = player.number().ok().and_then(|number| number.to_i64()).filter(|&n| n >= 1);
-        let number =
-            number.ok_or_else(|| player.fault("players are numbered from 1, as in player = 2"))?;
+        let player = self.player(player)?;
         let sees = match sees {
             Some(sees) if self.means_everything(sees) => {
                 (0..self.earlier).map(|name| self.plain_sight(name, sees)).collect()
@@ -235,7 +279,7 @@ impl MoveReader {
             Some(forgets) if self.means_everything(forgets) => (0..self.earlier).collect(),
             _ => self.each(forgets, Self::forgotten)?.into_iter().collect(),
         };
-        Ok(Decider { player: number as usize - 1, sees, forgets })
+        Ok(Decider { player, sees, forgets })
     }
 
     fn means_everything(&self, item: Item<'_>) -> bool {

@@ -9,7 +9,7 @@ use super::table::Table;
 use super::value::Value;
 use crate::format::sheet::Notation;
 use crate::format::text::excerpt;
-use crate::words::unknown;
+use crate::words::{parse_count_as, unknown};
 use crate::{Error, Rational};
 
 /// The deepest that formulas nest, counting the named ones that they use.
@@ -28,6 +28,8 @@ pub(super) struct Scope {
     pub(super) move_names: Vec<String>,
     pub(super) named: Vec<Formula>,
     pub(super) tables: Vec<Table>,
+    /// Whether a payoff formula reads cells that list a payoff for each player.
+    pub(super) has_payoff_lists: bool,
     /// For each named formula, once worked out, what it depends on.
     uses: Vec<Option<Uses>>,
 }
@@ -36,6 +38,8 @@ pub(super) struct Scope {
 #[derive(Clone, Default)]
 pub(super) struct Uses {
     pub(super) moves: BTreeSet<usize>,
+    /// Each table from which it reads lists, with the number of choices that pick one.
+    pub(super) lists: BTreeSet<(usize, usize)>,
     depth: usize,
 }
 
@@ -66,7 +70,9 @@ impl Scope {
             let default = default.ok_or_else(|| item.fault("a parameter needs a `default`"))?;
             let mut value = default.number()?;
             if let Some((_, text)) = given.iter().find(|(given, _)| *given == key) {
-                let number = Notation::of(b',', [*text]).parse(text);
+                let number = Notation::of(b',', [*text]).parse(text).or_else(|error| {
+                    parse_count_as::<i64>(text).map(Rational::from).map_err(|_| error)
+                });
                 value = number.map_err(|error| Error::Invalid(format!("{key}: {error}")))?;
             }
             let [least, most] = [least, most].map(|bound| bound.map(Item::number).transpose());
@@ -151,7 +157,7 @@ impl Scope {
         let mut uses = Uses::default();
         let parts: Vec<&Formula> = match &formula.term {
             Term::Constant(_) => Vec::new(),
-            &Term::Move(name) => return Ok(Uses { moves: [name].into(), depth: 0 }),
+            &Term::Move(name) => return Ok(Uses { moves: [name].into(), ..uses }),
             &Term::Named(index) => {
                 uses = match self.uses[index].clone() {
                     Some(known) => known,
@@ -164,7 +170,14 @@ impl Scope {
                 };
                 Vec::new()
             }
-            Term::Call(_, arguments) => arguments.iter().collect(),
+            Term::Call(function, arguments) => {
+                if let &Function::Table(table) = function
+                    && self.tables[table].has_lists_at(arguments.len())
+                {
+                    uses.lists.insert((table, arguments.len()));
+                }
+                arguments.iter().collect()
+            }
             Term::Chain(first, rest) => {
                 rest.iter().map(|(_, part)| part).chain([&**first]).collect()
             }
@@ -172,6 +185,7 @@ impl Scope {
         for part in parts {
             let part = self.uses_below(part, above + 1)?;
             uses.moves.extend(part.moves);
+            uses.lists.extend(part.lists);
             uses.depth = uses.depth.max(part.depth);
         }
         uses.depth += 1;

@@ -20,10 +20,9 @@ pub(super) fn repaired(text: &str) -> String {
     if DeTable::parse(&straight).is_ok() { straight } else { text }
 }
 
-pub(super) fn parse(text: &str) -> Result<Spanned<DeValue<'_>>, Fault> {
+/// `hint` says what people most often get wrong in this kind of file.
+pub(super) fn parse<'a>(text: &'a str, hint: &str) -> Result<Spanned<DeValue<'a>>, Fault> {
     let table = DeTable::parse(text).map_err(|error| {
-        let hint = "words, fractions and formulas go in quotes, as in \"1/3\", and each move \
-                    starts with [[move]]";
         let offset = error.span().map_or(0, |span| span.start);
         Fault::new(offset, format!("{} (in TOML, {hint})", error.message()))
     })?;
@@ -123,6 +122,17 @@ impl<'a> Item<'a> {
             }
         }
         Ok(fields)
+    }
+
+    /// A string's contents, or a number or truth value as it is written.
+    pub(super) fn as_typed(self) -> Result<String, Fault> {
+        match self.value.get_ref() {
+            DeValue::String(text) => Ok(text.trim().to_owned()),
+            DeValue::Integer(_) | DeValue::Float(_) | DeValue::Boolean(_) => {
+                Ok(self.text[self.value.span()].replace('_', ""))
+            }
+            _ => Err(self.fault("write each parameter as `key = value`, under no [heading]")),
+        }
     }
 
     /// A number, exactly as it is written, or a word.

@@ -73,7 +73,14 @@ impl Class {
     }
 
     /// The classes from this one to `other`, in either direction.
-    pub(super) fn span(self, other: Self) -> Step<Vec<Self>> {
+    pub(super) fn span(mut self, other: Self) -> Step<Vec<Self>> {
+        // In `JT-76s`, one suffix serves both ends.
+        if self.suits == Suits::Any
+            && self.gap() > 0
+            && matches!(other.suits, Suits::Same | Suits::Different)
+        {
+            self.suits = other.suits;
+        }
         let (bottom, top) = if self.low <= other.low { (self, other) } else { (other, self) };
         if self.suits != other.suits {
             Err("its ends differ in suits; mark both alike, as in A5s-A2s".into())

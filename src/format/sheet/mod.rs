@@ -31,9 +31,31 @@ pub(crate) struct Sheet<'a> {
 pub(crate) struct Row {
     record: StringRecord,
     offset: usize,
+    /// Where each cell starts, in a row that the CSV parser did not read.
+    starts: Box<[u32]>,
 }
 
 impl Row {
+    /// A row whose cells are `parts`, at least one, which are slices of `text`.
+    pub(crate) fn of_parts(text: &str, parts: &[&str]) -> Self {
+        let start = |part: &&str| (part.as_ptr().addr() - text.as_ptr().addr()) as u32;
+        let starts: Box<[u32]> = parts.iter().map(start).collect();
+        let cells = parts.iter().map(|part| {
+            let part = part.trim();
+            part.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(part)
+        });
+        Self { record: cells.collect(), offset: starts[0] as usize, starts }
+    }
+
+    /// Writes `new` in each cell that is `chosen` by its column and text, and counts those.
+    pub(crate) fn replace(&mut self, new: &str, chosen: impl Fn(usize, &str) -> bool) -> usize {
+        let is_chosen = |column: usize| chosen(column, self.cell(column));
+        let count = (0..self.record.len()).filter(|&column| is_chosen(column)).count();
+        let cells = self.record.iter().enumerate();
+        self.record = cells.map(|(at, old)| if is_chosen(at) { new } else { old }).collect();
+        count
+    }
+
     /// Where the row starts in the text, or some blank lines before it.
     pub(crate) fn offset(&self) -> usize {
         self.offset
@@ -65,7 +87,7 @@ impl<'a> Sheet<'a> {
         if let Some((start, delimiter)) = declared_delimiter(text) {
             return Self { file, text, start, delimiter };
         }
-        let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
+        let sample = sample(text);
         let score = |&delimiter: &u8| {
             let (mut numbers, mut split_rows) = (0, 0);
             for row in (Sheet { file, text: sample, start: 0, delimiter }).rows() {
@@ -97,6 +119,29 @@ impl<'a> Sheet<'a> {
         choices.into_iter().filter_map(found).min_by_key(|found| found.0).map(|found| found.1)
     }
 
+    pub(crate) fn with_delimiter(file: &'a str, text: &'a str, delimiter: u8) -> Self {
+        Self { file, text, start: 0, delimiter }
+    }
+
+    pub(crate) fn file(&self) -> &'a str {
+        self.file
+    }
+
+    pub(crate) fn text(&self) -> &'a str {
+        self.text
+    }
+
+    /// How many lines below `upper` the row `lower` starts.
+    pub(crate) fn lines_between(&self, upper: &Row, lower: &Row) -> usize {
+        let between = &self.text.as_bytes()[self.start_of(upper)..self.start_of(lower)];
+        between.iter().filter(|&&byte| byte == b'\n').count()
+    }
+
+    fn start_of(&self, row: &Row) -> usize {
+        let rest = &self.text.as_bytes()[row.offset..];
+        row.offset + rest.iter().take_while(|&&byte| byte == b'\n' || byte == b'\r').count()
+    }
+
     pub(crate) fn delimiter(&self) -> u8 {
         self.delimiter
     }
@@ -112,16 +157,17 @@ impl<'a> Sheet<'a> {
         // Rows of any length, read from valid UTF-8 in memory, cannot fail.
         let rows = reader.into_records().map_while(Result::ok).map(move |record| {
             let offset = start + record.position().map_or(0, |at| at.byte() as usize);
-            Row { record, offset }
+            Row { record, offset, starts: Box::default() }
         });
         rows.filter(|row| row.width() > 0)
     }
 
     /// An error that points at one cell, or at the end of a row that is too short to have it.
     pub(crate) fn error(&self, row: &Row, column: usize, message: impl Into<String>) -> Error {
-        let bytes = self.text.as_bytes();
-        let mut offset = row.offset;
-        offset += bytes[offset..].iter().take_while(|&&byte| byte == b'\n').count();
+        if let Some(&start) = row.starts.get(column).or(row.starts.last()) {
+            return syntax_error(self.file, self.text, start as usize, message);
+        }
+        let (bytes, mut offset) = (self.text.as_bytes(), self.start_of(row));
         let (mut passed, mut quoted) = (0, false);
         while passed < column && offset < bytes.len() && (quoted || bytes[offset] != b'\n') {
             quoted ^= bytes[offset] == b'"';
@@ -130,6 +176,11 @@ impl<'a> Sheet<'a> {
         }
         syntax_error(self.file, self.text, offset, message)
     }
+}
+
+/// As much of `text` as shows how it is laid out.
+pub(crate) fn sample(text: &str) -> &str {
+    &text[..text.floor_char_boundary(SAMPLE_BYTES)]
 }
 
 /// Whether `delimiter` stands outside the quoted cells. A quote in the middle of a cell opens none.

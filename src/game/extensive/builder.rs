@@ -20,6 +20,10 @@ pub(crate) const MAX_ACTIONS: usize = 1_000_000;
 const MAX_TABLE_BYTES: usize = 320 << 20;
 /// What the allocator and a hash table add to each stored item.
 const ITEM_OVERHEAD: usize = 24;
+/// What a node takes in the tree's three arrays, and in a reader's own list of outcomes.
+const NODE_BYTES: usize = 20;
+/// What an action's name takes while its list is made and checked for repeats.
+const ACTION_BYTES: usize = 160;
 
 /// A tree under construction. Each node added is the next in depth-first order.
 pub(crate) struct Builder {
@@ -30,6 +34,8 @@ pub(crate) struct Builder {
     menus: HashTable<u32>,
     outcomes: HashTable<u32>,
     table_bytes: usize,
+    /// The most bytes that the tree may take.
+    memory: u64,
 }
 
 impl Builder {
@@ -53,13 +59,31 @@ impl Builder {
             outcomes: Vec::new(),
         };
         let (infosets, menus, outcomes) = Default::default();
-        Ok(Self { game, open: Vec::new(), infosets, menus, outcomes, table_bytes: 0 })
+        Ok(Self {
+            game,
+            open: Vec::new(),
+            infosets,
+            menus,
+            outcomes,
+            table_bytes: 0,
+            memory: u64::MAX,
+        })
     }
 
     /// A builder for players who have no names.
     pub(crate) fn numbered(title: String, players: usize) -> Result<Self> {
         let names = (1..=players.min(MAX_PLAYERS + 1)).map(|number| format!("Player {number}"));
         Self::new(title, names.collect())
+    }
+
+    pub(crate) fn within(self, memory: u64) -> Self {
+        Self { memory, ..self }
+    }
+
+    /// Refuses at once a tree that is known to have this many nodes, and actions in one list.
+    pub(crate) fn expect(&self, nodes: usize, actions: usize) -> Result<()> {
+        let bytes = nodes * NODE_BYTES + actions * ACTION_BYTES + self.table_bytes;
+        check_memory(bytes as u64, self.memory)
     }
 
     pub(crate) fn set_comment(&mut self, comment: String) {
@@ -190,6 +214,7 @@ impl Builder {
         if start + count >= MAX_NODES {
             return Err(too_many_nodes());
         }
+        check_memory(((start + count) * NODE_BYTES + self.table_bytes) as u64, self.memory)?;
         game.children.resize(start + count, 0);
         game.first_child.push((start + count) as u32);
         if count > 0 {
@@ -223,7 +248,7 @@ impl Builder {
     fn spend(&mut self, bytes: usize) -> Result<()> {
         self.table_bytes += bytes + ITEM_OVERHEAD;
         if self.table_bytes <= MAX_TABLE_BYTES {
-            return Ok(());
+            return self.expect(self.game.children.len(), 0);
         }
         Err(Error::TooLarge(format!(
             "the tree's information sets and payoffs take more than {} MiB, the limit for a tree \
@@ -231,6 +256,17 @@ impl Builder {
             MAX_TABLE_BYTES >> 20
         )))
     }
+}
+
+/// Refuses to read on where that takes `bytes`, unless they leave a quarter of `memory` for the
+/// program itself and for arrays that are growing.
+pub(crate) fn check_memory(bytes: u64, memory: u64) -> Result<()> {
+    if bytes <= memory - memory / 4 {
+        return Ok(());
+    }
+    Err(Error::TooLarge(
+        "reading the game takes more memory than is allowed; raise ‹memory›".into(),
+    ))
 }
 
 pub(crate) fn too_many_nodes() -> Error {

@@ -5,10 +5,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{Error, Rational, Result};
 
 /// Names an empty action by its position, and numbers the repeats: `a`, `a (2)`.
-pub(super) fn distinct_names(mut names: Vec<String>) -> Vec<String> {
+pub(crate) fn distinct_names(mut names: Vec<String>) -> Vec<String> {
     let is_new = |at: usize| !names[at].trim().is_empty() && !names[..at].contains(&names[at]);
     if names.len() <= 16 && (0..names.len()).all(is_new) {
         return names;
+    }
+    let mut seen = FxHashSet::default();
+    if names.iter().all(|name| !name.trim().is_empty() && seen.insert(name.as_str())) {
+        return names;
+    }
+    if names.iter().all(|name| name.trim().is_empty()) {
+        return (1..=names.len()).map(|position| position.to_string()).collect();
     }
     let mut taken: FxHashSet<String> = names.iter().cloned().collect();
     let mut uses: FxHashMap<String, usize> = FxHashMap::default();

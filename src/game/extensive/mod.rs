@@ -9,9 +9,10 @@ mod unfold;
 mod weights;
 
 pub(crate) use builder::{
-    Builder, MAX_ACTIONS, MAX_NODES, MAX_PLAYERS, check_actions, table_size, too_many_nodes,
+    Builder, MAX_ACTIONS, MAX_NODES, MAX_PLAYERS, check_actions, check_memory, table_size,
+    too_many_nodes,
 };
-pub(crate) use lists::normalise;
+pub(crate) use lists::{distinct_names, normalise};
 pub use normal_form::NormalForm;
 pub(crate) use pure::PureStrategies;
 use rustc_hash::FxHashMap;

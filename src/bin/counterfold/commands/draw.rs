@@ -36,7 +36,7 @@ pub(crate) struct Args {
     format: Option<Format>,
 
     /// Show only the first N moves [default: as many as fit in 700 nodes]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::words::parse_count_as::<usize>)]
     depth: Option<usize>,
 
     /// Solve the game exactly, and mark what the solution plays

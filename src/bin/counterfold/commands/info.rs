@@ -72,7 +72,7 @@ impl Args {
     }
 
     fn game(&self, limits: &Limits) -> Result<Document> {
-        let game = self.game_options.define(&self.subject)?;
+        let game = self.game_options.define_within(&self.subject, limits.memory)?;
         let mut settings =
             Settings::new(Settings::algorithm_or_default(self.algorithm, self.buckets));
         settings.buckets = self.buckets;
@@ -90,7 +90,7 @@ impl Args {
     fn checkpoint(&self, limits: &Limits) -> Result<Document> {
         let has_settings =
             self.algorithm.is_some() || self.precision.is_some() || self.buckets.is_some();
-        if has_settings || !self.game_options.params.is_empty() {
+        if has_settings || self.game_options.describes_game() {
             return Err(Error::Invalid(
                 "a checkpoint holds its game and method; leave out -p and the options of the method"
                     .into(),

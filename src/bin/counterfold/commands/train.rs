@@ -167,7 +167,7 @@ impl Args {
     pub(crate) fn run(mut self, output: &Output) -> Result<ExitCode> {
         let encoding = self.game_options.encoding.as_deref();
         let settings = self.method.settings(encoding)?;
-        let game = self.game_options.define(&self.game)?;
+        let game = self.game_options.define_within(&self.game, self.options.resources.memory)?;
         if !ranks::takes_part(|| Ok((Run::is_shareable(&game, &settings)?, (&game, &settings))))? {
             return Ok(ExitCode::SUCCESS);
         }
