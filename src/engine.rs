@@ -31,7 +31,8 @@ impl Evaluation {
 
     /// The largest gain of any one player.
     pub fn epsilon(&self) -> f64 {
-        self.gains().fold(0.0, f64::max)
+        // `f64::max` would drop a NaN.
+        self.gains().fold(0.0, |most, gain| if gain > most || gain.is_nan() { gain } else { most })
     }
 }
 
@@ -43,10 +44,16 @@ pub(crate) trait Engine {
     /// Runs the next iteration for all players. An error leaves the tables unfit to save.
     fn iterate(&mut self) -> Result<()>;
 
+    /// As [`iterate`](Engine::iterate), for an engine that can take back part of an iteration: it asks
+    /// `stop` now and then, and gives `false` if it stopped with the tables as they were.
+    fn iterate_unless(&mut self, _stop: &dyn Fn() -> bool) -> Result<bool> {
+        self.iterate().map(|()| true)
+    }
+
     /// Iterations done, earlier runs included.
     fn iterations(&self) -> u64;
 
-    /// Infoset-action pairs visited since this engine was built.
+    /// Table entries visited since this engine was built, each as often as it was visited.
     fn nodes_touched(&self) -> u64;
 
     /// Scores the average strategy exactly, or gives `None` where that is out of reach.
@@ -81,4 +88,17 @@ pub(crate) trait Engine {
     /// Restores the iteration count and what [`save_state`](Engine::save_state) gave. It is called
     /// before the chunks are loaded.
     fn load_state(&mut self, iterations: u64, state: &[u8]) -> Result<()>;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Evaluation;
+
+    #[test]
+    fn no_figure_hides_a_nan() {
+        for best_response in [vec![f64::NAN, 1.0], vec![1.0, f64::NAN]] {
+            let broken = Evaluation { value: vec![0.0; 2], best_response };
+            assert!(broken.epsilon().is_nan() && broken.exploitability().is_nan());
+        }
+    }
 }

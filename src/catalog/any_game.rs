@@ -37,7 +37,8 @@ pub(crate) use with_game;
 
 /// The amounts by which poker players measure a result, in chips.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Stakes {
+#[non_exhaustive]
+pub struct Stakes {
     /// The ante, where there are no blinds.
     pub big_blind: f64,
     /// The pot before the first move.
@@ -45,6 +46,11 @@ pub(crate) struct Stakes {
 }
 
 impl Stakes {
+    /// An amount in thousandths of the big blind.
+    pub fn mbb(self, chips: f64) -> f64 {
+        1000.0 * chips / self.big_blind
+    }
+
     pub(crate) fn of(rules: &Rules) -> Option<Self> {
         let stakes = Self { big_blind: rules.big_blind, pot: rules.blinds.iter().sum() };
         (stakes.big_blind > 0.0).then_some(stakes)

@@ -10,7 +10,8 @@ mod open;
 mod params;
 mod poker;
 
-pub(crate) use any_game::{AnyGame, Stakes, with_game};
+pub use any_game::Stakes;
+pub(crate) use any_game::{AnyGame, with_game};
 pub use built_in::{BuiltIn, built_in};
 pub use definition::Definition;
 pub(crate) use definition::Origin;

@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, SimdBase, f64x8};
 
 use super::kernels::expected;
-use crate::tree::{Rise, Rising, normalise};
+use crate::tree::{ValueKernel, ValueTile, normalise};
 
 /// A rule that turns the regrets of one information set into its next strategy.
 ///
@@ -70,9 +70,9 @@ pub(super) struct LaneByLane<'a> {
     pub iteration: u64,
 }
 
-impl Rise<3> for LaneByLane<'_> {
+impl ValueKernel<3> for LaneByLane<'_> {
     #[inline(always)]
-    fn tile<S: Simd>(&self, simd: S, tile: Rising<3>, _tally: &mut f64x8<S>) -> f64x8<S> {
+    fn tile<S: Simd>(&self, simd: S, tile: ValueTile<3>, _tally: &mut f64x8<S>) -> f64x8<S> {
         let value = expected(simd, tile.tables[1], tile.values);
         self.update(tile, value.as_slice());
         value
@@ -81,7 +81,7 @@ impl Rise<3> for LaneByLane<'_> {
 
 impl LaneByLane<'_> {
     /// The tables are the regrets, the strategy and the rule's memory.
-    fn update(&self, mut tile: Rising<3>, set_values: &[f64]) {
+    fn update(&self, mut tile: ValueTile<3>, set_values: &[f64]) {
         let actions = tile.values.len();
         let mut buffer = vec![0.0; 5 * actions];
         let (values, rest) = buffer.split_at_mut(actions);

@@ -3,14 +3,13 @@
 use fearless_simd::{Simd, SimdBase, f64x8};
 
 use super::Discounts;
-use crate::tree::{Fall, Falling, Normaliser, Rise, Rising, Row};
+use crate::tree::{Normaliser, ReachKernel, ReachTile, Row, ValueKernel, ValueTile};
 
-/// Zeroes the regrets that discounts are taking toward the denormals, which are slow. Halving takes
-/// over a hundred iterations to get from here to there, so this is seldom needed.
-pub(super) fn flush_tiny(regrets: &mut [f64]) {
-    const LEAST_REGRET: f64 = 1e-270;
+/// Zeroes the regrets under `least` in size, which discounts are taking toward the denormal numbers,
+/// on which arithmetic is slow.
+pub(super) fn flush_tiny(regrets: &mut [f64], least: f64) {
     for regret in regrets {
-        *regret = if regret.abs() < LEAST_REGRET { 0.0 } else { *regret };
+        *regret = if regret.abs() < least { 0.0 } else { *regret };
     }
 }
 
@@ -30,9 +29,9 @@ pub(super) struct RegretMatching {
     pub predictive: bool,
 }
 
-impl Rise<2> for RegretMatching {
+impl ValueKernel<2> for RegretMatching {
     #[inline(always)]
-    fn tile<S: Simd>(&self, simd: S, tile: Rising<2>, _tally: &mut f64x8<S>) -> f64x8<S> {
+    fn tile<S: Simd>(&self, simd: S, tile: ValueTile<2>, _tally: &mut f64x8<S>) -> f64x8<S> {
         let [regrets, strategy] = tile.tables;
         let zero = f64x8::splat(simd, 0.0);
         let positive = f64x8::splat(simd, self.discounts.positive);
@@ -66,9 +65,9 @@ pub(super) struct Averaging<'a> {
     pub weight: f64,
 }
 
-impl Fall<1> for Averaging<'_> {
+impl ReachKernel<1> for Averaging<'_> {
     #[inline(always)]
-    fn tile<S: Simd>(&self, simd: S, tile: Falling<1>, above: f64x8<S>) {
+    fn tile<S: Simd>(&self, simd: S, tile: ReachTile<1>, above: f64x8<S>) {
         // A forced move needs no average.
         if let [reach] = tile.reach {
             return reach.store(above);

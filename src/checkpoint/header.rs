@@ -63,7 +63,9 @@ pub struct Point {
     pub iteration: u64,
     /// Time spent in those iterations.
     pub seconds: f64,
-    /// Infoset-action pairs that they visited.
+    /// The histories that they visited after a player's action: each time that a player's pass comes
+    /// to a decision, it counts the actions there. The unit is the same for every algorithm, so a full
+    /// pass counts the whole tree, however much work its engine shares.
     pub nodes_touched: u64,
     /// The score of the average strategy.
     pub evaluation: Evaluation,
@@ -73,6 +75,7 @@ pub struct Point {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct History {
     pub seconds: f64,
+    /// The engine's own count, which sets the price of a best response in iterations.
     pub nodes_touched: u64,
     pub points: Vec<Point>,
 }

@@ -17,10 +17,10 @@ use crate::tree::{Locks, Tree};
 /// settings.seed = 7;
 /// assert_ne!(settings, Settings::default());
 /// ```
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Default CFR+.
+    /// Default [`Algorithm::Auto`]: DCFR+ on the poker engine, MCCFR with `buckets`, and else CFR+.
     pub algorithm: Algorithm,
     /// Default alternating.
     pub updates: Updates,
@@ -29,24 +29,23 @@ pub struct Settings {
     /// The numbers in the poker engine's tables. The other engines use `f64`.
     pub precision: Precision,
     /// Train two-card poker on an abstraction with this many buckets in each round that has public
-    /// cards. It needs [`Algorithm::Mccfr`]. Default none.
+    /// cards. Default none.
     pub buckets: Option<usize>,
     /// The part of the strategy that is fixed. By default none is.
     pub lock: Option<Lock>,
 }
 
+impl Default for Settings {
+    fn default() -> Self {
+        Self::new(Algorithm::Auto)
+    }
+}
+
 impl Settings {
     /// The default settings for `algorithm`.
     pub fn new(algorithm: Algorithm) -> Self {
-        Self { algorithm, ..Self::default() }
-    }
-
-    /// An abstraction is trained by sampling, and all else by CFR+ unless another is `chosen`.
-    pub(crate) fn algorithm_or_default(
-        chosen: Option<Algorithm>,
-        buckets: Option<usize>,
-    ) -> Algorithm {
-        chosen.or(buckets.map(|_| Algorithm::Mccfr)).unwrap_or_default()
+        let (updates, precision) = Default::default();
+        Self { algorithm, updates, seed: 0, precision, buckets: None, lock: None }
     }
 
     /// The locks of the general and sampling engines. `rules` are given where keys are poker's.

@@ -1,5 +1,8 @@
 //! The answer to a query, and how hard to work for it.
 
+use serde::{Serialize, Serializer};
+use serde_json::json;
+
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Situation;
@@ -25,7 +28,7 @@ pub enum Effort {
     Full,
 }
 
-/// The answer to a query.
+/// The answer to a query. It serialises to the JSON of the `query` command.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Advice {
@@ -85,7 +88,7 @@ pub struct PokerAdvice {
 }
 
 /// One cell of the 13x13 chart, such as `AKs`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct HandClass {
     /// A pair such as `TT`, or two ranks and `s` or `o`.
@@ -96,6 +99,38 @@ pub struct HandClass {
     pub weight: f64,
     /// The mean over its hands. Empty if the player can hold none.
     pub probabilities: Vec<f64>,
+}
+
+impl Serialize for Advice {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut document = json!({
+            "player": self.player + 1,
+            "infoset": self.infoset,
+            "actions": self.actions,
+            "probabilities": self.probabilities,
+            "values": self.values,
+            "value_error": self.values.as_ref().map(|_| self.value_error),
+            "reach": self.reach,
+            "warning": self.warning,
+        });
+        if let Some(poker) = &self.poker {
+            let keys = [
+                ("history", json!(poker.history)),
+                ("board", json!(poker.board)),
+                ("hand", json!(poker.hand)),
+                ("pot", json!(poker.pot)),
+                ("to_call", json!(poker.to_call)),
+                ("pot_odds", json!(poker.pot_odds)),
+                ("equity", json!(poker.equity)),
+                ("equity_error", json!(poker.equity.map(|_| poker.equity_error))),
+                ("hand_reach", json!(poker.hand_reach)),
+                ("ranges", json!((!poker.ranges.is_empty()).then_some(&poker.ranges))),
+                ("grid", json!((!poker.classes.is_empty()).then_some(&poker.classes))),
+            ];
+            keys.into_iter().for_each(|(key, value)| document[key] = value);
+        }
+        document.serialize(serializer)
+    }
 }
 
 impl PokerAdvice {

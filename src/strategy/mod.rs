@@ -3,72 +3,75 @@
 //! ```
 //! use counterfold::Definition;
 //! use counterfold::strategy::{Effort, Spot, Strategy};
-//! use counterfold::train::{Destination, Limits, Plan, Run, Settings};
-//! # let folder = tempfile::tempdir().expect("a temporary folder");
-//! # let path = folder.path().join("leduc.cfr");
+//! use counterfold::train::{Limits, Plan, Run, Settings};
 //!
-//! let limits = Limits::default();
-//! let mut run = Run::new(&Definition::new("leduc")?, &Settings::default(), &limits)?;
-//! run.train(&Plan::iterations(500), Some(&Destination::create(&path)?), &mut ())?;
+//! let mut run = Run::new(&Definition::new("leduc")?, &Settings::default(), &Limits::default())?;
+//! run.train(&Plan::iterations(500), None, &mut ())?;
 //!
-//! let strategy = Strategy::open(&path, None, &limits)?;
+//! let strategy: Strategy = run.strategy()?;
 //! let advice = strategy.query(&Spot::poker("rc/r", "Kh").with_hand("Ks"), Effort::Seconds)?;
 //! assert_eq!(advice.actions, ["fold", "call", "raise"]);
 //! assert!(advice.probabilities[2] > 0.99, "a pair of kings raises");
 //! # Ok::<(), counterfold::Error>(())
 //! ```
+//!
+//! [`Strategy::open`] reads one from a checkpoint or a strategy file. Answers implement serde's
+//! `Serialize`, and give the JSON of the command line, in which players count from 1.
 
 mod acpc;
 mod advice;
-mod arena;
-mod body;
+mod assess;
 mod export;
 mod loss;
 mod open;
+mod play;
 mod poker;
 mod query;
 mod report;
 mod sampling;
 mod score;
 mod spot;
+mod storage;
 mod subgame;
-mod subject;
-mod table;
 mod training;
 mod versus;
 
 use std::fmt;
+use std::sync::Arc;
 
 pub use advice::{Advice, Effort, HandClass, PokerAdvice};
+pub use assess::{AssessOptions, Assessment};
 pub use export::{Export, Format};
 pub use loss::Loss;
-pub(crate) use score::Scorable;
+pub use open::OpenOptions;
+pub use play::{Scene, Table, Winnings};
 pub use spot::Spot;
-pub use table::{Scene, Table, Winnings};
+pub use subgame::Subgame;
 pub use versus::{Matchup, Sampling};
 
 use crate::catalog::{Definition, Stakes};
+use crate::train::LoadedGame;
 use crate::tree::{Profile, Tree};
 use crate::{Error, Result};
-use body::{Body, Keyed};
-use subject::Subject;
+use storage::{Keyed, Storage};
 use training::Training;
 
 /// A way to play every seat of one game. The [module](self) has an example.
 pub struct Strategy {
     /// As the user named it.
     name: String,
-    subject: Subject,
-    body: Body,
+    game: Arc<LoadedGame<'static>>,
+    storage: Storage,
+    storage_bytes: u64,
     /// For a file that leaves out information sets, the message that names them.
-    gap: Option<String>,
+    missing: Option<String>,
     training: Option<Training>,
 }
 
 impl Strategy {
     /// The game, unless it is written in your own code.
     pub fn definition(&self) -> Option<&Definition> {
-        self.subject.definition.as_ref()
+        self.game.definition.as_ref()
     }
 
     /// The files that it was read from: its own, and the game file that a strategy file names.
@@ -78,24 +81,25 @@ impl Strategy {
         names.filter(|path| path.is_file()).collect()
     }
 
-    pub(crate) fn stakes(&self) -> Option<Stakes> {
-        self.subject.stakes
-    }
-
-    /// The name of the lock that it was trained with.
-    pub(crate) fn lock_name(&self) -> Option<&str> {
-        Some(&self.training.as_ref()?.checkpoint.header.settings.lock.as_ref()?.name)
+    /// In poker, the amounts by which results are measured.
+    pub fn stakes(&self) -> Option<Stakes> {
+        self.game.stakes
     }
 
     /// The game's name, short enough for a heading.
-    pub(crate) fn title(&self) -> String {
-        self.subject.title()
+    pub fn title(&self) -> String {
+        self.game.title()
+    }
+
+    /// The game's name with all its parameters, as results give it.
+    fn game_text(&self) -> Option<String> {
+        self.definition().map(ToString::to_string)
     }
 
     fn keyed(&self) -> Option<&dyn Keyed> {
-        match &self.body {
-            Body::Keyed(keyed) => Some(&**keyed),
-            Body::Policy(_) | Body::Listed(_) => None,
+        match &self.storage {
+            Storage::Keyed(keyed) => Some(&**keyed),
+            Storage::Policy(_) | Storage::PokerFile(_) => None,
         }
     }
 
@@ -107,7 +111,7 @@ impl Strategy {
         };
         match listed {
             Some(probabilities) => Ok(probabilities),
-            None if self.gap.is_some() => Err(self.unlisted(player, key)),
+            None if self.missing.is_some() => Err(self.unlisted(player, key)),
             None => Ok(vec![1.0 / actions.len() as f64; actions.len()]),
         }
     }
@@ -122,7 +126,7 @@ impl Strategy {
     }
 
     fn check_complete(&self) -> Result<()> {
-        self.gap.clone().map_or(Ok(()), |gap| Err(Error::Invalid(gap)))
+        self.missing.clone().map_or(Ok(()), |why| Err(Error::Invalid(why)))
     }
 }
 

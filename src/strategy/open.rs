@@ -6,17 +6,18 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Strategy;
-use super::body::Body;
-use super::subject::Subject;
-use super::training::Training;
+use super::storage::Storage;
 use crate::catalog::Definition;
 use crate::checkpoint::Checkpoint;
 use crate::format::text::read_text_within;
 use crate::poker::Simple;
-use crate::strategy_file::{Listing, MEMORY_PER_BYTE, PokerTable, Sets};
-use crate::train::Limits;
+use crate::strategy_file::{KeyedTable, MEMORY_PER_BYTE, PokerTable, StrategyFile};
+use crate::train::{Limits, LoadedGame};
 use crate::words::unknown;
 use crate::{Error, Game, Result};
+
+/// A game that a strategy can keep.
+type OwnedGame = LoadedGame<'static>;
 
 const SIMPLE: [(&str, Simple); 4] = [
     ("uniform", Simple::Uniform),
@@ -25,7 +26,19 @@ const SIMPLE: [(&str, Simple); 4] = [
     ("always-raise", Simple::AlwaysRaise),
 ];
 
-/// How to read a strategy.
+/// How [`Strategy::open_all`] finds the game and reads text.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct OpenOptions {
+    /// The game. A strategy that says it is for another is refused.
+    pub game: Option<Definition>,
+    /// The game to assume where neither `game` nor any of the strategies names one.
+    pub default_game: Option<Definition>,
+    /// The text encoding of strategy files, such as `windows-1251`. By default it is detected.
+    pub encoding: Option<String>,
+}
+
+/// One strategy to be read.
 #[derive(Clone, Copy)]
 struct Source<'a> {
     path: &'a Path,
@@ -44,8 +57,8 @@ impl Strategy {
         game: Option<&Definition>,
         limits: &Limits,
     ) -> Result<Self> {
-        let path = source.as_ref();
-        Self::find(path, game, None, limits)?.ok_or_else(|| Self::needs_game(path))
+        let options = OpenOptions { game: game.cloned(), ..OpenOptions::default() };
+        Self::open_all([source.as_ref()], &options, limits).map(|[strategy]| strategy)
     }
 
     /// The same, for a game written in your own code.
@@ -55,34 +68,52 @@ impl Strategy {
         limits: &Limits,
     ) -> Result<Self> {
         let source = Source { path: source.as_ref(), encoding: None, limits };
-        let opened = source.open(Some(Subject::of_game(game, limits)))?;
+        let opened = source.open(Some(LoadedGame::of_game(game, limits)))?;
         opened.ok_or_else(|| Self::needs_game(source.path))
     }
 
-    /// Gives `None` if neither the strategy nor `game` says what it is for.
-    pub(crate) fn find(
-        path: &Path,
-        game: Option<&Definition>,
-        encoding: Option<&str>,
+    /// Opens several strategies for one game, which any of them may name. Together they stay within
+    /// `limits`.
+    pub fn open_all<const N: usize>(
+        sources: [&Path; N],
+        options: &OpenOptions,
         limits: &Limits,
-    ) -> Result<Option<Self>> {
-        Source { path, encoding, limits }
-            .open(game.map(|game| Subject::new(game, limits)).transpose()?)
+    ) -> Result<[Self; N]> {
+        let (mut limits, encoding) = (limits.clone(), options.encoding.as_deref());
+        let mut open = |path, game: Option<&Definition>| {
+            let game = game.map(|game| LoadedGame::new(game, &limits)).transpose()?;
+            let opened = Source { path, encoding, limits: &limits }.open(game)?;
+            let taken = opened.as_ref().map_or(0, |own| own.storage_bytes + own.game.tree_bytes());
+            limits.memory = limits.memory.map(|memory| memory.saturating_sub(taken));
+            Ok(opened)
+        };
+        let found = sources.iter().map(|path| open(path, options.game.as_ref()));
+        let found = found.collect::<Result<Vec<_>>>()?;
+        let named = found.iter().flatten().find_map(Self::definition);
+        let game = named.or(options.default_game.as_ref()).cloned();
+        let complete = |(path, found): (_, Option<Self>)| {
+            let found =
+                if found.is_none() && game.is_some() { open(path, game.as_ref())? } else { found };
+            found.ok_or_else(|| Self::needs_game(path))
+        };
+        let opened: Vec<_> = sources.into_iter().zip(found).map(complete).collect::<Result<_>>()?;
+        Ok(opened.try_into().expect("one strategy for each source"))
     }
 
-    pub(crate) fn needs_game(path: &Path) -> Error {
-        Error::Invalid(format!("{} needs a game; add one, like --game leduc", path.display()))
+    fn needs_game(path: &Path) -> Error {
+        Error::Invalid(format!("{} needs a game; add one, like ‹game leduc›", path.display()))
     }
 }
 
 impl Source<'_> {
-    fn open(self, named: Option<Subject>) -> Result<Option<Strategy>> {
+    /// Gives `None` if neither the strategy nor `named` says what game it is for.
+    fn open(self, named: Option<OwnedGame>) -> Result<Option<Strategy>> {
         let (path, name) = (self.path, self.name());
         let plain = name.trim().replace('_', "-");
         if let Some((_, simple)) =
             SIMPLE.iter().find(|(known, _)| known.eq_ignore_ascii_case(&plain))
         {
-            return named.map(|subject| self.simple(*simple, subject)).transpose();
+            return named.map(|game| self.simple(*simple, game)).transpose();
         }
         if !path.exists() && path.extension().is_none() && path.components().count() <= 1 {
             let message = unknown("strategy", &name, &SIMPLE.map(|(name, _)| name));
@@ -101,26 +132,28 @@ impl Source<'_> {
         self.path.display().to_string()
     }
 
-    fn strategy(self, subject: Subject, body: Body) -> Strategy {
-        Strategy { name: self.name(), subject, body, gap: None, training: None }
+    fn strategy(self, game: OwnedGame, storage: Storage) -> Strategy {
+        let (name, game) = (self.name(), Arc::new(game));
+        Strategy { name, game, storage, storage_bytes: 0, missing: None, training: None }
     }
 
-    fn simple(self, simple: Simple, subject: Subject) -> Result<Strategy> {
-        if simple != Simple::Uniform && subject.stakes.is_none() && subject.rules.is_none() {
+    fn simple(self, simple: Simple, game: OwnedGame) -> Result<Strategy> {
+        game.definition.iter().try_for_each(Definition::check)?;
+        if simple != Simple::Uniform && game.stakes.is_none() && game.rules.is_none() {
             return Err(Error::Unsupported(format!(
                 "only poker has folds, calls and raises; for {}, use `uniform`",
-                subject.title()
+                game.title()
             )));
         }
-        let body = match subject.is_vector {
-            true => Body::Policy(Box::new(simple)),
-            false => Body::Keyed(Box::new(simple)),
+        let storage = match game.poker_engine_rules().is_some() {
+            true => Storage::Policy(Box::new(simple)),
+            false => Storage::Keyed(Box::new(simple)),
         };
-        Ok(self.strategy(subject, body))
+        Ok(self.strategy(game, storage))
     }
 
     /// The strategy's `own` game, which must agree with any that was `named`.
-    fn agree(self, own: Subject, named: Option<Subject>) -> Result<Subject> {
+    fn agree(self, own: OwnedGame, named: Option<OwnedGame>) -> Result<OwnedGame> {
         match named {
             Some(named) if !own.is_same_game(&named) => Err(Error::Invalid(format!(
                 "{} is for {}, which differs from {}",
@@ -132,46 +165,46 @@ impl Source<'_> {
         }
     }
 
-    fn file(self, named: Option<Subject>) -> Result<Option<Strategy>> {
+    fn file(self, named: Option<OwnedGame>) -> Result<Option<Strategy>> {
         let (name, memory) = (self.name(), self.limits.memory_bytes());
         let text = read_text_within(self.path, self.encoding, memory / MEMORY_PER_BYTE)?;
-        let listing = Listing::parse(&name, &text)?;
+        let file = StrategyFile::parse(&name, &text)?;
         let folder = self.path.parent().unwrap_or(Path::new(""));
-        let own = listing.heading.definition(folder, self.encoding);
-        let own = own.and_then(|own| own.map(|own| Subject::new(&own, self.limits)).transpose());
-        let subject = match (own, named) {
+        let own = file.heading.definition(folder, self.encoding);
+        let own = own.and_then(|own| own.map(|own| LoadedGame::new(&own, self.limits)).transpose());
+        let game = match (own, named) {
             (Ok(Some(own)), named) => self.agree(own, named)?,
             // Another program has its own names for games.
             (_, Some(named)) => named,
             (Ok(None), None) => return Ok(None),
             (Err(error), None) => {
-                return Err(Error::Invalid(format!("{name}: {error}. Name its game with --game")));
+                return Err(Error::Invalid(format!("{name}: {error}. Name its game with ‹game›")));
             }
         };
-        let (body, gap) = if let Some(rules) = subject.vector_rules() {
-            let table = PokerTable::read(&listing, rules, memory / 2)?;
-            let gap = table.gap(&listing, rules);
-            (Body::Listed(table), gap)
+        // The text and its items are held until the table is built from them.
+        let parsed_bytes = text.len() as u64 * MEMORY_PER_BYTE / 2;
+        let (missing, storage_bytes, storage) = if let Some(rules) = game.poker_engine_rules() {
+            let table = PokerTable::read(&file, rules, memory / 2)?;
+            (table.missing(&file, rules), table.bytes, Storage::PokerFile(table))
         } else {
-            let tree = subject.small_tree()?;
-            let sets = Sets::read(&listing, subject.rules.as_ref(), tree, memory)?;
-            let gap = sets.gap(&listing, tree);
-            (Body::Keyed(Box::new(sets)), gap)
+            let tree = game.small_tree()?;
+            let room = game.room().saturating_sub(parsed_bytes);
+            let table = KeyedTable::read(&file, game.rules.as_ref(), tree, room)?;
+            (table.missing(&file, tree), table.bytes(), Storage::Keyed(Box::new(table)))
         };
-        Ok(Some(Strategy { gap, ..self.strategy(subject, body) }))
+        Ok(Some(Strategy { missing, storage_bytes, ..self.strategy(game, storage) }))
     }
 
-    fn checkpoint(self, named: Option<Subject>) -> Result<Strategy> {
-        let checkpoint = Arc::new(Checkpoint::open(self.path)?);
-        let subject = match named {
+    fn checkpoint(self, named: Option<OwnedGame>) -> Result<Strategy> {
+        let checkpoint = Checkpoint::open(self.path)?;
+        let game = match named {
             Some(named) if checkpoint.header.game.is_none() => {
-                checkpoint.check_fingerprint(named.game.fingerprint()?)?;
+                checkpoint.check_fingerprint(named.erased.fingerprint()?)?;
                 named
             }
-            _ => self.agree(Subject::new(checkpoint.definition()?, self.limits)?, named)?,
+            _ => self.agree(LoadedGame::new(checkpoint.definition()?, self.limits)?, named)?,
         };
-        let (training, body) = Training::load(checkpoint, &subject)?;
-        Ok(Strategy { training: Some(training), ..self.strategy(subject, body) })
+        Ok(Strategy { name: self.name(), ..Strategy::saved(Arc::new(game), checkpoint)? })
     }
 }
 

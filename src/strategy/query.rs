@@ -23,24 +23,27 @@ impl Strategy {
     /// # Ok::<(), counterfold::Error>(())
     /// ```
     pub fn query(&self, spot: &Spot, effort: Effort) -> Result<Advice> {
-        let effort = if self.gap.is_some() { Effort::Skip } else { effort };
-        let mut advice = match &self.subject.rules {
+        let effort = if self.missing.is_some() { Effort::Skip } else { effort };
+        let mut advice = match &self.game.rules {
             Some(rules) => self.poker_advice(rules, spot, effort)?,
             None => self.general_advice(spot, effort)?,
         };
         let hand_reach = advice.poker.as_ref().and_then(|poker| poker.hand_reach);
         let rare = [(advice.reach, "play"), (hand_reach, "this hand")];
         advice.warning = rare.into_iter().find_map(|(reach, what)| rarity(what, reach?));
-        advice.notes.extend(self.gap.iter().map(|gap| format!("there are no values, since {gap}")));
+        advice
+            .notes
+            .extend(self.missing.iter().map(|why| format!("there are no values, since {why}")));
         Ok(advice)
     }
 
     fn general_advice(&self, spot: &Spot, effort: Effort) -> Result<Advice> {
-        let tree = self.subject.small_tree()?;
-        let Some((player, key)) = spot.key(&self.subject)? else {
+        let tree = self.game.small_tree()?;
+        let player = spot.player();
+        let Some(key) = spot.key(&self.game)? else {
             let first = tree.and_then(|tree| tree.infosets(0).next().map(|first| tree.key(first)));
             let example =
-                first.map(|key| format!(", such as --infoset '{key}'")).unwrap_or_default();
+                first.map(|key| format!(", such as ‹infoset '{key}'›")).unwrap_or_default();
             return Err(Error::Invalid(format!(
                 "name an information set{example}; `export` lists them"
             )));
@@ -58,19 +61,19 @@ impl Strategy {
 
     /// The player and the actions of a set, in a game too large to compile.
     fn find_listed(&self, player: Option<usize>, key: &str) -> Result<(usize, &[String])> {
-        let Some(listed) = self.keyed().and_then(|keyed| keyed.listed()) else {
-            return Err(self.subject.tree().err().unwrap_or_else(|| self.unlisted(0, key)));
+        let Some(index) = self.keyed().and_then(|keyed| keyed.index()) else {
+            return Err(self.game.tree().err().unwrap_or_else(|| self.unlisted(0, key)));
         };
-        let found =
-            listed.filter(|set| set.1 == key && player.is_none_or(|player| player == set.0));
+        let players = player.map_or(0..self.game.erased.players(), |player| player..player + 1);
+        let found = players.filter_map(|player| Some((player, index.actions(player, key)?)));
         match found.collect::<Vec<_>>()[..] {
-            [(player, _, actions)] => Ok((player, actions)),
+            [only] => Ok(only),
             [] => Err(Error::Invalid(format!(
                 "{} holds no information set `{key}`: either the game has none, or training never \
                  met it and play there is uniform",
                 self.name
             ))),
-            _ => Err(Error::Invalid(format!("several players have a set `{key}`; add --player"))),
+            _ => Err(Error::Invalid(format!("several players have a set `{key}`; add ‹player›"))),
         }
     }
 
@@ -95,7 +98,7 @@ impl Strategy {
             advice.notes.push("there are no values, since the game is too large to compile".into());
             return Ok(());
         };
-        if self.gap.is_none() {
+        if self.missing.is_none() {
             let infoset =
                 tree.identify(Some(advice.player), advice.infoset.as_deref().unwrap_or(""))?;
             let analysis = self.analyse(tree)?;
@@ -119,7 +122,7 @@ impl Strategy {
         let mut poker = PokerAdvice::new(rules, &situation, hand);
         // A compiled tree gives exact values in 64 bits, which spares the walk below.
         if hand.is_some() && self.keyed().is_some() {
-            let tree = self.subject.small_tree()?;
+            let tree = self.game.small_tree()?;
             if tree.is_some() || self.heads_up().is_none() {
                 self.add_values_by_key(&mut advice, tree, effort)?;
                 effort = Effort::Skip;
@@ -132,11 +135,11 @@ impl Strategy {
                     study.fill(&mut advice, &mut poker, effort)?;
                 }
                 // A file of one subtree does not say how play comes there.
-                Err(_) if hand.is_some() && self.gap.is_some() => {}
+                Err(_) if hand.is_some() && self.missing.is_some() => {}
                 Err(error) => return Err(error),
             },
             (None, Some(_)) => {}
-            (None, None) => return Err(needs_heads_up("a range's frequencies; add --hand")),
+            (None, None) => return Err(needs_heads_up("a range's frequencies; add ‹hand›")),
         }
         Ok(Advice { poker: Some(poker), ..advice })
     }

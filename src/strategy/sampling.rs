@@ -52,27 +52,37 @@ pub(super) fn means(
     let mut origin = vec![0.0; width];
     sample(0, &mut origin)?;
     let batch = |batch: u64| {
-        let (mut sums, mut numbers) = (vec![[0.0; 2]; width], vec![0.0; width]);
+        let (mut moments, mut numbers) = (vec![Moments::default(); width], vec![0.0; width]);
         for index in batch * BATCH..count.min((batch + 1) * BATCH) {
             sample(index, &mut numbers)?;
             let shifted = numbers.iter().zip(&origin).map(|(number, origin)| number - origin);
-            add(&mut sums, shifted.map(|number| [number, number * number]));
+            add(&mut moments, shifted.map(|number| Moments { sum: number, norm: number }));
         }
-        Ok(sums)
+        Ok(moments)
     };
-    let (mut sums, batches) = (vec![[0.0; 2]; width], count.div_ceil(BATCH));
+    let (mut moments, batches) = (vec![Moments::default(); width], count.div_ceil(BATCH));
     for first in (0..batches).step_by(WAVE as usize) {
         let wave = (first..batches.min(first + WAVE)).into_par_iter().map(batch);
-        wave.collect::<Result<Vec<_>>>()?.into_iter().for_each(|part| add(&mut sums, part));
+        wave.collect::<Result<Vec<_>>>()?.into_iter().for_each(|part| add(&mut moments, part));
     }
     let count = count as f64;
-    let mean = |([sum, squares], origin): ([f64; 2], f64)| {
-        let variance = (squares - sum * sum / count).max(0.0) / (count - 1.0);
-        Mean { value: origin + sum / count, error: NORMAL_95 * (variance / count).sqrt() }
+    let mean = |(Moments { sum, norm }, origin): (Moments, f64)| {
+        let ratio = if norm > 0.0 { sum / norm } else { 0.0 };
+        let deviation = norm * ((1.0 - ratio * ratio / count).max(0.0) / (count - 1.0)).sqrt();
+        Mean { value: origin + sum / count, error: NORMAL_95 * deviation / count.sqrt() }
     };
-    Ok(sums.into_iter().zip(origin).map(mean).collect())
+    Ok(moments.into_iter().zip(origin).map(mean).collect())
 }
 
-fn add(sums: &mut [[f64; 2]], parts: impl IntoIterator<Item = [f64; 2]>) {
-    sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum = [sum[0] + part[0], sum[1] + part[1]]);
+#[derive(Clone, Copy, Default)]
+struct Moments {
+    sum: f64,
+    /// The root of the sum of squares. The squares themselves may overflow or vanish.
+    norm: f64,
+}
+
+fn add(totals: &mut [Moments], parts: impl IntoIterator<Item = Moments>) {
+    for (total, part) in totals.iter_mut().zip(parts) {
+        *total = Moments { sum: total.sum + part.sum, norm: libm::hypot(total.norm, part.norm) };
+    }
 }

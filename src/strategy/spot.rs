@@ -1,10 +1,10 @@
 //! A place in a game, as a user names it.
 
-use super::subject::Subject;
 use crate::game::poker::betting::Betting;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::{Dealt, Situation, split_key};
+use crate::train::LoadedGame;
 use crate::{Error, Result};
 
 /// A place in a game. The default is its start.
@@ -71,7 +71,7 @@ impl Spot {
     pub(super) fn check_as_subtree(&self) -> Result<()> {
         if self.player.is_some() && self.infoset.is_none() {
             return Err(Error::Invalid(
-                "--player says whose set --infoset names, and selects nothing; leave it out".into(),
+                "‹player› says whose set ‹infoset› names, and selects nothing; leave it out".into(),
             ));
         }
         Ok(())
@@ -83,15 +83,19 @@ impl Spot {
         Ok((rules.read_decision(history)?.0, rules.read_board(board)?))
     }
 
-    /// The player, if named, and the key, for a game whose keys are not poker's.
-    pub(super) fn key(&self, subject: &Subject) -> Result<Option<(Option<usize>, &str)>> {
+    pub(super) fn player(&self) -> Option<usize> {
+        self.player
+    }
+
+    /// The key, if one is named, for a game whose keys are not poker's.
+    pub(super) fn key(&self, game: &LoadedGame) -> Result<Option<&str>> {
         if !self.history.is_empty() || !self.board.is_empty() || self.hand.is_some() {
             return Err(Error::Unsupported(format!(
                 "{} has no poker histories, boards or hands; name an information set with \
-                 --infoset, as `export` lists them",
-                subject.title()
+                 ‹infoset›, as `export` lists them",
+                game.title()
             )));
         }
-        Ok(self.infoset.as_deref().map(|key| (self.player, key)))
+        Ok(self.infoset.as_deref())
     }
 }

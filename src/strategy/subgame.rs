@@ -9,6 +9,16 @@ use crate::game::poker::rules::Ranking;
 use crate::game::poker::situation::Situation;
 use crate::{Error, Result};
 
+/// A subgame that a strategy's play leads to.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Subgame {
+    /// The game to train.
+    pub game: Definition,
+    /// Set where the strategy almost never plays the line, so that its ranges there are untrained.
+    pub warning: Option<String>,
+}
+
 impl Strategy {
     /// The `holdem` subgame from the start of the street that `spot` is on, with the pot and the two
     /// ranges that this strategy brings there. Its solution inherits this strategy's errors.
@@ -22,11 +32,11 @@ impl Strategy {
     /// # Ok::<(), counterfold::Error>(())
     /// ```
     pub fn subgame(&self, spot: &Spot) -> Result<Definition> {
-        self.subgame_with_warning(spot).map(|(game, _)| game)
+        self.subgame_with_warning(spot).map(|subgame| subgame.game)
     }
 
-    /// Also warns if the strategy almost never plays the line.
-    pub(crate) fn subgame_with_warning(&self, spot: &Spot) -> Result<(Definition, Option<String>)> {
+    /// The same, with a warning if the strategy almost never plays the line.
+    pub fn subgame_with_warning(&self, spot: &Spot) -> Result<Subgame> {
         let heads_up =
             self.heads_up().ok_or_else(|| needs_heads_up("ranges to bring to a subgame"))?;
         let rules = heads_up.rules;
@@ -41,8 +51,8 @@ impl Strategy {
         let (index, cards) = (betting.round(), rules.public_cards(&dealt).len());
         if !(3..=5).contains(&cards) {
             return Err(Error::Invalid(
-                "a subgame starts on a flop, turn or river; give a --history that reaches one, such \
-                 as rc/, and its --board"
+                "a subgame starts on a flop, turn or river; give a ‹history› that reaches one, such \
+                 as rc/, and its ‹board›"
                     .into(),
             ));
         }
@@ -75,6 +85,6 @@ impl Strategy {
         if rules.board_size(rules.rounds.len() - 1) == 5 {
             game = game.with_param("cap", round.cap);
         }
-        Ok((game, rarity("play", reach)))
+        Ok(Subgame { game, warning: rarity("play", reach) })
     }
 }

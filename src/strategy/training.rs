@@ -1,74 +1,79 @@
-//! The strategy in a checkpoint of each engine.
+//! The average strategy of a run, in memory or in a checkpoint.
 
 use std::sync::Arc;
 
-use super::body::{Body, Compiled};
-use super::subject::Subject;
-use crate::cfr::Solver;
-use crate::checkpoint::{Checkpoint, EngineKind};
-use crate::poker::{ChunkSource, Locks, Saved};
-use crate::train::bucketed_policy;
+use super::Strategy;
+use crate::checkpoint::{Checkpoint, History};
+use crate::poker::Locks;
+use crate::train::{Average, LoadedGame, Run, Setup};
 use crate::tree::TreeLocks;
 use crate::{Evaluation, Result};
 
 /// The run that made a strategy.
 pub(super) struct Training {
-    pub checkpoint: Arc<Checkpoint>,
+    pub setup: Setup<'static>,
+    pub iterations: u64,
+    pub history: History,
+    /// The file, if the strategy was read from one.
+    pub checkpoint: Option<Arc<Checkpoint>>,
     pub tree_locks: TreeLocks,
     pub poker_locks: Option<Arc<dyn Locks + Send>>,
-    /// Its exact score, where loading gave that for nothing.
+    /// Its exact score, where taking the average gave that for little.
     pub evaluation: Option<Evaluation>,
 }
 
-impl Training {
-    /// Takes the average strategy of `checkpoint`, whose game is `subject`.
-    pub(super) fn load(checkpoint: Arc<Checkpoint>, subject: &Subject) -> Result<(Self, Body)> {
-        let mut training =
-            Self { checkpoint, tree_locks: TreeLocks::new(), poker_locks: None, evaluation: None };
-        let body = match training.checkpoint.header.engine {
-            EngineKind::Poker => training.poker(subject)?,
-            EngineKind::Abstraction => {
-                Body::Policy(Box::new(bucketed_policy(&training.checkpoint, &subject.limits)?))
-            }
-            EngineKind::General => training.general(subject)?,
-            EngineKind::Sampling => training.sampled(subject)?,
+impl Run<'static> {
+    /// A copy of the average strategy so far, which further training leaves alone. It is refused if
+    /// it would not fit in memory beside the run.
+    ///
+    /// ```
+    /// # use counterfold::{Definition, strategy::{Effort, Spot}, train::{Limits, Plan, Run, Settings}};
+    /// let mut run = Run::new(&Definition::new("kuhn")?, &Settings::default(), &Limits::default())?;
+    /// run.train(&Plan::iterations(1000), None, &mut ())?;
+    /// let advice = run.strategy()?.query(&Spot::infoset("2b"), Effort::Skip)?;
+    /// assert!(advice.probabilities[1] > 0.999, "the top card calls");
+    /// # Ok::<(), counterfold::Error>(())
+    /// ```
+    pub fn strategy(&mut self) -> Result<Strategy> {
+        let average = self.trainer.engine.average(&self.setup)?;
+        let (setup, history) = (self.setup.clone(), self.header.history.clone());
+        Ok(Strategy::trained(setup, average, self.iterations(), history, None))
+    }
+}
+
+impl Strategy {
+    /// The average strategy in `checkpoint`, whose game is `game`.
+    pub(super) fn saved(game: Arc<LoadedGame<'static>>, checkpoint: Checkpoint) -> Result<Self> {
+        let (setup, checkpoint) = (Setup::saved(game, &checkpoint)?, Arc::new(checkpoint));
+        let (average, history) = (setup.open(&checkpoint)?, checkpoint.header.history.clone());
+        Ok(Self::trained(setup, average, checkpoint.iterations(), history, Some(checkpoint)))
+    }
+
+    fn trained(
+        setup: Setup<'static>,
+        average: Average,
+        iterations: u64,
+        history: History,
+        checkpoint: Option<Arc<Checkpoint>>,
+    ) -> Self {
+        let Average { tables, tree_locks, poker_locks, evaluation, bytes } = average;
+        let game = Arc::clone(&setup.game);
+        let training = Training {
+            setup,
+            iterations,
+            history,
+            checkpoint,
+            tree_locks,
+            poker_locks,
+            evaluation,
         };
-        Ok((training, body))
-    }
-
-    fn poker(&mut self, subject: &Subject) -> Result<Body> {
-        let (checkpoint, settings) =
-            (Arc::clone(&self.checkpoint), &self.checkpoint.header.settings);
-        let misfit = || checkpoint.error("its engine does not go with its game and settings");
-        let rules = subject.vector_rules().ok_or_else(misfit)?;
-        self.poker_locks = settings.poker_locks(rules, subject.memory)?;
-        checkpoint.read_within(subject.memory);
-        let read = Box::new(move |index| checkpoint.chunk(index));
-        let locks = self.poker_locks.clone();
-        let saved = Saved::new(rules, &settings.poker_options(), locks, read)?;
-        Ok(Body::Policy(Box::new(saved.within(subject.memory))))
-    }
-
-    fn general(&mut self, subject: &Subject) -> Result<Body> {
-        let (settings, tree) = (&self.checkpoint.header.settings, subject.tree()?);
-        let locks = settings.locks_by_key(subject.rules.as_ref(), Some(tree), subject.memory)?;
-        let mut solver = Solver::new(Arc::clone(tree), settings.algorithm)?.with_locks(&locks)?;
-        self.checkpoint.restore(&mut solver)?;
-        self.tree_locks = locks.resolve(tree)?;
-        self.evaluation = Some(solver.evaluation());
-        Ok(Body::Keyed(Box::new(Compiled {
-            tree: Arc::clone(tree),
-            profile: solver.average_profile(),
-        })))
-    }
-
-    fn sampled(&mut self, subject: &Subject) -> Result<Body> {
-        let restored =
-            subject.game.restore(&self.checkpoint, subject.rules.as_ref(), subject.memory)?;
-        if let Some(tree) = &restored.tree {
-            self.tree_locks = restored.locks.resolve(tree)?;
+        Self {
+            name: "the trained strategy".into(),
+            game,
+            storage: tables.into(),
+            storage_bytes: bytes,
+            missing: None,
+            training: Some(training),
         }
-        subject.adopt(restored.tree);
-        Ok(Body::Keyed(restored.average))
     }
 }

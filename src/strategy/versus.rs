@@ -1,5 +1,7 @@
 //! One strategy against another.
 
+use serde::Serialize;
+
 use super::poker::{HeadsUp, work};
 use super::sampling::{Generator, draw, generator, means};
 use super::{Strategy, profile_of};
@@ -24,10 +26,13 @@ pub struct Sampling {
     pub seed: u64,
 }
 
-/// The result of a match, for the first strategy and in the game's payoff units.
-#[derive(Clone, Debug, PartialEq)]
+/// The result of a match, for the first strategy and in the game's payoff units. It serialises to
+/// the JSON of the `match` command.
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Matchup {
+    /// The game's name with its parameters, unless it is written in your own code.
+    pub game: Option<String>,
     /// Its expected payoff, averaged over the seats.
     pub value: f64,
     /// Half the width of the 95% interval of `value`; 0 when it is exact.
@@ -49,7 +54,7 @@ impl Strategy {
     /// # Ok::<(), counterfold::Error>(())
     /// ```
     pub fn versus(&self, other: &Self, sampling: &Sampling) -> Result<Matchup> {
-        if !self.subject.is_same_game(&other.subject) {
+        if !self.game.is_same_game(&other.game) {
             let ([a, b], [first, second]) =
                 ([&self.name, &other.name], [self, other].map(Self::title));
             return Err(Error::Invalid(format!(
@@ -60,15 +65,15 @@ impl Strategy {
         let exact = if sampling.deals.is_none() { self.exact_seats(other)? } else { None };
         if let Some(seats) = exact {
             let value = seats.iter().sum::<f64>() / seats.len() as f64;
-            return Ok(Matchup { value, error: 0.0, seats, deals: None });
+            return Ok(Matchup { game: self.game_text(), value, error: 0.0, seats, deals: None });
         }
         self.duplicate(other, sampling.deals.unwrap_or(DEFAULT_DEALS), sampling.seed)
     }
 
     fn exact_seats(&self, other: &Self) -> Result<Option<Vec<f64>>> {
         if self.keyed().is_some() && other.keyed().is_some() {
-            let known = other.subject.known_tree().map(Ok);
-            if let Some(tree) = known.or_else(|| self.subject.small_tree().transpose()) {
+            let known = other.game.known_tree().map(Ok);
+            if let Some(tree) = known.or_else(|| self.game.small_tree().transpose()) {
                 return self.on_tree(other, tree?).map(Some);
             }
         }
@@ -101,7 +106,7 @@ impl Strategy {
                 "a match needs at least {MIN_DEALS} deals, not {deals}"
             )));
         }
-        let players = self.subject.game.seats();
+        let players = self.game.erased.players();
         let means = means(deals, players + 1, |deal, payoffs| {
             let (deck, mut dice) = (generator(seed, 2 * deal), generator(seed, 2 * deal + 1));
             for (seat, payoff) in payoffs[..players].iter_mut().enumerate() {
@@ -112,6 +117,7 @@ impl Strategy {
         })?;
         let seats = means[..players].iter().map(|mean| mean.value).collect();
         Ok(Matchup {
+            game: self.game_text(),
             value: means[players].value,
             error: means[players].error,
             seats,
@@ -126,11 +132,11 @@ impl Strategy {
         mut deck: Generator,
         dice: &mut Generator,
     ) -> Result<f64> {
-        let mut play = self.subject.game.start()?;
+        let mut play = self.game.erased.start()?;
         loop {
             let chosen = match play.turn() {
                 Turn::Terminal => return Ok(play.node().payoffs[seat]),
-                Turn::Chance => play.deal(&mut deck),
+                Turn::Chance => draw(&mut deck, &play.node().probabilities),
                 Turn::Player(player) => {
                     let strategy = if player == seat { self } else { other };
                     let (key, actions) = (&play.node().key, play.action_names());

@@ -7,7 +7,7 @@ use hashbrown::hash_table::Entry;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::heading::Heading;
-use super::item::{Item, Menus, read_player, read_probability};
+use super::item::{ActionLists, Item, read_player, read_probability};
 use crate::format::escape::plain;
 use crate::format::sheet::{Row, Sheet, cell_label};
 use crate::words::unknown;
@@ -202,10 +202,10 @@ impl Groups {
     }
 
     fn finish(mut self) -> Vec<Item> {
-        let mut menus = Menus::default();
+        let mut action_lists = ActionLists::default();
         for (item, named) in self.items.iter_mut().zip(self.named) {
             let labels: Vec<_> = named.iter().map(|&i| self.labels[i as usize].clone()).collect();
-            item.labels = Some(menus.share(&labels));
+            item.labels = Some(action_lists.share(&labels));
         }
         self.items
     }

@@ -16,14 +16,14 @@ pub(crate) const MEMORY_PER_BYTE: u64 = 6;
 pub(super) const MISSING_NAMED: usize = 5;
 
 /// A file's items, not yet checked against a game.
-pub(crate) struct Listing<'a> {
-    pub file: &'a str,
+pub(crate) struct StrategyFile<'a> {
+    pub name: &'a str,
     text: &'a str,
     pub heading: Heading,
     items: Vec<Item>,
 }
 
-impl<'a> Listing<'a> {
+impl<'a> StrategyFile<'a> {
     /// Reads JSON or CSV, whichever `text` is. Messages call it `file`.
     pub(crate) fn parse(file: &'a str, text: &'a str) -> Result<Self> {
         let is_json = text.trim_start().starts_with(['{', '['])
@@ -33,7 +33,7 @@ impl<'a> Listing<'a> {
         if items.is_empty() && !heading.unlisted_are_uniform {
             return Err(Error::Invalid(format!("{file} lists no information sets")));
         }
-        Ok(Self { file, text, heading, items })
+        Ok(Self { name: file, text, heading, items })
     }
 
     /// Calls `visit` on each item, and places its error in the file.
@@ -42,15 +42,15 @@ impl<'a> Listing<'a> {
             visit(item).map_err(|error| {
                 let message = format!("at `{:.80}`: {error}", item.key);
                 match error {
-                    Error::TooLarge(_) => Error::TooLarge(format!("{}: {error}", self.file)),
-                    _ => syntax_error(self.file, self.text, item.offset, plain(&message)),
+                    Error::TooLarge(_) => Error::TooLarge(format!("{}: {error}", self.name)),
+                    _ => syntax_error(self.name, self.text, item.offset, plain(&message)),
                 }
             })
         })
     }
 
     /// The message for a strategy that lacks the information sets in `missing`, if it lacks any.
-    pub(super) fn gap(
+    pub(super) fn missing(
         &self,
         missing: impl IntoIterator<Item = (usize, impl Display)>,
     ) -> Option<String> {
@@ -62,8 +62,8 @@ impl<'a> Listing<'a> {
         }
         (!named.is_empty() && !self.heading.unlisted_are_uniform).then(|| {
             plain(&format!(
-                "{} is missing information sets: {}; add them, or use the file with --lock",
-                self.file,
+                "{} is missing information sets: {}; add them, or use the file with ‹lock›",
+                self.name,
                 named.join(", ")
             ))
         })

@@ -128,9 +128,9 @@ pub(super) fn read_player(text: &str) -> Result<usize> {
 
 /// Keeps one copy of each list of labels.
 #[derive(Default)]
-pub(super) struct Menus(FxHashSet<Labels>);
+pub(super) struct ActionLists(FxHashSet<Labels>);
 
-impl Menus {
+impl ActionLists {
     pub(super) fn share(&mut self, labels: &[String]) -> Labels {
         if !self.0.contains(labels) {
             self.0.insert(labels.into());

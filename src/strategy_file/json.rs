@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::heading::Heading;
-use super::item::{Item, Menus, read_player, read_probability};
+use super::item::{ActionLists, Item, read_player, read_probability};
 use crate::format::escape::plain;
 use crate::format::text::syntax_error;
 use crate::{Error, Result};
@@ -16,7 +16,7 @@ const HEADING_KEYS: [&str; 5] = ["game", "params", "source", "source_format", "u
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with player, infoset, actions and probabilities")]
-struct Listed {
+struct JsonItem {
     player: Option<Value>,
     infoset: Value,
     actions: Option<Vec<Value>>,
@@ -37,18 +37,18 @@ pub(super) fn read(file: &str, text: &str) -> Result<(Heading, Vec<Item>)> {
         let problem = "there is no `strategy`, the list of information sets";
         list = keys.get("strategy").ok_or_else(|| source.error(text, 0, problem))?.get();
     }
-    let mut menus = Menus::default();
+    let mut action_lists = ActionLists::default();
     let item = |raw: &RawValue| {
-        let listed: Listed = source.parse(raw.get())?;
-        let item = listed.item(source.offset(raw.get()), &mut menus);
+        let listed: JsonItem = source.parse(raw.get())?;
+        let item = listed.item(source.offset(raw.get()), &mut action_lists);
         item.map_err(|error| source.error(raw.get(), 0, error))
     };
     let items = source.parse::<Vec<&RawValue>>(list)?.into_iter().map(item);
     Ok((heading, items.collect::<Result<_>>()?))
 }
 
-impl Listed {
-    fn item(self, offset: usize, menus: &mut Menus) -> Result<Item> {
+impl JsonItem {
+    fn item(self, offset: usize, action_lists: &mut ActionLists) -> Result<Item> {
         let probability =
             |value: Value| value.as_f64().map_or_else(|| read_probability(&word(value)), Ok);
         let key = word(self.infoset);
@@ -66,7 +66,7 @@ impl Listed {
         Ok(Item {
             player: self.player.map(|player| read_player(&word(player))).transpose()?,
             key: key.into(),
-            labels: labels.map(|labels| menus.share(&labels)),
+            labels: labels.map(|labels| action_lists.share(&labels)),
             probabilities,
             offset,
         })

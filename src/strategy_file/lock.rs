@@ -4,13 +4,17 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::file::Listing;
-use super::sets::Sets;
-use super::table::PokerTable;
-use crate::format::text::read_text;
+use super::file::{MEMORY_PER_BYTE, StrategyFile};
+use super::keyed_table::KeyedTable;
+use super::poker_table::PokerTable;
+use crate::format::text::read_text_within;
 use crate::game::poker::rules::Rules;
+use crate::system::memory;
 use crate::tree::{Locks, Tree};
 use crate::{Error, Result, poker};
+
+/// A checkpoint's header must hold a lock's text.
+const MAX_BYTES: u64 = 256 << 20;
 
 /// Fixes the strategy at some information sets. Training solves the rest, and best responses
 /// respect it.
@@ -38,7 +42,18 @@ pub struct Lock {
 impl Lock {
     /// Reads a file. Its items are checked against the game when training starts.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        Self::read_as(path.as_ref(), None)
+        Self::read_as(path, None, None)
+    }
+
+    /// Reads a file in a named text `encoding`, unless that would take more than `memory` bytes.
+    pub fn read_as(
+        path: impl AsRef<Path>,
+        encoding: Option<&str>,
+        memory: Option<u64>,
+    ) -> Result<Self> {
+        let most = (memory::limit(memory) / MEMORY_PER_BYTE).min(MAX_BYTES);
+        let text = read_text_within(path.as_ref(), encoding, most)?;
+        Self::checked(&path.as_ref().display().to_string(), &text)
     }
 
     /// Takes the contents of such a file.
@@ -46,12 +61,8 @@ impl Lock {
         Self::checked("lock", text)
     }
 
-    pub(crate) fn read_as(path: &Path, encoding: Option<&str>) -> Result<Self> {
-        Self::checked(&path.display().to_string(), &read_text(path, encoding)?)
-    }
-
     fn checked(name: &str, text: &str) -> Result<Self> {
-        Listing::parse(name, text)?;
+        StrategyFile::parse(name, text)?;
         Ok(Self { name: name.into(), text: text.into() })
     }
 
@@ -64,20 +75,25 @@ impl Lock {
     ) -> Result<Locks> {
         if rules.is_none() && tree.is_none() {
             return Err(Error::TooLarge(format!(
-                "the game is too large to check {} against; raise --memory, or leave out --lock",
+                "the game is too large to check {} against; raise ‹memory›, or leave out ‹lock›",
                 self.name
             )));
         }
-        Sets::read(&Listing::parse(&self.name, &self.text)?, rules, tree, memory)?.into_locks()
+        KeyedTable::read(&StrategyFile::parse(&self.name, &self.text)?, rules, tree, memory)?
+            .into_locks()
     }
 
-    /// The locks of the vector engine.
+    /// The locks of the poker engine.
     pub(crate) fn for_poker(
         &self,
         rules: &Rules,
         memory: u64,
     ) -> Result<Arc<dyn poker::Locks + Send>> {
-        Ok(Arc::new(PokerTable::read(&Listing::parse(&self.name, &self.text)?, rules, memory)?))
+        Ok(Arc::new(PokerTable::read(
+            &StrategyFile::parse(&self.name, &self.text)?,
+            rules,
+            memory,
+        )?))
     }
 }
 

@@ -2,19 +2,19 @@
 //!
 //! `docs/strategy-files.md` describes the formats.
 
-mod clause;
 mod csv;
 mod file;
 mod heading;
 mod item;
 mod json;
+mod keyed_table;
 mod lock;
-mod sets;
-mod table;
+mod poker_rule;
+mod poker_table;
 
-pub(crate) use file::{Listing, MEMORY_PER_BYTE};
+pub(crate) use file::{MEMORY_PER_BYTE, StrategyFile};
 pub(crate) use heading::Heading;
 pub(crate) use item::poker_word;
+pub(crate) use keyed_table::KeyedTable;
 pub use lock::Lock;
-pub(crate) use sets::Sets;
-pub(crate) use table::{PokerTable, UNLISTED, widen};
+pub(crate) use poker_table::{PokerTable, UNLISTED, widen};

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::checkpoint::EngineKind;
+use crate::Device;
 use crate::system::memory;
-use crate::{Device, Error, Result};
 
 /// What a run may take of the machine. No result depends on it. Threads are those of the current
 /// rayon pool.
@@ -31,21 +30,5 @@ pub struct Limits {
 impl Limits {
     pub(crate) fn memory_bytes(&self) -> u64 {
         memory::limit(self.memory)
-    }
-
-    /// Refuses a scratch folder or a GPU for an engine of this `kind`, which has no use for them.
-    pub(super) fn refuse_unused(&self, kind: EngineKind) -> Result<()> {
-        if kind == EngineKind::Poker {
-            return Ok(());
-        }
-        self.device.refuse(&format!("the {} engine, which this run uses", kind.name()))?;
-        if self.scratch.is_none() {
-            return Ok(());
-        }
-        Err(Error::Invalid(format!(
-            "only the poker engine keeps tables on disk, and this run uses the {} engine; leave \
-             out --scratch",
-            kind.name()
-        )))
     }
 }

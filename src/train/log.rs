@@ -10,12 +10,13 @@ use crate::system::files::{OutputFile, Target, WritePolicy};
 use crate::system::mpi::on_first_rank;
 use crate::{Error, Result};
 
-const HEADING: &str = "iteration,seconds,nodes_touched,exploitability\n";
+const HEADING: &str = "iteration,seconds,nodes_touched,exploitability";
 
 /// No row of a log is as long as this.
 const MAX_ROW_BYTES: u64 = 256;
 
-/// A CSV file with one row for each measurement, written at once so that it can be watched.
+/// A CSV file with one row for each measurement, written at once so that it can be watched. Under a
+/// lock it has one more column, `locked`, which holds 1.
 ///
 /// ```
 /// # use counterfold::{Definition, files::WritePolicy, train::*};
@@ -31,6 +32,7 @@ const MAX_ROW_BYTES: u64 = 256;
 pub struct ConvergenceLog {
     /// `None` on the ranks of a cluster after the first, which writes for them all.
     file: Option<OutputFile>,
+    row_end: &'static str,
 }
 
 impl ConvergenceLog {
@@ -42,7 +44,8 @@ impl ConvergenceLog {
     /// Starts a log for `run`, or continues the one that it wrote earlier. Rows from after the run's
     /// last save, which a kill leaves, are dropped. Any other file is subject to `policy`.
     pub fn open(path: impl AsRef<Path>, policy: &WritePolicy, run: &Run) -> Result<Self> {
-        on_first_rank(|| Self::start(path.as_ref(), policy, run)).map(|file| Self { file })
+        on_first_rank(|| Self::start(path.as_ref(), policy, run))
+            .map(|file| Self { file, row_end: row_end(run) })
     }
 
     fn start(path: &Path, policy: &WritePolicy, run: &Run) -> Result<OutputFile> {
@@ -51,7 +54,8 @@ impl ConvergenceLog {
         let earlier = is_resumed.then(|| own_rows(&target.resolved, run)).flatten();
         let force = policy.force || earlier.is_some();
         let mut file = WritePolicy { force, ..policy.clone() }.open(target)?;
-        file.append(HEADING.as_bytes())?;
+        let locked = if run.settings().lock.is_some() { ",locked" } else { "" };
+        file.append(format!("{HEADING}{locked}\n").as_bytes())?;
         file.append(earlier.unwrap_or_default().as_bytes())?;
         file.publish().map(|()| file)
     }
@@ -59,7 +63,7 @@ impl ConvergenceLog {
     /// Adds a row.
     pub fn write(&mut self, point: &Point) -> Result<()> {
         let (nodes, exploitability) = (point.nodes_touched, point.evaluation.exploitability());
-        let row = format!("{}{nodes},{exploitability:e}\n", stamp(point));
+        let row = format!("{}{nodes},{exploitability:e}{}", stamp(point), self.row_end);
         self.file.as_mut().map_or(Ok(()), |file| file.append(row.as_bytes()))
     }
 }
@@ -75,6 +79,10 @@ fn target(path: &Path, policy: &WritePolicy) -> Result<Target> {
     Ok(target)
 }
 
+fn row_end(run: &Run) -> &'static str {
+    if run.settings().lock.is_some() { ",1\n" } else { "\n" }
+}
+
 /// The start of a row. No other run has the same time, to the nanosecond, at the same iteration.
 fn stamp(point: &Point) -> String {
     format!("{},{:.9},", point.iteration, point.seconds)
@@ -88,7 +96,7 @@ fn own_rows(path: &Path, run: &Run) -> Option<String> {
         let mut line = String::new();
         (&mut file).take(MAX_ROW_BYTES).read_line(&mut line).ok().map(|_| line)
     };
-    next_line().filter(|line| line == HEADING)?;
+    next_line().filter(|line| matches!(line.strip_prefix(HEADING), Some("\n" | ",locked\n")))?;
     let (mut kept, mut has_rows, mut is_recognised) = (String::new(), false, false);
     loop {
         let row = next_line()?;
@@ -98,13 +106,17 @@ fn own_rows(path: &Path, run: &Run) -> Option<String> {
             return (is_recognised || !has_rows).then_some(kept);
         }
         has_rows = true;
-        let iteration: u64 = row.split(',').next()?.parse().ok()?;
+        let cells: Vec<_> = row.trim_end().split(',').collect();
+        let [iteration, seconds, nodes, exploitability] = *cells.first_chunk()?;
+        let iteration: u64 = iteration.parse().ok()?;
         if let Ok(index) = run.history().binary_search_by_key(&iteration, |point| point.iteration) {
             row.starts_with(&stamp(&run.history()[index])).then_some(())?;
             is_recognised = true;
         }
         if iteration <= run.iterations() {
-            kept += &row;
+            // The first release wrote table entries here, and nothing of a lock.
+            let nodes = run.trainer.nodes_after(iteration).or(nodes.parse().ok())?;
+            kept += &format!("{iteration},{seconds},{nodes},{exploitability}{}", row_end(run));
         }
     }
 }

@@ -15,29 +15,38 @@
 //! # Ok::<(), counterfold::Error>(())
 //! ```
 
-mod bucketed;
+mod engines;
+mod erased_game;
+mod info;
+pub(crate) mod json;
 mod limits;
+mod loaded_game;
 mod log;
 mod observer;
 mod placement;
 mod plan;
+mod poker_nodes;
 mod run;
 mod schedule;
+mod score;
 mod size;
-mod solver;
 mod trace;
 mod training_loop;
 
-pub(crate) use bucketed::bucketed_policy;
+pub(crate) use engines::{Average, AverageTables, Setup, Start, Trainer};
+pub(crate) use erased_game::Playthrough;
+pub use info::{Info, SavedRun};
 pub use limits::Limits;
+pub(crate) use loaded_game::LoadedGame;
 pub use log::ConvergenceLog;
 pub use observer::{Activity, Observer, Outcome, Progress, Stopped};
 pub use plan::{Plan, Target};
 pub use run::Run;
-pub(crate) use size::Size;
-pub(crate) use solver::Facts;
-pub(crate) use trace::{Step, Tracer};
+pub use score::Score;
+pub use size::Size;
+pub use trace::{Trace, TracedInfoset, TracedIteration};
 
+pub use crate::catalog::Stakes;
 pub use crate::checkpoint::settings::Settings;
 pub use crate::checkpoint::{Destination, Digest, Point};
 pub use crate::strategy_file::Lock;

@@ -2,6 +2,11 @@
 
 use std::time::Duration;
 
+use serde::Serialize;
+
+use super::json::{as_seconds, as_text};
+use super::score::Score;
+use crate::cfr::Algorithm;
 use crate::checkpoint::{Digest, Point};
 use crate::{Error, Evaluation};
 
@@ -33,7 +38,8 @@ pub trait Observer {
     /// Called when a save on the way fails. Training goes on, and the next save tries again.
     fn save_failed(&mut self, _error: &Error) {}
 
-    /// Asked between iterations. Once this is true the run saves and stops.
+    /// Asked between iterations, and within a long one of MCCFR. Once this is true the run saves and
+    /// stops.
     fn interrupted(&self) -> bool {
         false
     }
@@ -53,6 +59,8 @@ pub struct Progress {
     pub iterations_per_second: f64,
     /// The latest measurement, in payoff units.
     pub exploitability: Option<f64>,
+    /// Whether that is the exploitability of a locked game.
+    pub locked: bool,
     /// The time since training began.
     pub elapsed: Duration,
     /// An estimate of the time until the first rule is met.
@@ -72,7 +80,8 @@ pub enum Activity {
 }
 
 /// Why a run stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Stopped {
     /// It reached the target exploitability.
@@ -85,21 +94,38 @@ pub enum Stopped {
     Interrupted,
 }
 
-/// How a stretch of training ended.
-#[derive(Clone, Debug, PartialEq)]
+/// How one call of [`Run::train`](super::Run::train) ended. It serialises to the JSON of the `train`
+/// command.
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// Why it stopped.
-    pub stopped: Stopped,
+    /// The game's name with its parameters, unless it is written in your own code.
+    pub game: Option<String>,
+    /// The rule that the run follows.
+    #[serde(serialize_with = "as_text")]
+    pub algorithm: Algorithm,
     /// Iterations done, earlier runs included.
     pub iterations: u64,
-    /// The time spent in this stretch's iterations.
+    /// Why it stopped.
+    pub stopped: Stopped,
+    /// The exploitability at which it was to stop, in payoff units.
+    pub target: Option<f64>,
+    /// The time spent in this call's iterations.
+    #[serde(rename = "train_seconds", serialize_with = "as_seconds")]
     pub train_time: Duration,
     /// The time spent in its best responses.
+    #[serde(rename = "evaluate_seconds", serialize_with = "as_seconds")]
     pub evaluate_time: Duration,
+    /// The file that was saved.
+    pub checkpoint: Option<String>,
+    /// A hash of the final tables.
+    #[serde(serialize_with = "as_text")]
+    pub digest: Digest,
     /// The score of the final average strategy. It is `None` for a game too large for a best
     /// response, and when a large game is interrupted.
+    #[serde(skip)]
     pub evaluation: Option<Evaluation>,
-    /// A hash of the final tables.
-    pub digest: Digest,
+    /// The same, with its units and what a lock hides.
+    #[serde(flatten)]
+    pub score: Score,
 }

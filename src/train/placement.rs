@@ -3,26 +3,25 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::limits::Limits;
+use super::engines::Setup;
 use crate::checkpoint::Checkpoint;
-use crate::checkpoint::settings::Settings;
 use crate::poker::{self, ChunkSource, Estimate, Placement, Precision};
 use crate::system::memory::{format_argument, format_size};
-use crate::system::mpi;
 use crate::{Error, Result};
 
 /// A game that is about to be given its tables.
-pub(super) struct Siting<'a> {
-    pub settings: &'a Settings,
+pub(super) struct PlacementRequest<'a> {
+    pub setup: &'a Setup<'a>,
     pub estimate: &'a Estimate,
-    pub limits: &'a Limits,
+    /// The processes that share the tables.
+    pub ranks: usize,
 }
 
-impl Siting<'_> {
+impl PlacementRequest<'_> {
     /// For tables that will be trained.
     pub(super) fn to_train(&self) -> Result<Placement> {
-        let (estimate, memory) = (self.estimate, self.limits.memory_bytes());
-        let scratch = self.limits.scratch.as_deref();
+        let (estimate, memory) = (self.estimate, self.setup.game.memory);
+        let scratch = self.setup.game.limits.scratch.as_deref();
         scratch.map(poker::prepare_folder).transpose()?;
         if estimate.memory_bytes <= memory.into() {
             return Ok(Placement::Memory);
@@ -33,7 +32,7 @@ impl Siting<'_> {
 
     /// For the tables of a checkpoint that will only be scored.
     pub(super) fn to_score(&self, checkpoint: &Arc<Checkpoint>) -> Result<Placement> {
-        let (estimate, memory) = (self.estimate, self.limits.memory_bytes());
+        let (estimate, memory) = (self.estimate, self.setup.game.memory);
         if estimate.memory_bytes <= memory.into() {
             return Ok(Placement::Memory);
         }
@@ -42,21 +41,21 @@ impl Siting<'_> {
     }
 
     /// For tables on a GPU, which checks its own memory once the boards are built.
-    pub(super) fn on_device(&self, is_locked: bool) -> Result<Placement> {
+    pub(super) fn on_device(&self) -> Result<Placement> {
         let obstacles = [
-            (is_locked, "--lock"),
-            (self.limits.scratch.is_some(), "--scratch"),
-            (mpi::ranks() > 1, "more than one MPI rank"),
+            (self.setup.settings.lock.is_some(), "‹lock›"),
+            (self.setup.game.limits.scratch.is_some(), "‹scratch›"),
+            (self.ranks > 1, "more than one MPI rank"),
         ];
         if let Some((_, obstacle)) = obstacles.into_iter().find(|(applies, _)| *applies) {
-            self.limits.device.refuse(obstacle)?;
+            self.setup.game.limits.device.refuse(obstacle)?;
         }
-        let (tables, memory) = (self.estimate.table_bytes, self.limits.memory_bytes());
+        let (tables, memory) = (self.estimate.table_bytes, self.setup.game.memory);
         let on_host = self.estimate.memory_bytes - tables;
         if on_host > memory.into() {
             return Err(Error::TooLarge(format!(
                 "beside {} of tables on the GPU, the game needs {} of memory and the limit is {} \
-                 (`--memory`, or what is available); choose a smaller game",
+                 (‹memory›, or what is available); choose a smaller game",
                 format_size(tables),
                 format_size(on_host),
                 format_size(memory)
@@ -76,16 +75,16 @@ impl Siting<'_> {
     fn beyond_memory(&self, memory: u64) -> Error {
         let estimate = self.estimate;
         let is_halved = estimate.memory_bytes / 2 <= memory.into();
-        let remedy = match self.settings.precision {
-            Precision::F32 if is_halved => "`--precision i16` takes half of that",
+        let remedy = match self.setup.settings.precision {
+            Precision::F32 if is_halved => "‹precision i16› takes half of that",
             _ => "choose a smaller game, such as a subgame with `-p board=...` or narrower ranges",
         };
         Error::TooLarge(format!(
-            "the game needs {} of memory{} and the limit is {} (`--memory`, or what is \
-             available); {remedy}. Or `--scratch DIR` keeps the tables on disk, given {} there and \
-             `--memory {}` or more",
+            "the game needs {} of memory{} and the limit is {} (‹memory›, or what is \
+             available); {remedy}. Or ‹scratch DIR› keeps the tables on disk, given {} there and \
+             ‹memory {}› or more",
             format_size(estimate.memory_bytes),
-            if mpi::ranks() > 1 { " on each rank" } else { "" },
+            if self.ranks > 1 { " on each rank" } else { "" },
             format_size(memory),
             format_size(estimate.table_bytes),
             format_argument(estimate.least_on_disk().min(estimate.memory_bytes))
@@ -94,8 +93,8 @@ impl Siting<'_> {
 
     fn beyond_one_job(&self, least: u128, memory: u64) -> Error {
         Error::TooLarge(format!(
-            "even with its tables ({}) on disk, the game needs `--memory {}` to work on one board \
-             at a time, and the limit is {} (`--memory`, or what is available)",
+            "even with its tables ({}) on disk, the game needs ‹memory {}› to work on one board \
+             at a time, and the limit is {} (‹memory›, or what is available)",
             format_size(self.estimate.table_bytes),
             format_argument(least.min(self.estimate.memory_bytes)),
             format_size(memory)

@@ -5,14 +5,16 @@ use std::num::NonZeroU64;
 use std::str::FromStr;
 use std::time::Duration;
 
+use super::loaded_game::LoadedGame;
 use crate::catalog::Stakes;
 use crate::words::parse_decimal;
 use crate::{Error, Result};
 
-/// The rules for one stretch of training. The first rule met stops it.
+/// The rules for one call of [`Run::train`](super::Run::train). The first rule met stops it.
 ///
-/// With no rule at all, it stops at an exploitability of 1 mbb in poker and 0.001 elsewhere, after
-/// a million more iterations, or after ten minutes.
+/// With no rule at all, it stops at the default target, after a million more iterations, or after
+/// ten minutes. That target is 1 mbb in poker, and elsewhere a thousandth of half the range of the
+/// payoffs: 0.001 where they run from -1 to 1.
 ///
 /// ```
 /// # use counterfold::train::{Plan, Target};
@@ -66,14 +68,21 @@ impl Plan {
         self.target.is_some() || self.iterations.is_some() || self.time.is_some()
     }
 
-    /// This plan, or the default rules if it has none.
-    pub(super) fn or_default(&self, done: u64, target: Option<Target>) -> Self {
-        if self.has_rule() {
-            return self.clone();
-        }
+    /// This plan, with the default limits for a run that has `done` iterations.
+    pub(super) fn with_default_limits(&self, done: u64) -> Self {
         let iterations = Some(done.saturating_add(Self::DEFAULT_ITERATIONS));
-        Self { target, iterations, time: Some(Self::DEFAULT_TIME), ..self.clone() }
+        Self { iterations, time: Some(Self::DEFAULT_TIME), ..self.clone() }
     }
+}
+
+/// The exploitability, in payoff units, at which a plan with no rule stops.
+pub(super) fn default_target(game: &LoadedGame) -> f64 {
+    let scale = match (game.stakes, game.poker_rules()) {
+        (Some(stakes), _) => stakes.big_blind,
+        (None, Some(rules)) => rules.rounds[0].bet,
+        (None, None) => game.known_tree().map_or(1.0, |tree| tree.payoff_range() / 2.0),
+    };
+    scale / 1000.0
 }
 
 /// An exploitability to reach. It parses from `0.001`, `1mbb` or `0.1%`.
@@ -89,10 +98,6 @@ pub enum Target {
 }
 
 impl Target {
-    pub(super) fn default_for(stakes: Option<Stakes>) -> Self {
-        if stakes.is_some() { Self::Mbb(1.0) } else { Self::Payoff(0.001) }
-    }
-
     pub(crate) fn in_payoff_units(self, stakes: Option<Stakes>) -> Result<f64> {
         let units = match (self, stakes) {
             (Self::Payoff(units), _) => units,

@@ -4,23 +4,23 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::engines::{Setup, Start, Trainer};
 use super::limits::Limits;
+use super::loaded_game::LoadedGame;
 use super::observer::{Observer, Outcome};
-use super::plan::{Plan, Target};
-use super::solver::{Facts, Solver, choose};
-use super::training_loop::Stretch;
-use crate::catalog::Definition;
+use super::plan::{Plan, default_target};
+use super::training_loop::TrainingLoop;
+use crate::catalog::{Definition, Stakes};
 use crate::checkpoint::settings::Settings;
-use crate::checkpoint::{Checkpoint, Destination, Digest, EngineKind, Header, History, Point};
-use crate::system::mpi;
-use crate::tree::fingerprint;
+use crate::checkpoint::{Checkpoint, Destination, Digest, Header, History, Point};
 use crate::watch::Watch;
 use crate::{Error, Evaluation, Game, Result};
 
 /// A game in training, on whichever engine suits it. The [module](super) has an example.
 pub struct Run<'game> {
-    solver: Solver<'game>,
-    header: Header,
+    pub(crate) setup: Setup<'game>,
+    pub(crate) trainer: Trainer<'game>,
+    pub(crate) header: Header,
 }
 
 impl Run<'static> {
@@ -36,46 +36,25 @@ impl Run<'static> {
         limits: &Limits,
         watch: Watch,
     ) -> Result<Self> {
-        let (built, memory) = (game.build()?, limits.memory_bytes());
-        let kind = choose(built.poker_rules(), settings)?;
-        limits.refuse_unused(kind)?;
-        let solver = match kind {
-            EngineKind::Abstraction => Solver::bucketed(&built, settings, memory, Some(watch))?,
-            kind => Solver::of_any(built, kind, settings, limits)?,
-        };
-        Ok(Self::start(solver, Some(game.clone()), None, settings))
+        Self::start(LoadedGame::new(game, limits)?, settings, watch)
     }
 
     /// Goes on from a checkpoint that holds its game.
     pub fn resume(path: impl AsRef<Path>, limits: &Limits) -> Result<Self> {
-        let checkpoint = &Checkpoint::open(path.as_ref())?;
-        let Header { engine, settings, .. } = &checkpoint.header;
-        let game = checkpoint.definition()?.build()?;
-        limits.refuse_unused(*engine)?;
-        checkpoint.read_within(limits.memory_bytes());
-        Self::load(Solver::of_any(game, *engine, settings, limits)?, checkpoint)
+        let checkpoint = Checkpoint::open(path.as_ref())?;
+        Self::load(LoadedGame::new(checkpoint.definition()?, limits)?, checkpoint)
     }
 
-    /// Opens a checkpoint to be evaluated. Poker tables too large for the memory stay in the file.
-    pub(crate) fn for_scoring(checkpoint: &Arc<Checkpoint>, limits: &Limits) -> Result<Self> {
-        let Header { engine, settings, .. } = &checkpoint.header;
-        let game = checkpoint.definition()?.build()?;
-        checkpoint.read_within(limits.memory_bytes());
-        let solver = match game.poker_rules().filter(|_| *engine == EngineKind::Poker) {
-            Some(rules) => Solver::poker(rules, settings, limits, Some(checkpoint))?,
-            None => Solver::of_any(game, *engine, settings, limits)?,
-        };
-        Self::load(solver, checkpoint)
-    }
-
-    /// Whether the ranks of a cluster can share the training.
-    pub(crate) fn is_shareable(game: &Definition, settings: &Settings) -> Result<bool> {
-        Ok(choose(game.build()?.poker_rules(), settings)? == EngineKind::Poker)
+    /// Whether the ranks of a cluster can share the training of a new run.
+    pub fn is_shareable(game: &Definition, settings: &Settings) -> Result<bool> {
+        let setup = Setup::new(LoadedGame::new(game, &Limits::default())?, settings)?;
+        Ok(setup.entry.has_poker_tables)
     }
 }
 
 impl<'game> Run<'game> {
-    /// Starts on a game written in your own code.
+    /// Starts on a game written in your own code. Pass it by value or in an `Arc`, rather than by
+    /// reference, if you will want [`strategy`](Run::strategy).
     ///
     /// ```
     /// # use counterfold::{game::Kuhn, train::{Limits, Plan, Run, Settings}};
@@ -85,48 +64,57 @@ impl<'game> Run<'game> {
     /// assert!(outcome.evaluation.is_some_and(|score| (score.value[0] + 1.0 / 18.0).abs() < 1e-3));
     /// # Ok::<(), counterfold::Error>(())
     /// ```
-    pub fn with_game(game: &'game impl Game, settings: &Settings, limits: &Limits) -> Result<Self> {
-        limits.refuse_unused(choose(None, settings)?)?;
-        let solver = Solver::of_game(game, None, settings, limits.memory_bytes())?;
-        Ok(Self::start(solver, None, Some(fingerprint(game)?), settings))
+    pub fn with_game(
+        game: impl Game + Send + 'game,
+        settings: &Settings,
+        limits: &Limits,
+    ) -> Result<Self> {
+        Self::start(LoadedGame::of_game(game, limits), settings, Watch::NONE)
     }
 
     /// Goes on from a checkpoint of [`with_game`](Self::with_game), if `game` has the same rules.
     pub fn resume_with_game(
         path: impl AsRef<Path>,
-        game: &'game impl Game,
+        game: impl Game + Send + 'game,
         limits: &Limits,
     ) -> Result<Self> {
-        let checkpoint = Checkpoint::open(path.as_ref())?;
+        let (checkpoint, game) =
+            (Checkpoint::open(path.as_ref())?, LoadedGame::of_game(game, limits));
         if checkpoint.header.game.is_some() {
             return Err(checkpoint.error("it holds its own game; open it with `Run::resume`"));
         }
-        limits.refuse_unused(checkpoint.header.engine)?;
-        checkpoint.check_fingerprint(fingerprint(game)?)?;
-        let solver =
-            Solver::of_game(game, None, &checkpoint.header.settings, limits.memory_bytes())?;
-        Self::load(solver, &checkpoint)
+        checkpoint.check_fingerprint(game.erased.fingerprint()?)?;
+        Self::load(game, checkpoint)
     }
 
-    fn start(
-        solver: Solver<'game>,
-        game: Option<Definition>,
-        fingerprint: Option<u64>,
-        settings: &Settings,
-    ) -> Self {
-        let (settings, history) = (settings.clone(), History::default());
-        Self {
-            header: Header { game, fingerprint, settings, engine: solver.kind, history },
-            solver,
-        }
+    fn start(game: LoadedGame<'game>, settings: &Settings, watch: Watch) -> Result<Self> {
+        let setup = Setup::new(game, settings)?;
+        let (trainer, game) = (setup.build(Start::Fresh(watch))?, &setup.game);
+        let header = Header {
+            game: game.definition.clone(),
+            fingerprint: game
+                .definition
+                .is_none()
+                .then(|| game.erased.fingerprint())
+                .transpose()?,
+            settings: setup.settings.clone(),
+            engine: setup.entry.kind,
+            history: History::default(),
+        };
+        Ok(Self { setup, trainer, header })
     }
 
-    fn load(mut solver: Solver<'game>, checkpoint: &Checkpoint) -> Result<Self> {
-        if solver.kind != checkpoint.header.engine {
-            return Err(checkpoint.error("its engine does not go with its game and settings"));
+    fn load(game: LoadedGame<'game>, checkpoint: Checkpoint) -> Result<Self> {
+        let checkpoint = Arc::new(checkpoint);
+        let setup = Setup::saved(Arc::new(game), &checkpoint)?;
+        let (trainer, mut header) =
+            (setup.build(Start::Resumed(&checkpoint))?, checkpoint.header.clone());
+        // The first release stored table entries here, where an iteration always touches as many.
+        for point in &mut header.history.points {
+            point.nodes_touched =
+                trainer.nodes_after(point.iteration).unwrap_or(point.nodes_touched);
         }
-        mpi::agree(checkpoint.restore(&mut *solver.engine))?;
-        Ok(Self { solver, header: checkpoint.header.clone() })
+        Ok(Self { setup, trainer, header })
     }
 
     /// Trains until a rule of `plan` is met or `observer` interrupts. With a `destination`, it
@@ -138,49 +126,57 @@ impl<'game> Run<'game> {
         observer: &mut dyn Observer,
     ) -> Result<Outcome> {
         self.check(plan, destination)?;
-        let stakes = self.facts().stakes;
-        let default_target = self.is_measurable().then(|| Target::default_for(stakes));
-        let plan = plan.or_default(self.iterations(), default_target);
-        let target = plan.target.map(|target| target.in_payoff_units(stakes)).transpose()?;
-        Stretch::new(&mut self.solver, &mut self.header, plan, target, destination, observer).run()
+        let (plan, target) = if plan.has_rule() {
+            let target = plan.target.map(|target| target.in_payoff_units(self.stakes()));
+            (plan.clone(), target.transpose()?)
+        } else {
+            let target = self.is_measurable().then(|| default_target(&self.setup.game));
+            (plan.with_default_limits(self.iterations()), target)
+        };
+        TrainingLoop::new(self, plan, target, destination, observer).finish()
     }
 
-    /// Refuses a plan that cannot be followed, or a destination that is too small.
-    pub(crate) fn check(&self, plan: &Plan, destination: Option<&Destination>) -> Result<()> {
+    /// Refuses a plan that cannot be followed, or a destination that is too small, as
+    /// [`train`](Self::train) would.
+    pub fn check(&self, plan: &Plan, destination: Option<&Destination>) -> Result<()> {
         if let Some(target) = plan.target {
-            target.in_payoff_units(self.facts().stakes)?;
+            target.in_payoff_units(self.stakes())?;
             if !self.is_measurable() {
-                let is_sampled = self.solver.kind == EngineKind::Sampling;
                 return Err(Error::TooLarge(format!(
                     "the game is too large for a best response, so a target cannot be checked; \
-                     stop with --iterations or --time{}",
-                    if is_sampled { ", or raise --memory" } else { "" }
+                     stop with ‹iterations› or ‹time›{}",
+                    if self.setup.entry.has_growing_tables {
+                        ", or raise ‹memory›"
+                    } else {
+                        ""
+                    }
                 )));
             }
         }
         let tables = 2 + u128::from(self.settings().algorithm.is_predictive());
-        let bytes = self.solver.entries * tables * u128::from(self.header.precision_bits() / 8);
+        let bytes = self.trainer.entries * tables * u128::from(self.header.precision_bits() / 8);
         destination.map_or(Ok(()), |destination| destination.check_space(bytes))
     }
 
     /// Runs one iteration, and neither measures nor saves.
     pub fn step(&mut self) -> Result<()> {
-        self.solver.engine.iterate()
+        self.trainer.engine.iterate()
     }
 
     /// Writes a checkpoint. If that fails, the previous one is still whole.
     pub fn save(&mut self, destination: &Destination) -> Result<Digest> {
-        destination.save(&self.header, &mut *self.solver.engine)
+        destination.save(&self.header, &mut *self.trainer.engine)
     }
 
     /// Scores the average strategy by exact best responses, unless the game is too large for them.
+    /// They respect any lock.
     pub fn evaluate(&mut self) -> Result<Option<Evaluation>> {
-        self.solver.engine.evaluate()
+        self.trainer.engine.evaluate()
     }
 
     /// Iterations done, earlier runs included.
     pub fn iterations(&self) -> u64 {
-        self.solver.engine.iterations()
+        self.trainer.engine.iterations()
     }
 
     /// The measurements so far, earlier runs included, thinned to about 1% apart.
@@ -188,7 +184,7 @@ impl<'game> Run<'game> {
         &self.header.history.points
     }
 
-    /// The settings with which the run began.
+    /// The settings with which the run began, and the algorithm that was chosen for it.
     pub fn settings(&self) -> &Settings {
         &self.header.settings
     }
@@ -198,12 +194,29 @@ impl<'game> Run<'game> {
         self.header.game.as_ref()
     }
 
-    pub(crate) fn facts(&self) -> &Facts {
-        &self.solver.facts
+    /// In poker, the amounts by which results are measured.
+    pub fn stakes(&self) -> Option<Stakes> {
+        self.setup.game.stakes
     }
 
-    pub(crate) fn is_measurable(&self) -> bool {
-        self.solver.is_measurable()
+    /// Sentences on what training will not do here, to be shown before it starts.
+    pub fn notes(&self) -> Vec<String> {
+        let why = match self.settings().buckets {
+            Some(_) => {
+                "an exact pass over the real game can take hours; scoring the checkpoint with \
+                 ‹sample 10› estimates it"
+            }
+            None => "the game is too large for a best response",
+        };
+        let mut notes = self.setup.game.notes();
+        notes.extend(
+            (!self.is_measurable()).then(|| format!("exploitability is not computed: {why}")),
+        );
+        notes
+    }
+
+    fn is_measurable(&self) -> bool {
+        self.trainer.measurement_work.is_some()
     }
 }
 

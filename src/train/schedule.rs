@@ -5,32 +5,32 @@
 
 use crate::checkpoint::Point;
 
-/// Iterations between measurements take at least this many times as long as the measurements, on
+/// Iterations take at least this many times as long as the measurements between them, on
 /// average. Five keeps best responses to a sixth of a run.
 const WORK_PER_MEASUREMENT: f64 = 5.0;
 
-/// A measurement this many times its own cost after the last one is as good as free.
+/// A measurement adds little once the iterations since the last have cost this many times as much.
 const NEGLIGIBLE: f64 = 40.0;
 
-/// Spaces the measurements of one stretch of training.
+/// Spaces the measurements of one training loop.
 pub(super) struct Schedule {
-    /// The iteration at which the stretch began.
+    /// The iteration at which the loop began.
     pub start: u64,
     /// In payoff units.
     pub target: Option<f64>,
-    /// Measurements made in this stretch.
+    /// Measurements made since then.
     pub measured: u64,
 }
 
 impl Schedule {
-    /// The iteration of the next measurement after iteration `now`, where one measurement is as
-    /// dear as `cost` iterations.
+    /// The iteration of the next measurement after iteration `now`, where one measurement takes
+    /// as long as `cost` iterations.
     pub(super) fn next(&self, now: u64, cost: f64, points: &[Point]) -> u64 {
         let done = now as f64;
-        // Double while measuring is dear, then settle to steps of a quarter.
+        // Double the count while a measurement is costly beside it, and then add a quarter each time.
         let mut step = done.min((done / 4.0).max(NEGLIGIBLE * cost));
         if let Some(arrival) = self.target.and_then(|target| arrival(points, target)) {
-            // Convergence is uneven, so look a little early and close in.
+            // Convergence is uneven, so measure before the predicted arrival, and then more often.
             step = step.min(0.7 * (arrival - done)).max(done / 100.0);
         }
         let next = (done + step.max(2.0 * cost)).max(self.earliest(cost));

@@ -1,4 +1,4 @@
-//! The working of CFR on a tiny game, iteration by iteration.
+//! CFR's strategies, values and regrets in a tiny game, iteration by iteration.
 //!
 //! Training is deterministic, so a trace is a replay and the training loop knows nothing of it.
 
@@ -6,9 +6,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::engines::{Setup, general};
+use super::json::from_one;
 use super::limits::Limits;
+use super::loaded_game::LoadedGame;
 use super::plan::Plan;
-use crate::catalog::{Definition, with_game};
+use crate::catalog::Definition;
 use crate::cfr::{Algorithm, Solver, Updates};
 use crate::checkpoint::settings::Settings;
 use crate::tree::{InfosetId, Profile, Tree, TreeLocks};
@@ -21,84 +24,101 @@ const DEFAULT_ITERATIONS: u64 = 10;
 /// No game that is small enough to trace needs more than this to compile.
 const MAX_MEMORY: u64 = 256 << 20;
 
-#[derive(Serialize)]
-pub(crate) struct Step {
+/// One iteration of a [`Trace`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TracedIteration {
+    /// Its number, from 1.
     pub iteration: u64,
-    pub infosets: Vec<Working>,
+    /// Every player's information sets, in order.
+    pub infosets: Vec<TracedInfoset>,
 }
 
 /// One information set in one iteration, with a number for each action.
-#[derive(Serialize)]
-pub(crate) struct Working {
-    /// From 1.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TracedInfoset {
+    /// Who acts there, from 0.
+    #[serde(serialize_with = "from_one")]
     pub player: usize,
+    /// The key.
     pub infoset: String,
+    /// The names of the actions.
     pub actions: Vec<String>,
-    /// As played in this iteration.
+    /// The probabilities played in this iteration.
     pub strategy: Vec<f64>,
-    /// Counterfactual: weighted by the reach of chance and the other players.
+    /// Counterfactual values: weighted by the reach of chance and the other players.
     pub values: Vec<f64>,
-    /// Cumulative, after the update.
+    /// The cumulative regrets after the update.
     pub regrets: Vec<f64>,
+    /// The average strategy after the update.
     pub average: Vec<f64>,
 }
 
-pub(crate) struct Tracer {
+/// The iterations of a run on a game of at most 200 infoset-action pairs, one after another.
+///
+/// ```
+/// # use counterfold::{Definition, train::{Limits, Settings, Trace}};
+/// let mut trace = Trace::new(&Definition::new("kuhn")?, &Settings::default(), &Limits::default())?;
+/// let first = trace.next().expect("a trace never ends");
+/// assert_eq!(first.infosets[0].strategy, [0.5, 0.5]);
+/// # Ok::<(), counterfold::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Trace {
     tree: Arc<Tree>,
     solver: Solver,
     updates: Updates,
 }
 
-impl Tracer {
-    pub(crate) fn new(game: &Definition, settings: &Settings, limits: &Limits) -> Result<Self> {
-        if settings.algorithm == Algorithm::Mccfr {
+impl Iterator for Trace {
+    type Item = TracedIteration;
+
+    fn next(&mut self) -> Option<TracedIteration> {
+        let before = self.profile(|infoset| self.solver.current_strategy(infoset));
+        self.solver.step();
+        let players = 0..self.tree.players();
+        let infosets = players.flat_map(|player| self.infosets(player, &before)).collect();
+        Some(TracedIteration { iteration: self.solver.iterations(), infosets })
+    }
+}
+
+impl Trace {
+    /// Starts before the first iteration of the run that `settings` would give.
+    pub fn new(game: &Definition, settings: &Settings, limits: &Limits) -> Result<Self> {
+        let limits =
+            Limits { memory: Some(limits.memory_bytes().min(MAX_MEMORY)), ..limits.clone() };
+        let setup = Setup::new(LoadedGame::new(game, &limits)?, settings)?;
+        if setup.settings.algorithm == Algorithm::Mccfr {
             return Err(Error::Invalid(
-                "--trace shows full passes over the tree; choose an algorithm other than mccfr"
+                "‹trace› shows full passes over the tree; choose an algorithm other than mccfr"
                     .into(),
             ));
         }
-        let memory = limits.memory_bytes().min(MAX_MEMORY);
-        let built = game.build()?;
-        let tree = match with_game!(&built, game => Tree::compile(game, memory)) {
-            Ok(tree) if tree.census().entries <= MAX_ENTRIES => Arc::new(tree),
-            Ok(_) | Err(Error::TooLarge(_)) => {
-                return Err(Error::TooLarge(format!(
-                    "--trace is for tiny games, of at most {MAX_ENTRIES} infoset-action pairs; \
-                     watch {game} with --log instead"
-                )));
-            }
-            Err(error) => return Err(error),
-        };
-        let locks = settings.locks_by_key(built.rules_of_keys().as_ref(), Some(&tree), memory)?;
-        let solver = Solver::new(Arc::clone(&tree), settings.algorithm)?.with_locks(&locks)?;
-        Ok(Self { tree, solver: solver.with_updates(settings.updates), updates: settings.updates })
+        if setup.game.small_tree()?.is_none_or(|tree| tree.census().entries > MAX_ENTRIES) {
+            return Err(Error::TooLarge(format!(
+                "‹trace› is for tiny games, of at most {MAX_ENTRIES} infoset-action pairs; watch \
+                 {game} with ‹log› instead"
+            )));
+        }
+        let solver = general::solver(&setup)?;
+        Ok(Self { tree: Arc::clone(solver.tree()), solver, updates: settings.updates })
     }
 
-    /// The limit on iterations that keeps the trace of `plan` readable.
-    pub(crate) fn iterations_for(plan: &Plan) -> Result<u64> {
+    /// The limit on iterations that keeps the trace of `plan` readable: 10 for a plan with no rule,
+    /// and at most 1,000.
+    pub fn iterations_for(plan: &Plan) -> Result<u64> {
         match plan.iterations {
             None if plan.has_rule() => Ok(MAX_ITERATIONS),
             None => Ok(DEFAULT_ITERATIONS),
             Some(iterations @ ..=MAX_ITERATIONS) => Ok(iterations),
             Some(_) => Err(Error::TooLarge(format!(
-                "--trace shows at most {MAX_ITERATIONS} iterations; lower --iterations"
+                "‹trace› shows at most {MAX_ITERATIONS} iterations; lower ‹iterations›"
             ))),
         }
     }
 
-    pub(crate) fn replay(mut self, iterations: u64) -> Vec<Step> {
-        (0..iterations).map(|_| self.step()).collect()
-    }
-
-    fn step(&mut self) -> Step {
-        let before = self.profile(|infoset| self.solver.current_strategy(infoset));
-        self.solver.step();
-        let players = 0..self.tree.players();
-        let infosets = players.flat_map(|player| self.workings(player, &before)).collect();
-        Step { iteration: self.solver.iterations(), infosets }
-    }
-
-    fn workings(&self, player: usize, before: &Profile) -> Vec<Working> {
+    fn infosets(&self, player: usize, before: &Profile) -> Vec<TracedInfoset> {
         let Self { tree, solver, updates } = self;
         let faced = self.profile(|infoset| {
             if *updates == Updates::Alternating && infoset.player() < player {
@@ -108,8 +128,8 @@ impl Tracer {
             }
         });
         let analysis = tree.analyse(&faced, &TreeLocks::new());
-        let working = |infoset| Working {
-            player: player + 1,
+        let traced = |infoset| TracedInfoset {
+            player,
             infoset: tree.key(infoset).to_owned(),
             actions: tree.action_names(infoset).to_vec(),
             strategy: before.probabilities(tree, infoset).to_vec(),
@@ -117,7 +137,7 @@ impl Tracer {
             regrets: solver.regrets(infoset),
             average: solver.average_strategy(infoset),
         };
-        tree.infosets(player).map(working).collect()
+        tree.infosets(player).map(traced).collect()
     }
 
     fn profile(&self, strategy: impl Fn(InfosetId) -> Vec<f64>) -> Profile {

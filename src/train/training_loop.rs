@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use super::observer::{Activity, Observer, Outcome, Progress, Stopped};
 use super::plan::Plan;
+use super::run::Run;
 use super::schedule::{Schedule, arrival};
-use super::solver::Solver;
-use crate::checkpoint::{self, Destination, Digest, EngineKind, Header, Point};
+use crate::checkpoint::{self, Destination, Digest, Point};
 use crate::system::mpi;
 use crate::{Error, Result};
 
@@ -18,10 +18,12 @@ const BATCH_TIME: Duration = Duration::from_millis(1);
 /// An interrupted run is still measured if that should take no longer than this.
 const PATIENCE: Duration = Duration::from_millis(500);
 
-/// One call of [`Run::train`](super::Run::train).
-pub(super) struct Stretch<'a, 'game> {
-    solver: &'a mut Solver<'game>,
-    header: &'a mut Header,
+/// A best response costs an engine that visits the whole tree no more than this many iterations.
+const FULL_PASS_COST: f64 = 2.0;
+
+/// One call of [`Run::train`].
+pub(super) struct TrainingLoop<'a, 'game> {
+    run: &'a mut Run<'game>,
     plan: Plan,
     destination: Option<&'a Destination>,
     observer: &'a mut dyn Observer,
@@ -34,20 +36,18 @@ pub(super) struct Stretch<'a, 'game> {
     evaluate_time: Duration,
 }
 
-impl<'a, 'game> Stretch<'a, 'game> {
-    /// `target` is the plan's, in payoff units.
+impl<'a, 'game> TrainingLoop<'a, 'game> {
+    /// `target` is in payoff units, and stands for the plan's.
     pub(super) fn new(
-        solver: &'a mut Solver<'game>,
-        header: &'a mut Header,
+        run: &'a mut Run<'game>,
         plan: Plan,
         target: Option<f64>,
         destination: Option<&'a Destination>,
         observer: &'a mut dyn Observer,
     ) -> Self {
-        let iterations = solver.engine.iterations();
+        let iterations = run.iterations();
         Self {
-            solver,
-            header,
+            run,
             plan,
             destination,
             observer,
@@ -61,25 +61,43 @@ impl<'a, 'game> Stretch<'a, 'game> {
         }
     }
 
-    pub(super) fn run(mut self) -> Result<Outcome> {
+    pub(super) fn finish(mut self) -> Result<Outcome> {
         let mut stopped = self.train()?;
         let interrupted = stopped == Stopped::Interrupted;
         // A best response that fails must not cost the run, so its error waits for the save.
         let is_skipped = interrupted && mpi::any(self.is_slow_to_measure())?;
-        let measured = if is_skipped { Ok(()) } else { self.measure() };
+        let free = if is_skipped { Ok(None) } else { self.measure_last() };
         let digest = self.save()?;
-        measured?;
+        let evaluation = self.current_point().map(|point| point.evaluation.clone());
+        let score = self.run.setup.score(evaluation.clone()).with_free(free?);
         if !interrupted && self.is_on_target() {
             stopped = Stopped::Target;
         }
         Ok(Outcome {
-            stopped,
+            game: self.run.definition().map(ToString::to_string),
+            algorithm: self.run.settings().algorithm,
             iterations: self.iterations,
+            stopped,
+            target: self.schedule.target,
             train_time: self.train_time,
             evaluate_time: self.evaluate_time,
-            evaluation: self.current_point().map(|point| point.evaluation.clone()),
+            checkpoint: self.destination.map(|saved| saved.path().display().to_string()),
             digest,
+            evaluation,
+            score,
         })
+    }
+
+    /// Measures the final tables. Under a lock, it also gives the free game's best responses.
+    fn measure_last(&mut self) -> Result<Option<Vec<f64>>> {
+        self.measure()?;
+        if self.run.settings().lock.is_none() {
+            return Ok(None);
+        }
+        let start = Instant::now();
+        let free = self.run.trainer.engine.free_best_responses();
+        self.evaluate_time += start.elapsed();
+        free
     }
 
     fn train(&mut self) -> Result<Stopped> {
@@ -122,31 +140,33 @@ impl<'a, 'game> Stretch<'a, 'game> {
     fn iterate_towards(&mut self, end: u64) -> Result<()> {
         self.report(Activity::Iterating);
         let count = self.batch.min(end - self.iterations);
-        let nodes_before = self.solver.engine.nodes_touched();
-        let start = Instant::now();
-        let engine = &mut *self.solver.engine;
-        let outcome = (0..count).try_for_each(|_| engine.iterate());
+        let (engine, observer) = (&mut *self.run.trainer.engine, &*self.observer);
+        let (began, limit) = (self.began, self.plan.time);
+        let stop = || observer.interrupted() || limit.is_some_and(|limit| began.elapsed() >= limit);
+        let (visits_before, start) = (engine.nodes_touched(), Instant::now());
+        let mut iterations = (0..count).map(|_| engine.iterate_unless(&stop));
+        let outcome = iterations.find(|done| !matches!(done, Ok(true))).transpose();
         let time = start.elapsed();
 
         self.iterations = engine.iterations();
         self.train_time += time;
-        let history = &mut self.header.history;
+        let history = &mut self.run.header.history;
         history.seconds += time.as_secs_f64();
-        let nodes = self.solver.engine.nodes_touched().wrapping_sub(nodes_before);
-        history.nodes_touched = history.nodes_touched.saturating_add(nodes);
+        let visits = engine.nodes_touched().wrapping_sub(visits_before);
+        history.nodes_touched = history.nodes_touched.saturating_add(visits);
         if count == self.batch && time < BATCH_TIME / 2 && mpi::ranks() == 1 {
             self.batch *= 2;
         } else if time > BATCH_TIME * 8 {
             self.batch = self.batch.div_ceil(2);
         }
-        outcome.map_err(|error| self.rescue(error))
+        outcome.map(drop).map_err(|error| self.rescue(error))
     }
 
     /// Saves what a failed iteration leaves, where that is whole: a sampling engine undoes the
     /// iteration in which it outgrows its memory.
     fn rescue(&mut self, error: Error) -> Error {
-        let (Error::TooLarge(cause), EngineKind::Sampling, Some(destination)) =
-            (&error, self.solver.kind, self.destination)
+        let (Error::TooLarge(cause), true, Some(destination)) =
+            (&error, self.run.setup.entry.has_growing_tables, self.destination)
         else {
             return error;
         };
@@ -158,8 +178,11 @@ impl<'a, 'game> Stretch<'a, 'game> {
         })
     }
 
+    /// How many iterations take as long as one best response.
     fn measurement_cost(&self) -> Option<f64> {
-        self.solver.measurement_cost(self.header.history.nodes_touched)
+        let visits = self.run.header.history.nodes_touched.max(1);
+        let iterations_a_visit = self.iterations as f64 / visits as f64;
+        Some(FULL_PASS_COST + self.run.trainer.measurement_work? * iterations_a_visit)
     }
 
     /// A sampling engine's pace is unknown until it has run, so its first point may come too soon.
@@ -173,13 +196,13 @@ impl<'a, 'game> Stretch<'a, 'game> {
         match (self.measurement_cost(), self.plan.eval_every) {
             (None, _) => u64::MAX,
             (_, Some(every)) => (now / every + 1).saturating_mul(every.get()),
-            (Some(cost), None) => self.schedule.next(now, cost, &self.header.history.points),
+            (Some(cost), None) => self.schedule.next(now, cost, &self.run.header.history.points),
         }
     }
 
     /// The measurement of the tables as they are now, if there is one.
     fn current_point(&self) -> Option<&Point> {
-        self.header.history.points.last().filter(|point| point.iteration == self.iterations)
+        self.run.header.history.points.last().filter(|point| point.iteration == self.iterations)
     }
 
     fn is_on_target(&self) -> bool {
@@ -199,12 +222,14 @@ impl<'a, 'game> Stretch<'a, 'game> {
         }
         self.report(Activity::Measuring);
         let start = Instant::now();
-        let evaluation = self.solver.engine.evaluate()?;
+        let evaluation = self.run.trainer.engine.evaluate()?;
         self.evaluate_time += start.elapsed();
         self.schedule.measured += 1;
         if let Some(evaluation) = evaluation {
-            let history = &mut self.header.history;
-            let (seconds, nodes_touched) = (history.seconds, history.nodes_touched);
+            let history = &mut self.run.header.history;
+            let counted = self.run.trainer.nodes_after(self.iterations);
+            let (seconds, nodes_touched) =
+                (history.seconds, counted.unwrap_or(history.nodes_touched));
             let point = Point { iteration: self.iterations, seconds, nodes_touched, evaluation };
             self.observer.measured(&point);
             history.record(point);
@@ -231,10 +256,10 @@ impl<'a, 'game> Stretch<'a, 'game> {
     /// Saves if there is a destination, and gives the digest in any case.
     fn save(&mut self) -> Result<Digest> {
         let Some(destination) = self.destination else {
-            return checkpoint::digest(&mut *self.solver.engine);
+            return checkpoint::digest(&mut *self.run.trainer.engine);
         };
         self.report(Activity::Saving);
-        destination.save(self.header, &mut *self.solver.engine)
+        self.run.save(destination)
     }
 
     fn iterations_per_second(&self) -> f64 {
@@ -244,12 +269,13 @@ impl<'a, 'game> Stretch<'a, 'game> {
 
     fn report(&mut self, activity: Activity) {
         let elapsed = self.began.elapsed();
-        let latest = self.header.history.points.last();
+        let latest = self.run.header.history.points.last();
         let progress = Progress {
             activity,
             iterations: self.iterations,
             iterations_per_second: self.iterations_per_second(),
             exploitability: latest.map(|point| point.evaluation.exploitability()),
+            locked: self.run.settings().lock.is_some(),
             elapsed,
             time_left: self.time_left(elapsed),
         };
@@ -262,7 +288,7 @@ impl<'a, 'game> Stretch<'a, 'game> {
             let seconds = (iteration - self.iterations as f64).max(0.0) * pace;
             Duration::try_from_secs_f64(seconds).ok()
         };
-        let points = &self.header.history.points;
+        let points = &self.run.header.history.points;
         let by_target = self.schedule.target.and_then(|target| until(arrival(points, target)?));
         let by_count = self.plan.iterations.and_then(|limit| until(limit as f64));
         let by_time = self.plan.time.map(|limit| limit.saturating_sub(elapsed));

@@ -46,6 +46,11 @@ impl Tree {
         }
         Analysis { tree: self, players }
     }
+
+    /// What each player gets by best responding to `profile`, bound by no lock.
+    pub(crate) fn free_best_responses(&self, profile: &Profile) -> Vec<f64> {
+        self.analyse(profile, &TreeLocks::new()).evaluation().best_response
+    }
 }
 
 impl Sequences {

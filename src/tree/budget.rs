@@ -11,7 +11,7 @@ pub(crate) const MAX_DEPTH: usize = 1_000_000;
 /// The most terminal histories, and table entries with their padding. Indices are 30 bits wide.
 const MAX_COUNT: usize = 1_000_000_000;
 
-const REMEDY: &str = "choose a smaller game, or sample it with `--algorithm mccfr`";
+const REMEDY: &str = "choose a smaller game, or sample it with ‹algorithm mccfr›";
 
 /// A memory limit, and the most that has been asked of it.
 pub(super) struct Budget {
@@ -34,7 +34,7 @@ impl Budget {
     }
 
     /// Refuses a game known to have at least `terminals` terminal histories of `each` bytes.
-    pub(super) fn check_forecast(&self, terminals: f64, each: usize) -> Result<()> {
+    pub(super) fn check_estimate(&self, terminals: f64, each: usize) -> Result<()> {
         let bytes = terminals * each as f64;
         if bytes > self.limit as f64 {
             let size = format_size(bytes.min(1e24) as u128);
@@ -48,7 +48,7 @@ impl Budget {
     fn refusal(&self, need: &str) -> Error {
         Error::TooLarge(format!(
             "the game is too large to compile: {need} and the memory limit is {}; raise \
-             `--memory`, {REMEDY}",
+             ‹memory›, {REMEDY}",
             format_size(self.limit)
         ))
     }
@@ -83,7 +83,7 @@ pub(crate) fn bytes<T>(items: &[T]) -> usize {
 /// `ulimit -v` counts space that is reserved and never used.
 #[inline]
 pub(crate) fn make_room<T>(items: &mut Vec<T>, more: usize) {
-    const LONG_BYTES: usize = 8 << 20;
+    const LONG_BYTES: usize = 1 << 20;
     if items.capacity() - items.len() < more && bytes(items) > LONG_BYTES {
         items.reserve_exact(more.max(items.len() / 8));
     }

@@ -23,7 +23,7 @@ impl Tree {
             ),
             (None, Some(only)) if owners.next().is_none() => return Ok(only),
             (None, Some(_)) => format!(
-                "several players have an information set `{key}`; name one, with --player or in \
+                "several players have an information set `{key}`; name one, with ‹player› or in \
                  the file"
             ),
         };

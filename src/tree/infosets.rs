@@ -17,19 +17,21 @@ pub(crate) const EMPTY_SEQUENCE: u32 = 0;
 ///
 /// A *sequence* is an information set with one of its actions. They are numbered from 1, set by
 /// set, so a set always comes after the sequence that leads to it.
+#[derive(Clone)]
 pub(crate) struct Infosets {
     by_key: HashTable<Indexed>,
     keys: Vec<u8>,
     sets: Vec<Infoset>,
     sequences: usize,
-    menus: Menus,
+    action_lists: ActionLists,
     /// The set after the one last visited. A walk often meets sets again in their first order.
     expected: usize,
 }
 
+#[derive(Clone)]
 pub(crate) struct Infoset {
     key: Range<usize>,
-    menu: u32,
+    action_list: u32,
     /// The sequence of the first action.
     pub first: u32,
     pub actions: u32,
@@ -46,36 +48,38 @@ impl Infoset {
 
 /// The actions on offer, with their names.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Menu {
+pub(crate) struct ActionList {
     pub actions: Vec<Action>,
     pub names: Vec<String>,
 }
 
-/// Most information sets offer one of a few menus, so each is stored once.
-#[derive(Default)]
-struct Menus {
+/// Most information sets offer one of a few lists of actions, so each is stored once.
+#[derive(Clone, Default)]
+struct ActionLists {
     by_content: HashTable<u32>,
-    list: Vec<Menu>,
+    list: Vec<ActionList>,
     heap_bytes: usize,
-    /// Reused while a game's menu is read.
-    draft: Menu,
+    /// Reused while a game's list is read.
+    draft: ActionList,
 }
 
-impl Menus {
-    fn intern(&mut self, menu: &Menu) -> u32 {
+impl ActionLists {
+    fn intern(&mut self, action_list: &ActionList) -> u32 {
         /// What an allocator takes for a short string or list.
         const ALLOCATION_BYTES: usize = 32;
         let Self { by_content, list, .. } = self;
-        let hash = FxBuildHasher.hash_one(menu);
-        if let Some(&index) = by_content.find(hash, |&index| list[index as usize] == *menu) {
+        let hash = FxBuildHasher.hash_one(action_list);
+        if let Some(&index) = by_content.find(hash, |&index| list[index as usize] == *action_list) {
             return index;
         }
         let index = list.len() as u32;
-        list.push(menu.clone());
+        list.push(action_list.clone());
         by_content
             .insert_unique(hash, index, |&index| FxBuildHasher.hash_one(&list[index as usize]));
-        let text: usize = menu.names.iter().map(|name| name.len().max(ALLOCATION_BYTES)).sum();
-        self.heap_bytes += bytes(&menu.actions) + bytes(&menu.names) + text + ALLOCATION_BYTES;
+        let text: usize =
+            action_list.names.iter().map(|name| name.len().max(ALLOCATION_BYTES)).sum();
+        self.heap_bytes +=
+            bytes(&action_list.actions) + bytes(&action_list.names) + text + ALLOCATION_BYTES;
         index
     }
 }
@@ -107,8 +111,8 @@ impl KeyHash {
 
 impl Infosets {
     pub(crate) fn new() -> Self {
-        let (by_key, keys, sets, menus) = Default::default();
-        Self { by_key, keys, sets, sequences: 1, menus, expected: 0 }
+        let (by_key, keys, sets, action_lists) = Default::default();
+        Self { by_key, keys, sets, sequences: 1, action_lists, expected: 0 }
     }
 
     #[inline]
@@ -123,12 +127,17 @@ impl Infosets {
     }
 
     pub(crate) fn key(&self, set: &Infoset) -> &str {
-        str::from_utf8(&self.keys[set.key.clone()]).expect("a key is stored whole")
+        str::from_utf8(self.key_bytes(set)).expect("a key is stored whole")
     }
 
     #[inline]
-    pub(crate) fn menu(&self, set: &Infoset) -> &Menu {
-        &self.menus.list[set.menu as usize]
+    pub(crate) fn key_bytes(&self, set: &Infoset) -> &[u8] {
+        &self.keys[set.key.clone()]
+    }
+
+    #[inline]
+    pub(crate) fn action_list(&self, set: &Infoset) -> &ActionList {
+        &self.action_lists.list[set.action_list as usize]
     }
 
     #[inline]
@@ -154,17 +163,19 @@ impl Infosets {
             _ => self.find(&node.key),
         };
         let Some(index) = found else {
-            let mut menu = std::mem::take(&mut self.menus.draft);
-            menu.actions.clone_from(&node.actions);
-            menu.names.clear();
-            menu.names.extend(node.actions.iter().map(|&action| game.action_name(state, action)));
-            self.add(&node.key, parent, &menu);
-            self.menus.draft = menu;
+            let mut action_list = std::mem::take(&mut self.action_lists.draft);
+            action_list.actions.clone_from(&node.actions);
+            action_list.names.clear();
+            action_list
+                .names
+                .extend(node.actions.iter().map(|&action| game.action_name(state, action)));
+            self.add(&node.key, parent, &action_list);
+            self.action_lists.draft = action_list;
             return Ok(&self.sets[self.sets.len() - 1]);
         };
         self.expected = index + 1;
         let set = &self.sets[index];
-        let known = &self.menu(set).actions;
+        let known = &self.action_list(set).actions;
         if !known.iter().eq(&node.actions) {
             return Err(Fault::new(format_args!(
                 "information set `{}` offers the actions {known:?} in one state and {:?} in \
@@ -176,19 +187,19 @@ impl Infosets {
     }
 
     /// Adds an information set whose key is new.
-    pub(crate) fn add(&mut self, key: &str, parent: u32, menu: &Menu) {
+    pub(crate) fn add(&mut self, key: &str, parent: u32, action_list: &ActionList) {
         let Self { by_key, keys, sets, .. } = self;
         make_room(keys, key.len());
         keys.extend_from_slice(key.as_bytes());
         make_room(sets, 1);
         sets.push(Infoset {
             key: keys.len() - key.len()..keys.len(),
-            menu: self.menus.intern(menu),
+            action_list: self.action_lists.intern(action_list),
             first: self.sequences as u32,
-            actions: menu.actions.len() as u32,
+            actions: action_list.actions.len() as u32,
             parent,
         });
-        self.sequences += menu.actions.len();
+        self.sequences += action_list.actions.len();
         let indexed = Indexed { set: sets.len() as u32 - 1, hash: KeyHash::of(key.as_bytes()) };
         by_key.insert_unique(indexed.hash.wide(), indexed, |other| other.hash.wide());
     }
@@ -204,9 +215,9 @@ impl Infosets {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        let tables = self.by_key.allocation_size() + self.menus.by_content.allocation_size();
-        let menus = bytes(&self.menus.list) + self.menus.heap_bytes;
-        tables + menus + bytes(&self.keys) + bytes(&self.sets)
+        let tables = self.by_key.allocation_size() + self.action_lists.by_content.allocation_size();
+        let action_lists = bytes(&self.action_lists.list) + self.action_lists.heap_bytes;
+        tables + action_lists + bytes(&self.keys) + bytes(&self.sets)
     }
 }
 

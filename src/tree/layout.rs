@@ -3,6 +3,19 @@
 //! Information sets of one depth and one number of actions are packed eight to a *tile*, which has
 //! one [`Row`](super::Row) for each action. So every step of an iteration works on eight sets at
 //! once. The deepest tiles come first. The last tile is the root's: one action, the empty sequence.
+//! A set's position in its tile is its *lane*, and a sequence's *slot* is its row times eight plus
+//! its lane.
+//!
+//! In Kuhn poker, player 1 has three sets after a pass and a bet, and three at the start, all with
+//! two actions. That makes three tiles:
+//!
+//! | Row | Tile | Action | Lanes 0 to 2 | Slots |
+//! |---|---|---|---|---|
+//! | 0 | 0 | pass | `0pb`, `1pb`, `2pb` | 0 to 2 |
+//! | 1 | 0 | bet | the same | 8 to 10 |
+//! | 2 | 1 | pass | `0`, `1`, `2` | 16 to 18 |
+//! | 3 | 1 | bet | the same | 24 to 26 |
+//! | 4 | 2 | | the root, in lane 0 | 32 |
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -39,7 +52,7 @@ pub(super) struct Block {
 
 /// An information set, in the order of the tables.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
+struct SortKey {
     depth: Reverse<u32>,
     actions: u32,
     family: u32,
@@ -81,10 +94,10 @@ impl Layout {
     /// The most memory that [`new`](Self::new) takes, padding aside.
     pub(super) fn working_bytes(infosets: &Infosets, columns: &Columns) -> usize {
         let indices = 2 * infosets.sequences() + 3 * infosets.sets().len() + columns.count();
-        indices * size_of::<u32>() + infosets.sets().len() * size_of::<Place>()
+        indices * size_of::<u32>() + infosets.sets().len() * size_of::<SortKey>()
     }
 
-    fn push_block(&mut self, places: &[Place], owners: &[u32], lanes: &mut [u32]) -> Result<()> {
+    fn push_block(&mut self, places: &[SortKey], owners: &[u32], lanes: &mut [u32]) -> Result<()> {
         let (actions, tiles) = (places[0].actions as usize, places.len().div_ceil(LANES));
         let first_tile = self.tiles();
         let rows = self.rows..self.rows + tiles * actions;
@@ -130,7 +143,7 @@ fn owners(infosets: &Infosets) -> Vec<u32> {
 }
 
 /// Labels alike the information sets whose payoffs share columns, such as the hands that a player
-/// may hold after one line of betting. Side by side in a tile, they share terms too.
+/// may hold after one line of betting. PlayerForm by side in a tile, they share terms too.
 fn families(form: &SequenceForm, player: usize, columns: &Columns, owners: &[u32]) -> Vec<u32> {
     fn find(labels: &mut [u32], mut set: u32) -> u32 {
         while labels[set as usize] != set {
@@ -158,12 +171,12 @@ fn families(form: &SequenceForm, player: usize, columns: &Columns, owners: &[u32
     labels
 }
 
-fn sorted_places(infosets: &Infosets, owners: &[u32], families: &[u32]) -> Vec<Place> {
+fn sorted_places(infosets: &Infosets, owners: &[u32], families: &[u32]) -> Vec<SortKey> {
     let mut places = Vec::with_capacity(families.len());
-    places.push(Place { depth: Reverse(0), actions: 1, family: 0, first_sequence: 0 });
+    places.push(SortKey { depth: Reverse(0), actions: 1, family: 0, first_sequence: 0 });
     for (set, &family) in infosets.sets().iter().zip(&families[1..]) {
         let depth = Reverse(places[owners[set.parent as usize] as usize].depth.0 + 1);
-        places.push(Place { depth, actions: set.actions, family, first_sequence: set.first });
+        places.push(SortKey { depth, actions: set.actions, family, first_sequence: set.first });
     }
     places.sort_unstable();
     places

@@ -1,4 +1,10 @@
 //! A [`Game`] compiled into flat arrays: its sequence form.
+//!
+//! A *sequence* is an information set together with one of its actions. With perfect recall, that
+//! settles all the player's earlier moves, so a terminal history comes down to each player's last
+//! sequence, the probability that chance allows it, and the payoffs. One walk of the game finds
+//! these (`walk`). They are then arranged so that an iteration works on eight information sets at
+//! once (`layout`, `terms` and `passes`).
 
 mod analysis;
 mod budget;
@@ -6,16 +12,16 @@ mod census;
 mod columns;
 mod dictionary;
 mod fingerprint;
-mod forecast;
 mod identify;
 mod infosets;
 mod layout;
 mod node;
+mod passes;
+mod player_form;
 mod profile;
 mod response;
 mod row;
-mod side;
-mod sweep;
+mod size_estimate;
 mod terminals;
 mod terms;
 mod walk;
@@ -29,13 +35,13 @@ pub(crate) use budget::{MAX_DEPTH, bytes, check_count, make_room, too_deep};
 pub use census::Census;
 pub(crate) use fingerprint::fingerprint;
 use infosets::Infoset;
-pub(crate) use infosets::{EMPTY_SEQUENCE, Infosets, Menu, imperfect_recall};
+pub(crate) use infosets::{ActionList, EMPTY_SEQUENCE, Infosets, imperfect_recall};
 pub(crate) use node::Node;
+pub(crate) use passes::{ReachKernel, ReachTile, ValueKernel, ValueTile};
+pub(crate) use player_form::PlayerForm;
 pub(crate) use profile::{Locks, Profile, TreeLocks, normalise};
 pub(crate) use response::Normaliser;
 pub(crate) use row::{Row, slots, slots_mut};
-pub(crate) use side::Side;
-pub(crate) use sweep::{Fall, Falling, Rise, Rising};
 use walk::{Recall, SequenceForm};
 
 use crate::{Game, Result};
@@ -74,7 +80,7 @@ impl InfosetId {
 /// ```
 pub struct Tree {
     form: SequenceForm,
-    sides: Vec<Side>,
+    player_forms: Vec<PlayerForm>,
     census: Census,
 }
 
@@ -89,12 +95,12 @@ impl Tree {
     }
 
     fn lay_out(form: SequenceForm, budget: &Budget) -> Result<Self> {
-        let sides = Side::build_all(&form, budget)?;
-        let mut tree = Self { census: form.census(0), form, sides };
-        let rows: usize = tree.sides.iter().map(|side| side.layout.rows).sum();
+        let player_forms = PlayerForm::build_all(&form, budget)?;
+        let mut tree = Self { census: form.census(0), form, player_forms };
+        let rows: usize = tree.player_forms.iter().map(|form| form.layout.rows).sum();
         let tables = (OWN_TABLES * rows + INPUT_TABLES * tree.input_rows()) * size_of::<Row>();
-        let sides: usize = tree.sides.iter().map(Side::bytes).sum();
-        budget.check(tree.form.bytes() + sides + tables)?;
+        let forms: usize = tree.player_forms.iter().map(PlayerForm::bytes).sum();
+        budget.check(tree.form.bytes() + forms + tables)?;
         tree.census.memory_bytes = budget.peak();
         Ok(tree)
     }
@@ -106,7 +112,7 @@ impl Tree {
 
     /// The number of players.
     pub fn players(&self) -> usize {
-        self.sides.len()
+        self.player_forms.len()
     }
 
     /// A player's information sets, in the order in which a depth-first walk first meets them.
@@ -133,7 +139,7 @@ impl Tree {
 
     /// The names of an information set's actions, in the game's order.
     pub fn action_names(&self, infoset: InfosetId) -> &[String] {
-        &self.form.infosets[infoset.player()].menu(self.set(infoset)).names
+        &self.form.infosets[infoset.player()].action_list(self.set(infoset)).names
     }
 
     fn set(&self, infoset: InfosetId) -> &Infoset {
@@ -145,13 +151,23 @@ impl Tree {
         self.set(infoset).sequences()
     }
 
-    pub(crate) fn sides(&self) -> &[Side] {
-        &self.sides
+    pub(crate) fn player_forms(&self) -> &[PlayerForm] {
+        &self.player_forms
+    }
+
+    /// The histories that follow a player's action.
+    pub(crate) fn moves(&self) -> u64 {
+        self.form.moves
+    }
+
+    /// The widest gap between one player's highest and lowest payoffs.
+    pub(crate) fn payoff_range(&self) -> f64 {
+        self.form.terminals.payoff_range()
     }
 
     /// The rows in a table of inputs.
     pub(crate) fn input_rows(&self) -> usize {
-        self.sides.iter().map(Side::input_rows).max().unwrap_or(0)
+        self.player_forms.iter().map(PlayerForm::input_rows).max().unwrap_or(0)
     }
 }
 

@@ -3,19 +3,23 @@
 use fearless_simd::{Level, Select, Simd, SimdBase, f64x8};
 
 use super::Tree;
+use super::passes::{ReachKernel, ReachTile, ValueKernel, ValueTile};
 use super::row::Row;
-use super::sweep::{Fall, Falling, Rise, Rising};
 use crate::Evaluation;
 
 impl Tree {
     /// Scores the profile that plays in proportion to each player's `weights`, and uniformly where
     /// they are all zero. `inputs` is working space.
     pub(crate) fn score(&self, level: Level, weights: &[&[Row]], inputs: &mut [Row]) -> Evaluation {
-        for (side, weights) in self.sides.iter().zip(weights) {
-            side.fall(level, inputs, [], &Proportional(weights));
+        for (form, weights) in self.player_forms.iter().zip(weights) {
+            form.forward_pass(level, inputs, [], &Proportional(weights));
         }
-        let passes = self.sides.iter().map(|side| side.rise(level, inputs, [], &BestResponse));
-        let (value, best_response) = passes.map(|(best, gain)| (best - gain, best)).unzip();
+        let passes = self
+            .player_forms
+            .iter()
+            .map(|form| form.backward_pass(level, inputs, [], &BestResponse));
+        let (value, best_response) =
+            passes.map(|best| (best.value - best.tally, best.value)).unzip();
         Evaluation { value, best_response }
     }
 }
@@ -42,9 +46,9 @@ impl<S: Simd> Normaliser<S> {
 
 struct Proportional<'a>(&'a [Row]);
 
-impl Fall<0> for Proportional<'_> {
+impl ReachKernel<0> for Proportional<'_> {
     #[inline(always)]
-    fn tile<S: Simd>(&self, simd: S, tile: Falling<0>, above: f64x8<S>) {
+    fn tile<S: Simd>(&self, simd: S, tile: ReachTile<0>, above: f64x8<S>) {
         if let [reach] = tile.reach {
             return reach.store(above);
         }
@@ -65,9 +69,9 @@ impl Fall<0> for Proportional<'_> {
 /// gives the profile's value too, with no second pass.
 struct BestResponse;
 
-impl Rise<0> for BestResponse {
+impl ValueKernel<0> for BestResponse {
     #[inline(always)]
-    fn tile<S: Simd>(&self, simd: S, tile: Rising<0>, gain: &mut f64x8<S>) -> f64x8<S> {
+    fn tile<S: Simd>(&self, simd: S, tile: ValueTile<0>, gain: &mut f64x8<S>) -> f64x8<S> {
         let mut best = tile.values[0].load(simd);
         for value in &tile.values[1..] {
             let value = value.load(simd);

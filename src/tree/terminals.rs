@@ -72,6 +72,15 @@ impl Terminals {
         least <= most
     }
 
+    /// The widest gap between one player's highest and lowest payoffs.
+    pub(super) fn payoff_range(&self) -> f64 {
+        let range = |player| {
+            let payoffs = || self.outcomes.iter().skip(player).step_by(self.players + 1).copied();
+            payoffs().fold(f64::MIN, f64::max) - payoffs().fold(f64::MAX, f64::min)
+        };
+        (0..self.players).map(range).fold(0.0, f64::max)
+    }
+
     /// The least that one more history adds to [`bytes`](Self::bytes).
     pub(super) fn bytes_each(&self) -> usize {
         (self.players + 1) * size_of::<u32>()

@@ -2,17 +2,17 @@
 
 use super::budget::{Budget, MAX_DEPTH, bytes, check_count, too_deep};
 use super::census::Census;
-use super::forecast::terminals_at_least;
 use super::infosets::{EMPTY_SEQUENCE, Infosets, imperfect_recall};
 use super::node::{Fault, Node};
+use super::size_estimate::terminals_at_least;
 use super::terminals::Terminals;
-use super::terms::Entry;
+use super::terms::Coefficient;
 use crate::{Action, Error, Game, Result, Turn};
 
 /// The limits are checked each time about this many actions and bytes of keys have been read.
 const CHECK_EVERY: usize = 1 << 14;
-/// A game's size is forecast at these checks, with these widths. Small games never pay for it.
-const FORECASTS: [(usize, usize); 3] = [(1 << 9, 32), (1 << 12, 512), (1 << 15, 4096)];
+/// A game's size is estimated at these checks, with these widths. Small games never pay for it.
+const ESTIMATE_AT: [(usize, usize); 3] = [(1 << 9, 32), (1 << 12, 512), (1 << 15, 4096)];
 
 /// A game in sequence form, in tree-building order: depth first, actions in the game's order.
 pub(super) struct SequenceForm {
@@ -20,6 +20,8 @@ pub(super) struct SequenceForm {
     pub terminals: Terminals,
     chance_nodes: u64,
     decision_nodes: u64,
+    /// The actions on offer, summed over the histories at which a player moves.
+    pub moves: u64,
     perfect_recall: bool,
 }
 
@@ -38,6 +40,7 @@ impl SequenceForm {
             terminals: Terminals::new(players),
             chance_nodes: 0,
             decision_nodes: 0,
+            moves: 0,
             perfect_recall: true,
         };
         let (last, path, branches) = (vec![EMPTY_SEQUENCE; players], Vec::new(), Vec::new());
@@ -176,6 +179,7 @@ impl<G: Game> Walk<'_, G> {
             }
             self.form.perfect_recall = false;
         }
+        self.form.moves += u64::from(set.actions);
         self.form.decision_nodes += 1;
         let choices = self.node.actions.iter().zip(set.first..set.first + set.actions);
         self.branches.extend(choices.map(|(&action, sequence)| Branch {
@@ -189,15 +193,15 @@ impl<G: Game> Walk<'_, G> {
     fn check_limits(&mut self) -> Result<()> {
         let Self { form, budget, .. } = self;
         (self.work, self.checks) = (0, self.checks + 1);
-        if let Some(&(_, width)) = FORECASTS.iter().find(|(check, _)| *check == self.checks) {
-            let each = form.terminals.bytes_each() + size_of::<Entry>();
-            budget.check_forecast(terminals_at_least(self.game, width)?, each)?;
+        if let Some(&(_, width)) = ESTIMATE_AT.iter().find(|(check, _)| *check == self.checks) {
+            let each = form.terminals.bytes_each() + size_of::<Coefficient>();
+            budget.check_estimate(terminals_at_least(self.game, width)?, each)?;
         }
         check_count(form.terminals.len(), "terminal histories")?;
         check_count(form.sequences(), "table entries")?;
         // Counting what is to come makes a refusal come sooner.
         let tables = form.sequences() * super::SOLVER_TABLES * size_of::<f64>();
-        let sorting = form.terminals.len() * size_of::<Entry>();
+        let sorting = form.terminals.len() * size_of::<Coefficient>();
         let stack = bytes(&self.path) + bytes(&self.branches);
         budget.check(form.bytes() + tables.max(sorting).max(stack))
     }

@@ -4,6 +4,7 @@
 pub mod common;
 
 mod custom;
+mod defaults;
 mod faults;
 mod games;
 mod mccfr;

@@ -70,7 +70,7 @@ fn outgrowing_the_memory_takes_back_the_unfinished_iteration() {
     let game = Goofspiel::new(5).unwrap();
     let mut cramped = Mccfr::new(game, 3, 200_000).unwrap();
     let error = cramped.run(10_000).unwrap_err();
-    assert!(matches!(error, Error::TooLarge(_)) && error.to_string().contains("--memory"));
+    assert!(matches!(error, Error::TooLarge(_)) && error.to_string().contains("‹memory›"));
     assert!(cramped.iterations() > 1);
     assert_eq!(contents(&cramped), contents(&trained(game, 3, cramped.iterations())));
 }

@@ -134,3 +134,39 @@ fn a_column_that_is_not_understood_is_refused_with_the_way_to_ignore_it() {
         assert_eq!(digests[0], digests[1]);
     }
 }
+
+#[test]
+fn a_score_under_a_lock_says_so_beside_the_score_of_its_export_in_the_free_game() {
+    let sandbox = sandbox();
+    sandbox.write("kuhn.csv", "infoset,action\n0,bet\n1,bet\n2,pass\n");
+    sandbox.write("poker.csv", "history,range,action\n,all,call\nc,all,raise\n");
+    let methods = [
+        "kuhn --lock kuhn.csv",
+        "kuhn --lock kuhn.csv --algorithm mccfr",
+        "small.game --lock poker.csv",
+    ];
+    for method in methods {
+        let line = format!("train {method} --iterations 200 --out run.cfr --log log.csv --force");
+        let trained = sandbox.json(&line);
+        sandbox.text("export run.cfr --out run.json --force");
+        let free = sandbox.json("exploitability run.json");
+        assert_eq!((&free["locked"], free["free_exploitability"].is_null()), (&false.into(), true));
+        assert!(number(&free["exploitability"]) > 2.0 * number(&trained["exploitability"]));
+        let resumed = sandbox.json("resume run.cfr --iterations 200 --log log.csv");
+        for score in [trained, resumed, sandbox.json("exploitability run.cfr")] {
+            assert_eq!(score["locked"], true, "{method}");
+            assert_close(
+                number(&score["free_exploitability"]),
+                number(&free["exploitability"]),
+                1e-5,
+            );
+        }
+        sandbox.text("report run.cfr --out run.html --force");
+        let [page, log] =
+            ["run.html", "log.csv"].map(|name| String::from_utf8(sandbox.read(name)).unwrap());
+        for text in [page, sandbox.text("exploitability run.cfr")] {
+            assert!(text.contains("in the locked game") && text.contains("in the free game"));
+        }
+        assert!(log.contains(",locked\n") && log.lines().skip(1).all(|row| row.ends_with(",1")));
+    }
+}

@@ -7,6 +7,8 @@ mod acpc;
 mod engines;
 mod files;
 mod fuzz;
+mod library;
+mod limits;
 mod locks;
 mod matches;
 mod play;

@@ -52,6 +52,7 @@ impl Monitor {
         };
         let mut parts = vec![format!("{} it, {rate}/s", grouped(progress.iterations))];
         parts.extend(progress.exploitability.map(|level| self.units.brief_exploitability(level)));
+        parts.extend(progress.locked.then(|| "locked".into()));
         parts.extend(match progress.activity {
             Activity::Saving => Some("saving".into()),
             _ if self.interrupted() => Some("stopping".into()),

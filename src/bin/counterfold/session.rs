@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::args::Resources;
 use super::monitor::Monitor;
 use super::output::{INTERRUPTED, Output, columns, note};
-use super::score::{Score, Units, warn_of_class, warn_of_idle_device};
+use super::score::{Units, print_notes, score_rows};
 use super::signals;
 use crate::catalog::Definition;
 use crate::files::WritePolicy;
@@ -66,8 +66,7 @@ pub(crate) struct RunOptions {
     device: Device,
 }
 
-const STOPPING: &str =
-    "Stopping (the first rule met; with none, 1mbb or 0.001, 1e6 iterations or 10m)";
+const STOPPING: &str = "Stopping (the first rule met; with none, 1mbb or 0.001 of the payoffs' scale, 1e6 iterations or 10m)";
 const SAVING: &str = "Saving";
 pub(crate) const WATCHING: &str = "Watching";
 
@@ -129,9 +128,9 @@ impl RunOptions {
         let log = self.log.as_ref().filter(|_| mpi::is_first());
         let policy = policy.with_inputs(destination.as_ref().map(Destination::path));
         let log = mpi::agree(log.map(|path| ConvergenceLog::open(path, &policy, run)).transpose())?;
-        self.warn_before(run)?;
+        print_notes(&run.notes());
 
-        let mut monitor = Monitor::new(Units(run.facts().stakes), log);
+        let mut monitor = Monitor::new(Units(run.stakes()), log);
         signals::training_begins();
         // A run stopped before it began has nothing worth the file that it was to replace.
         let replaces = self.force && destination.as_ref().is_some_and(|out| out.path().exists());
@@ -140,54 +139,25 @@ impl RunOptions {
         let outcome = run.train(&plan, destination.as_ref(), &mut monitor);
         let log_outcome = monitor.finish();
         let outcome = outcome?;
-        if outcome.iterations == start && start > 0 && outcome.stopped != Stopped::Interrupted {
+        let was_met = matches!(outcome.stopped, Stopped::Target | Stopped::Iterations);
+        if outcome.iterations == start && start > 0 && was_met {
             note(
                 "note: a rule was met already, so nothing was trained; give a stricter --target, \
                   or --iterations counting earlier runs",
             );
         }
-        let saved = destination.map(|destination| destination.path().display().to_string());
-        Ok(report(run, outcome, saved, log_outcome))
-    }
-
-    /// Says what the run will not do.
-    fn warn_before(&self, run: &Run) -> Result<()> {
-        warn_of_idle_device(self.device, run.definition())?;
-        warn_of_class(run.facts());
-        if !run.is_measurable() && run.settings().buckets.is_some() {
-            note(
-                "note: exploitability is not computed: an exact pass over the real game can take \
-                 hours; `counterfold exploitability CHECKPOINT --sample 10` estimates it",
-            );
-        } else if !run.is_measurable() {
-            note("note: exploitability is not computed: the game is too large for a best response");
-        }
-        Ok(())
+        Ok(report(run, outcome, log_outcome))
     }
 }
 
-fn report(run: &Run, outcome: Outcome, saved: Option<String>, log_outcome: Result<()>) -> Report {
-    let (stopped, reason) = match outcome.stopped {
-        Stopped::Target => ("target", "reached the target"),
-        Stopped::Iterations => ("iterations", "reached the limit on iterations"),
-        Stopped::Time => ("time", "reached the limit on time"),
-        Stopped::Interrupted => ("interrupted", "interrupted"),
+fn report(run: &Run, outcome: Outcome, log_outcome: Result<()>) -> Report {
+    let reason = match outcome.stopped {
+        Stopped::Target => "reached the target",
+        Stopped::Iterations => "reached the limit on iterations",
+        Stopped::Time => "reached the limit on time",
+        _ => "interrupted",
     };
-    let game = run.definition().map(ToString::to_string).unwrap_or_default();
-    let algorithm = run.settings().algorithm.name();
-    let seconds = outcome.train_time.as_secs_f64();
-    let score = Score { facts: run.facts(), evaluation: outcome.evaluation.as_ref() };
-    let document = score.added_to(json!({
-        "game": game,
-        "algorithm": algorithm,
-        "iterations": outcome.iterations,
-        "stopped": stopped,
-        "train_seconds": seconds,
-        "evaluate_seconds": outcome.evaluate_time.as_secs_f64(),
-        "checkpoint": saved,
-        "digest": outcome.digest.to_string(),
-    }));
-
+    let (algorithm, seconds) = (outcome.algorithm, outcome.train_time.as_secs_f64());
     let count = grouped(outcome.iterations);
     let mut rows = vec![
         ["Game".into(), run.definition().map(Definition::brief).unwrap_or_default()],
@@ -195,11 +165,10 @@ fn report(run: &Run, outcome: Outcome, saved: Option<String>, log_outcome: Resul
         ["Stopped".into(), reason.into()],
     ];
     rows.extend(run.settings().buckets.map(|count| ["Buckets".into(), grouped(count as u64)]));
-    rows.extend(run.settings().lock.as_ref().map(|lock| ["Lock".into(), lock.name.to_string()]));
-    rows.extend(score.rows());
-    rows.push(["Checkpoint".into(), saved.unwrap_or_else(|| "not saved".into())]);
+    rows.extend(score_rows(&outcome.score));
+    rows.push(["Checkpoint".into(), outcome.checkpoint.as_deref().unwrap_or("not saved").into()]);
     rows.push(["Digest".into(), outcome.digest.to_string()]);
-    Report { document, text: columns(&rows), outcome, log_outcome }
+    Report { document: json!(outcome), text: columns(&rows), outcome, log_outcome }
 }
 
 impl Report {

@@ -6,9 +6,9 @@ use clap::Args;
 
 use super::args::{GameOptions, Resources};
 use super::out_file::{Force, OutFile};
-use crate::Result;
-use crate::strategy::{Spot, Strategy};
+use crate::strategy::{OpenOptions, Spot, Strategy};
 use crate::words::percent;
+use crate::{Device, Result};
 
 /// The options that go with a STRATEGY argument.
 #[derive(Args)]
@@ -27,20 +27,15 @@ pub(crate) struct StrategyOptions {
 impl StrategyOptions {
     /// Opens strategies for one game, which `--game` or any of them may name.
     pub(crate) fn open<const N: usize>(&self, paths: [&Path; N]) -> Result<[Strategy; N]> {
-        let named = self.game_options.define_if_named(self.game.as_deref())?;
-        let (encoding, limits) = (self.game_options.encoding.as_deref(), self.resources.limits()?);
-        let find = |path: &&Path| Strategy::find(path, named.as_ref(), encoding, &limits);
-        let found = paths.iter().map(find).collect::<Result<Vec<_>>>()?;
-        let game = found.iter().flatten().find_map(Strategy::definition).cloned();
-        let settle = |(path, found): (&Path, Option<Strategy>)| {
-            let found = match found {
-                None if game.is_some() => Strategy::find(path, game.as_ref(), encoding, &limits)?,
-                found => found,
-            };
-            found.ok_or_else(|| Strategy::needs_game(path))
-        };
-        let opened: Vec<_> = paths.into_iter().zip(found).map(settle).collect::<Result<_>>()?;
-        Ok(opened.try_into().expect("one strategy for each path"))
+        self.open_on(Device::Cpu, paths)
+    }
+
+    fn open_on<const N: usize>(&self, device: Device, paths: [&Path; N]) -> Result<[Strategy; N]> {
+        let (mut options, mut limits) = (OpenOptions::default(), self.resources.limits()?);
+        options.game = self.game_options.define_if_named(self.game.as_deref())?;
+        options.encoding.clone_from(&self.game_options.encoding);
+        limits.device = device;
+        Strategy::open_all(paths, &options, &limits)
     }
 }
 
@@ -57,7 +52,11 @@ pub(crate) struct OneStrategy {
 
 impl OneStrategy {
     pub(crate) fn open(&self) -> Result<Strategy> {
-        self.options.open([&self.strategy]).map(|[strategy]| strategy)
+        self.open_on(Device::Cpu)
+    }
+
+    pub(crate) fn open_on(&self, device: Device) -> Result<Strategy> {
+        self.options.open_on(device, [&self.strategy]).map(|[strategy]| strategy)
     }
 
     /// Opens the strategy for a command that writes `out`, which may not be one of its files.

@@ -8,7 +8,6 @@ use super::printable::Printable;
 use super::strategy_args::mix;
 use crate::format::escape::plain;
 use crate::strategy::{Scene, Table};
-use crate::strategy_file::poker_word;
 use crate::words::rounded;
 use crate::{Error, Result};
 
@@ -84,7 +83,7 @@ impl Terminal {
             let read = io::stdin().lock().take(MAX_ANSWER_BYTES).read_until(b'\n', &mut bytes);
             read.map_err(Error::io("read your answer"))?;
             let answer = String::from_utf8_lossy(&bytes).trim().to_lowercase();
-            match (choice(&answer, &scene.actions), answer.as_str()) {
+            match (choice(&answer, scene), answer.as_str()) {
                 _ if bytes.is_empty() => break,
                 (_, "q" | "quit" | "exit") if !is_named(&answer, &scene.actions) => break,
                 (_, "?" | "h" | "hint") if !is_named(&answer, &scene.actions) => self.say(&hint),
@@ -109,17 +108,12 @@ fn is_named(answer: &str, actions: &[String]) -> bool {
 }
 
 /// The action that `answer` names: by its name, its number in the menu, or its first letters.
-fn choice(answer: &str, actions: &[String]) -> Option<usize> {
-    let only = |fits: &dyn Fn(&str) -> bool| {
-        let mut fitting = (0..actions.len()).filter(|&index| fits(&actions[index].to_lowercase()));
-        fitting.next().filter(|_| fitting.next().is_none() && !answer.is_empty())
-    };
+fn choice(answer: &str, scene: &Scene) -> Option<usize> {
+    let actions = &scene.actions;
     let number =
         answer.trim_matches(['[', ']']).parse::<usize>().ok().filter(|_| has_numbers(actions));
     number
         .and_then(|number| number.checked_sub(1))
         .filter(|&index| index < actions.len())
-        .or_else(|| only(&|name| name == answer))
-        .or_else(|| only(&|name| Some(name) == poker_word(answer)))
-        .or_else(|| only(&|name| name.starts_with(answer)))
+        .or_else(|| scene.action_named(answer))
 }

@@ -1,14 +1,17 @@
 //! External-sampling Monte Carlo CFR, which walks the game itself.
 
+mod average;
 mod saving;
 mod tables;
 mod traversal;
 
 use std::fmt;
+use std::sync::Arc;
 
+pub(crate) use average::SampledAverage;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use tables::{Entry, Table};
+use tables::{Table, Totals};
 use traversal::Path;
 
 use crate::tree::{Locks, Node, Profile, Tree, TreeLocks};
@@ -31,7 +34,7 @@ use crate::{Error, Evaluation, Game, Result};
 pub struct Mccfr<G: Game> {
     game: G,
     /// For scoring, if the game compiles.
-    tree: Option<Tree>,
+    tree: Option<Arc<Tree>>,
     tables: Vec<Table>,
     generator: ChaCha8Rng,
     locks: Locks,
@@ -51,10 +54,20 @@ impl<G: Game> Mccfr<G> {
     /// Otherwise it is checked as it is played.
     pub fn new(game: G, seed: u64, memory_limit: u64) -> Result<Self> {
         let tree = match Tree::compile(&game, memory_limit / 2) {
-            Ok(tree) => Some(tree),
+            Ok(tree) => Some(Arc::new(tree)),
             Err(Error::TooLarge(_)) => None,
             Err(error) => return Err(error),
         };
+        Self::with_tree(game, tree, seed, memory_limit)
+    }
+
+    /// The same, given what came of compiling the game.
+    pub(crate) fn with_tree(
+        game: G,
+        tree: Option<Arc<Tree>>,
+        seed: u64,
+        memory_limit: u64,
+    ) -> Result<Self> {
         let (node, players) = (Node::new(&game)?, game.players());
         Ok(Self {
             memory_limit: memory_limit - tree.as_ref().map_or(0, |tree| tree.census().memory_bytes),
@@ -82,16 +95,7 @@ impl<G: Game> Mccfr<G> {
 
     /// The compiled game, unless it is too large.
     pub fn tree(&self) -> Option<&Tree> {
-        self.tree.as_ref()
-    }
-
-    /// Gives up the compiled game, and with it exact scores.
-    pub(crate) fn take_tree(&mut self) -> Option<Tree> {
-        self.tree.take()
-    }
-
-    pub(crate) fn players(&self) -> usize {
-        self.tables.len()
+        self.tree.as_deref()
     }
 
     /// The number of iterations done.
@@ -104,15 +108,22 @@ impl<G: Game> Mccfr<G> {
     /// It fails if the tables outgrow the memory limit or the game turns out to be faulty. The
     /// solver is then as it was before the call.
     pub fn step(&mut self) -> Result<()> {
-        let position = self.generator.get_word_pos();
+        self.step_unless(&|| false).map(drop)
+    }
+
+    /// Runs one iteration, or gives `false` and takes it back if `stop` says so on the way.
+    fn step_unless(&mut self, stop: &dyn Fn() -> bool) -> Result<bool> {
+        let (position, nodes_touched) = (self.generator.get_word_pos(), self.nodes_touched);
         self.tables.iter_mut().for_each(Table::begin_iteration);
-        if let Err(error) = self.walk_all_players() {
+        let outcome = self.walk_all_players(stop);
+        if matches!(outcome, Ok(true)) {
+            self.iterations += 1;
+        } else {
             self.tables.iter_mut().for_each(Table::undo_iteration);
             self.generator.set_word_pos(position);
-            return Err(error);
+            self.nodes_touched = nodes_touched;
         }
-        self.iterations += 1;
-        Ok(())
+        outcome
     }
 
     /// Runs `iterations` more iterations.
@@ -128,18 +139,11 @@ impl<G: Game> Mccfr<G> {
 
     /// The names of the actions at an information set, if it has been met.
     pub fn action_names(&self, player: usize, key: &str) -> Option<&[String]> {
-        let infosets = &self.tables.get(player)?.infosets;
-        Some(&infosets.menu(&infosets.sets()[infosets.find(key)?]).names)
+        self.tables.get(player)?.action_names(key)
     }
 
-    fn read(&self, player: usize, key: &str, field: fn(&Entry) -> f64) -> Option<Vec<f64>> {
-        let table = self.tables.get(player)?;
-        let set = &table.infosets.sets()[table.infosets.find(key)?];
-        Some(table.entries[set.sequences()].iter().map(field).collect())
-    }
-
-    fn strategy(&self, player: usize, key: &str, field: fn(&Entry) -> f64) -> Option<Vec<f64>> {
-        let mut weights = self.read(player, key, field)?;
+    fn strategy(&self, player: usize, key: &str, field: fn(&Totals) -> f64) -> Option<Vec<f64>> {
+        let mut weights = self.tables.get(player)?.read(key, field)?;
         match self.locks.get(player, key, weights.len()) {
             Ok(Some(lock)) => weights.copy_from_slice(lock),
             _ => crate::tree::normalise(&mut weights),
@@ -149,7 +153,7 @@ impl<G: Game> Mccfr<G> {
 
     /// The sampled cumulative regrets at an information set, if it has been met.
     pub fn regrets(&self, player: usize, key: &str) -> Option<Vec<f64>> {
-        self.read(player, key, |entry| entry.regret)
+        self.tables.get(player)?.read(key, |entry| entry.regret)
     }
 
     /// The probabilities that the next iteration will play at a set, if it has been met.

@@ -10,9 +10,9 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use super::Mccfr;
-use super::tables::{Entry, check_size};
+use super::tables::{Totals, check_size};
 use crate::engine::Engine;
-use crate::tree::Menu;
+use crate::tree::ActionList;
 use crate::{Action, Error, Evaluation, Game, Result};
 
 const CHUNK_INFOSETS: usize = 4096;
@@ -44,7 +44,7 @@ impl<G: Game> Mccfr<G> {
         let is_in_game = |tree: &crate::tree::Tree| {
             tree.find(player, key).is_some_and(|set| tree.sequences(set).len() == actions.len())
         };
-        let is_sound = self.tree.as_ref().is_none_or(is_in_game)
+        let is_sound = self.tree.as_deref().is_none_or(is_in_game)
             && table.infosets.find(key).is_none()
             && (parent as usize) < table.entries.len()
             && !actions.is_empty()
@@ -52,11 +52,11 @@ impl<G: Game> Mccfr<G> {
         is_sound.then(|| {
             let choices = actions.iter().map(|&(action, name, ..)| (action, name.to_owned()));
             let (numbers, names) = choices.unzip();
-            table.infosets.add(key, parent, &Menu { actions: numbers, names });
+            table.infosets.add(key, parent, &ActionList { actions: numbers, names });
             let first = table.entries.len();
             table.grow();
             for (entry, &(_, _, regret, sum)) in table.entries[first..].iter_mut().zip(actions) {
-                *entry = Entry { regret, sum };
+                *entry = Totals { regret, sum };
             }
         })
     }
@@ -66,6 +66,10 @@ impl<G: Game> Engine for Mccfr<G> {
     /// An error leaves the tables as they were, and so fit to save.
     fn iterate(&mut self) -> Result<()> {
         self.step()
+    }
+
+    fn iterate_unless(&mut self, stop: &dyn Fn() -> bool) -> Result<bool> {
+        self.step_unless(stop)
     }
 
     fn iterations(&self) -> u64 {
@@ -80,6 +84,11 @@ impl<G: Game> Engine for Mccfr<G> {
         Ok(self.evaluation())
     }
 
+    fn free_best_responses(&mut self) -> Result<Option<Vec<f64>>> {
+        let both = self.tree().zip(self.average_profile());
+        Ok(both.map(|(tree, profile)| tree.free_best_responses(&profile)))
+    }
+
     fn chunk_count(&self) -> usize {
         self.chunks().count()
     }
@@ -89,7 +98,7 @@ impl<G: Game> Engine for Mccfr<G> {
         let (player, first) = self.chunks().nth(index).ok_or_else(missing)?;
         let table = &self.tables[player];
         for set in table.infosets.sets()[first..].iter().take(CHUNK_INFOSETS) {
-            let Menu { actions, names } = table.infosets.menu(set);
+            let ActionList { actions, names } = table.infosets.action_list(set);
             let actions = (actions.iter().zip(names).zip(&table.entries[set.sequences()]))
                 .map(|((&action, name), entry)| (action, name.as_str(), entry.regret, entry.sum))
                 .collect();

@@ -6,26 +6,35 @@ use crate::Result;
 use crate::system::memory::format_size;
 use crate::tree::{Infosets, bytes, check_count, make_room, normalise};
 
+/// One sequence's cumulative regret, and its sum of probabilities toward the average.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Entry {
+pub(super) struct Totals {
     pub regret: f64,
     pub sum: f64,
 }
 
 /// One player's information sets, with an entry for each sequence.
+#[derive(Clone)]
 pub(super) struct Table {
     pub infosets: Infosets,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Totals>,
     /// The numbers of information sets and of entries when the iteration began.
-    mark: (usize, usize),
-    /// What the entries changed since then held before.
-    journal: Vec<(usize, Entry)>,
+    old_infosets: usize,
+    old_entries: usize,
+    /// The earlier contents of each old entry that the iteration has changed.
+    journal: Vec<(usize, Totals)>,
 }
 
 impl Table {
     pub(super) fn new() -> Self {
-        let entries = vec![Entry::default()];
-        Self { infosets: Infosets::new(), entries, mark: (0, 1), journal: Vec::new() }
+        let entries = vec![Totals::default()];
+        Self {
+            infosets: Infosets::new(),
+            entries,
+            old_infosets: 0,
+            old_entries: 1,
+            journal: Vec::new(),
+        }
     }
 
     /// Gives entries to any new information set, and says whether there was one.
@@ -34,14 +43,14 @@ impl Table {
         let more = self.infosets.sequences() - self.entries.len();
         if more > 0 {
             make_room(&mut self.entries, more);
-            self.entries.resize(self.infosets.sequences(), Entry::default());
+            self.entries.resize(self.infosets.sequences(), Totals::default());
         }
         more > 0
     }
 
     #[inline]
-    pub(super) fn change(&mut self, sequence: usize) -> &mut Entry {
-        if sequence < self.mark.1 {
+    pub(super) fn change(&mut self, sequence: usize) -> &mut Totals {
+        if sequence < self.old_entries {
             make_room(&mut self.journal, 1);
             self.journal.push((sequence, self.entries[sequence]));
         }
@@ -49,7 +58,7 @@ impl Table {
     }
 
     pub(super) fn begin_iteration(&mut self) {
-        self.mark = (self.infosets.sets().len(), self.entries.len());
+        (self.old_infosets, self.old_entries) = (self.infosets.sets().len(), self.entries.len());
         self.journal.clear();
     }
 
@@ -57,8 +66,22 @@ impl Table {
         for (sequence, entry) in self.journal.drain(..).rev() {
             self.entries[sequence] = entry;
         }
-        self.infosets.truncate(self.mark.0);
-        self.entries.truncate(self.mark.1);
+        self.infosets.truncate(self.old_infosets);
+        self.entries.truncate(self.old_entries);
+    }
+
+    pub(super) fn action_names(&self, key: &str) -> Option<&[String]> {
+        Some(&self.infosets.action_list(&self.infosets.sets()[self.infosets.find(key)?]).names)
+    }
+
+    /// One field of each entry of an information set, if it has been met.
+    pub(super) fn read(&self, key: &str, field: fn(&Totals) -> f64) -> Option<Vec<f64>> {
+        let set = &self.infosets.sets()[self.infosets.find(key)?];
+        Some(self.entries[set.sequences()].iter().map(field).collect())
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.infosets.bytes() + bytes(&self.entries) + bytes(&self.journal)
     }
 
     /// Sets `probabilities` in proportion to the positive part of one field of some entries.
@@ -66,7 +89,7 @@ impl Table {
     pub(super) fn proportions(
         &self,
         sequences: Range<usize>,
-        field: impl Fn(&Entry) -> f64,
+        field: impl Fn(&Totals) -> f64,
         probabilities: &mut Vec<f64>,
     ) {
         probabilities.clear();
@@ -80,11 +103,11 @@ pub(super) fn check_size(tables: &[Table], limit: u64) -> Result<()> {
     let mut total = 0;
     for table in tables {
         check_count(table.entries.len(), "table entries")?;
-        total += table.infosets.bytes() + bytes(&table.entries) + bytes(&table.journal);
+        total += table.bytes();
     }
     if (total + total / 5) as u64 > limit {
         return Err(crate::Error::TooLarge(format!(
-            "MCCFR's tables have outgrown the {} of memory that they may take; raise `--memory`, \
+            "MCCFR's tables have outgrown the {} of memory that they may take; raise ‹memory›, \
              or choose a smaller game",
             format_size(limit)
         )));

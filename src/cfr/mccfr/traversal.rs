@@ -9,6 +9,9 @@ use super::tables::check_size;
 use crate::tree::{EMPTY_SEQUENCE, MAX_DEPTH, imperfect_recall, too_deep};
 use crate::{Action, Game, Result, Turn};
 
+/// A walk asks whether to stop once in this many plays: every few milliseconds.
+const PLAYS_A_QUESTION: u64 = 1 << 10;
+
 /// Working space for the walks.
 pub(super) struct Path<State> {
     frames: Vec<Frame<State>>,
@@ -63,24 +66,31 @@ fn sample(generator: &mut impl Rng, probabilities: &[f64]) -> usize {
 }
 
 impl<G: Game> Mccfr<G> {
-    pub(super) fn walk_all_players(&mut self) -> Result<()> {
+    /// Gives `false` if `stop` cut the walks short.
+    pub(super) fn walk_all_players(&mut self, stop: &dyn Fn() -> bool) -> Result<bool> {
         for player in 0..self.tables.len() {
-            self.update_regrets(player)?;
+            if !self.update_regrets(player, stop)? {
+                return Ok(false);
+            }
             if self.tables.len() != 2 {
                 self.update_average(player)?;
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Tries every action of `player`, and samples everyone else's.
-    fn update_regrets(&mut self, player: usize) -> Result<()> {
+    fn update_regrets(&mut self, player: usize, stop: &dyn Fn() -> bool) -> Result<bool> {
         self.path.restart();
-        let mut state = self.game.root();
+        let (mut state, mut plays) = (self.game.root(), 0_u64);
         loop {
             let Some((mover, sequences)) = self.next_decision(&mut state)? else {
                 if self.back_up(player) {
-                    return Ok(());
+                    return Ok(true);
+                }
+                plays += 1;
+                if plays.is_multiple_of(PLAYS_A_QUESTION) && stop() {
+                    return Ok(false);
                 }
                 state = self.try_action(player);
                 continue;

@@ -17,6 +17,12 @@ use crate::{Error, Evaluation, Result};
 /// Tiny regrets are zeroed once in this many iterations.
 const FLUSH_EVERY: u64 = 64;
 
+/// A regret this small is over a hundred halvings from the denormals.
+const TINY_REGRET: f64 = 1e-270;
+
+/// Even a tiny regret is kept if it is this share of the payoffs' range.
+const NEGLIGIBLE_SHARE: f64 = 1e-30;
+
 /// Runs CFR and its variants on a [`Tree`].
 ///
 /// A large game uses the threads of the current rayon pool. The results never depend on how many
@@ -44,6 +50,7 @@ pub struct Solver {
     /// The inputs for scoring the average, allocated when first needed.
     scoring_inputs: Vec<Row>,
     locks: TreeLocks,
+    least_regret: f64,
     level: Level,
     iterations: u64,
     /// The iterations done before this solver was restored.
@@ -57,7 +64,7 @@ enum Rule {
 
 /// What one iteration does to the tables, worked out once for all players.
 #[derive(Clone, Copy)]
-struct Schedule {
+struct IterationWeights {
     discounts: Discounts,
     /// The factors on the old sums and on the strategy just played.
     keep: f64,
@@ -100,9 +107,10 @@ impl Solver {
             locked: Vec::new(),
         };
         let mut solver = Self {
-            players: tree.sides().iter().map(|side| tables(side.layout.rows)).collect(),
+            players: tree.player_forms().iter().map(|form| tables(form.layout.rows)).collect(),
             inputs: vec![Row::ZERO; tree.input_rows()],
             scoring_inputs: Vec::new(),
+            least_regret: TINY_REGRET.min(NEGLIGIBLE_SHARE * tree.payoff_range()),
             tree,
             rule,
             updates: Updates::default(),
@@ -135,6 +143,10 @@ impl Solver {
         Ok(self)
     }
 
+    pub(crate) fn locks(&self) -> &TreeLocks {
+        &self.locks
+    }
+
     #[cfg(test)]
     pub(super) fn with_level(mut self, level: Level) -> Self {
         self.level = level;
@@ -154,16 +166,16 @@ impl Solver {
     /// Runs one iteration, which updates every player.
     pub fn step(&mut self) {
         self.iterations += 1;
-        let schedule = self.schedule();
+        let weights = self.weights();
         let players = 0..self.players.len();
         for player in players.clone() {
-            self.update_strategy(player, schedule.discounts);
+            self.update_strategy(player, weights.discounts);
             if self.updates == Updates::Alternating {
-                self.play_strategy(player, schedule.keep, schedule.weight);
+                self.play_strategy(player, weights.keep, weights.weight);
             }
         }
         if self.updates == Updates::Simultaneous {
-            players.for_each(|player| self.play_strategy(player, schedule.keep, schedule.weight));
+            players.for_each(|player| self.play_strategy(player, weights.keep, weights.weight));
         }
     }
 
@@ -172,37 +184,42 @@ impl Solver {
         (0..iterations).for_each(|_| self.step());
     }
 
-    fn schedule(&self) -> Schedule {
+    fn weights(&self) -> IterationWeights {
         let t = self.iterations;
         match &self.rule {
             Rule::BuiltIn(algorithm) => {
                 // Shrinking the old sums stands for growing weights, which could overflow.
                 let discounts = algorithm.discounts(t);
                 let keep = libm::pow((t - 1) as f64 / t as f64, discounts.average_power);
-                Schedule { discounts, keep, weight: 1.0 }
+                IterationWeights { discounts, keep, weight: 1.0 }
             }
             Rule::Custom(rule) => {
                 let discounts = Algorithm::Cfr.discounts(t);
-                Schedule { discounts, keep: 1.0, weight: rule.average_weight(t) }
+                IterationWeights { discounts, keep: 1.0, weight: rule.average_weight(t) }
             }
         }
     }
 
     /// Updates a player's regrets and strategy. The others do not meet it until it is played.
     fn update_strategy(&mut self, player: usize, discounts: Discounts) {
-        let side = &self.tree.sides()[player];
+        let form = &self.tree.player_forms()[player];
         let Tables { regrets, strategy, memory, .. } = &mut self.players[player];
         match &self.rule {
             Rule::BuiltIn(algorithm) => {
                 if self.iterations.is_multiple_of(FLUSH_EVERY) {
-                    flush_tiny(slots_mut(regrets));
+                    flush_tiny(slots_mut(regrets), self.least_regret);
                 }
                 let kernel = RegretMatching { discounts, predictive: algorithm.is_predictive() };
-                side.rise(self.level, &mut self.inputs, [regrets, strategy], &kernel);
+                form.backward_pass(self.level, &mut self.inputs, [regrets, strategy], &kernel);
             }
             Rule::Custom(rule) => {
                 let kernel = LaneByLane { rule: rule.as_ref(), iteration: self.iterations };
-                side.rise(self.level, &mut self.inputs, [regrets, strategy, memory], &kernel);
+                form.backward_pass(
+                    self.level,
+                    &mut self.inputs,
+                    [regrets, strategy, memory],
+                    &kernel,
+                );
             }
         }
     }
@@ -214,7 +231,12 @@ impl Solver {
             slots_mut(strategy)[slot as usize] = probability;
         }
         let kernel = Averaging { strategy, keep, weight };
-        self.tree.sides()[player].fall(self.level, &mut self.inputs, [sums], &kernel);
+        self.tree.player_forms()[player].forward_pass(
+            self.level,
+            &mut self.inputs,
+            [sums],
+            &kernel,
+        );
     }
 
     /// Puts every player's strategy in play, leaving the average alone.
@@ -297,7 +319,7 @@ impl Solver {
 }
 
 fn slots_of(tree: &Tree, infoset: InfosetId) -> &[u32] {
-    &tree.sides()[infoset.player()].layout.slots[tree.sequences(infoset)]
+    &tree.player_forms()[infoset.player()].layout.slots[tree.sequences(infoset)]
 }
 
 impl fmt::Debug for Solver {

@@ -34,8 +34,8 @@ impl Solver {
     fn chunks(&self) -> impl Iterator<Item = Chunk> {
         let saves_memory = matches!(self.rule, Rule::Custom(_));
         let tables = 2 + usize::from(self.saves_strategy()) + usize::from(saves_memory);
-        self.tree.sides().iter().enumerate().flat_map(move |(player, side)| {
-            let end = side.layout.slots.len();
+        self.tree.player_forms().iter().enumerate().flat_map(move |(player, form)| {
+            let end = form.layout.slots.len();
             // The empty sequence has no entry.
             (0..tables).flat_map(move |table| {
                 (1..end).step_by(CHUNK_ENTRIES).map(move |start| Chunk {
@@ -74,6 +74,10 @@ impl Engine for Solver {
         Ok(Some(self.evaluation()))
     }
 
+    fn free_best_responses(&mut self) -> Result<Option<Vec<f64>>> {
+        Ok(Some(self.tree.free_best_responses(&self.average_profile())))
+    }
+
     fn chunk_count(&self) -> usize {
         self.chunks().count()
     }
@@ -81,7 +85,7 @@ impl Engine for Solver {
     fn save_chunk(&mut self, index: usize, bytes: &mut Vec<u8>) -> Result<()> {
         let Chunk { player, table, sequences } = self.chunk(index)?;
         let table = slots(self.players[player].in_saved_order()[table]);
-        let order = &self.tree.sides()[player].layout.slots[sequences];
+        let order = &self.tree.player_forms()[player].layout.slots[sequences];
         bytes.extend(order.iter().flat_map(|&slot| table[slot as usize].to_le_bytes()));
         Ok(())
     }
@@ -96,7 +100,7 @@ impl Engine for Solver {
         }
         let tables = self.players[player].in_saved_order();
         let table = slots_mut(tables[table]);
-        let order = &self.tree.sides()[player].layout.slots[sequences];
+        let order = &self.tree.player_forms()[player].layout.slots[sequences];
         order.iter().zip(numbers).for_each(|(&slot, number)| table[slot as usize] = number);
         if index + 1 == self.chunk_count() {
             if !self.saves_strategy() {

@@ -5,8 +5,8 @@ mod rules;
 use std::io::{BufRead, BufReader, Read, Write};
 
 use super::Strategy;
+use super::play::Winnings;
 use super::sampling::{draw, generator};
-use super::table::Winnings;
 use crate::catalog::{FileKind, Origin};
 use crate::game::poker::betting::{Betting, Move};
 use crate::game::poker::cards::{Card, CardSet};
@@ -85,7 +85,7 @@ impl Strategy {
         let game = self.definition().map(|definition| definition.build()).transpose()?;
         let kuhn = game.and_then(|game| game.kuhn_rules());
         let is_kuhn = kuhn.is_some();
-        let rules = kuhn.or_else(|| self.subject.rules.clone());
+        let rules = kuhn.or_else(|| self.game.rules.clone());
         let rules = rules.filter(|rules| rules.board.is_empty() && !rules.has_ranges());
         let title = self.title();
         let rules = rules.ok_or_else(|| {

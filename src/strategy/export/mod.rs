@@ -8,10 +8,11 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::io::Write;
 
-use super::body::{Body, Keyed, Listed};
+use super::storage::{Index, Keyed};
 use super::{Spot, Strategy};
 use crate::game::poker::situation::split_key;
 use crate::strategy_file::Heading;
+use crate::tree::{InfosetId, Tree};
 use crate::{Error, Result};
 use poker::Subtree;
 pub(super) use row::Row;
@@ -25,15 +26,37 @@ const SAMPLED_SETS: u64 = 4096;
 /// The part of a strategy that [`Strategy::export`] chose, ready to be sized and written.
 pub struct Export<'a> {
     strategy: &'a Strategy,
-    sets: Selection<'a>,
+    selection: Selection<'a>,
     /// Whether the file should say that play is uniform wherever it lists nothing.
     is_sparse: bool,
 }
 
+/// Information sets are found as they are written, since a list of them may not fit in memory.
 enum Selection<'a> {
-    Listed(Vec<Listed<'a>>),
-    /// Far too many to list.
+    /// Those of a source that pass a filter.
+    Keyed(Source<'a>, Filter<'a>),
+    /// Those of heads-up poker, by a traversal of its boards and betting.
     Poker(Box<Subtree>),
+}
+
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Tree(&'a Tree),
+    /// For a game too large to compile.
+    Index(&'a dyn Index),
+}
+
+enum Filter<'a> {
+    All,
+    Subtree(Box<Subtree>),
+    Only(&'a Tree, BTreeSet<InfosetId>),
+}
+
+/// An information set as a source lists it.
+struct Infoset<'a> {
+    player: usize,
+    key: &'a str,
+    actions: &'a [String],
 }
 
 impl Strategy {
@@ -51,50 +74,62 @@ impl Strategy {
     /// ```
     pub fn export(&self, spot: &Spot, street: Option<&str>) -> Result<Export<'_>> {
         spot.check_as_subtree()?;
-        let subtree = self.subject.rules.as_ref().map(|rules| Subtree::new(rules, spot, street));
+        let subtree = self.game.rules.as_ref().map(|rules| Subtree::new(rules, spot, street));
         let subtree = subtree.transpose()?;
         let is_whole = *spot == Spot::default() && street.is_none();
-        // Poker for the vector engine is toured instead, unless it was too large to compile.
-        let is_toured = self.subject.is_vector && self.subject.known_tree().is_some();
-        let Some(keyed) = self.keyed().filter(|_| !is_toured) else {
-            let sets = Selection::Poker(Box::new(subtree.expect("a policy is for poker")));
-            let is_sparse = matches!(&self.body, Body::Listed(table) if table.is_sparse);
-            return Ok(Export { strategy: self, sets, is_sparse: is_sparse && is_whole });
+        // Poker keeps one order of export whichever engine trained it, where that can be traversed.
+        let is_traversed =
+            self.game.poker_engine_rules().is_some() && self.game.known_tree().is_some();
+        let Some(keyed) = self.keyed().filter(|_| !is_traversed) else {
+            let selection = Selection::Poker(Box::new(subtree.expect("a policy is for poker")));
+            let is_sparse =
+                self.heads_up().is_some_and(|own| own.file().is_some_and(|file| file.is_sparse));
+            return Ok(Export { strategy: self, selection, is_sparse: is_sparse && is_whole });
         };
-        let (mut listed, is_sparse) = self.list(keyed)?;
-        if let Some((rules, subtree)) = self.subject.rules.as_ref().zip(subtree) {
-            listed.retain(|(_, key, _)| is_whole || subtree.has(rules, key));
-        } else if street.is_some() {
-            let title = self.title();
-            return Err(Error::Unsupported(format!("{title} has no streets; leave out --street")));
-        } else if let Some((player, key)) = spot.key(&self.subject)? {
-            let player = self.subject.tree()?.identify(player, key)?.player();
-            let below = self.subject.game.below(player, key)?;
-            listed.retain(|&(player, key, _)| below.contains(&(player, key.to_owned())));
-        }
-        let is_sparse = is_sparse && is_whole && self.gap.is_none();
-        Ok(Export { strategy: self, sets: Selection::Listed(listed), is_sparse })
+        let source = self.source(keyed)?;
+        let filter = match subtree {
+            _ if is_whole => Filter::All,
+            Some(subtree) => Filter::Subtree(Box::new(subtree)),
+            None if street.is_some() => {
+                let title = self.title();
+                return Err(Error::Unsupported(format!(
+                    "{title} has no streets; leave out ‹street›"
+                )));
+            }
+            None => self.filter_below(spot)?,
+        };
+        let is_sparse = matches!(source, Source::Index(_)) && is_whole && self.missing.is_none();
+        Ok(Export { strategy: self, selection: Selection::Keyed(source, filter), is_sparse })
     }
 
-    /// The sets of the game or, if it is too large, those of `keyed`; and whether it is the latter.
-    fn list<'a>(&'a self, keyed: &'a dyn Keyed) -> Result<(Vec<Listed<'a>>, bool)> {
-        if let (None, Some(listed)) = (self.subject.small_tree()?, keyed.listed()) {
-            return Ok((BTreeSet::from_iter(listed).into_iter().collect(), true));
-        }
-        let tree = self.subject.tree()?;
-        let all =
-            tree.all_infosets().map(|set| (set.player(), tree.key(set), tree.action_names(set)));
-        Ok((all.collect(), false))
+    fn source<'a>(&'a self, keyed: &'a dyn Keyed) -> Result<Source<'a>> {
+        Ok(match (self.game.small_tree()?, keyed.index()) {
+            (None, Some(index)) => Source::Index(index),
+            _ => Source::Tree(self.game.tree()?),
+        })
+    }
+
+    /// Passes the information set that `spot` names, and all that can follow it.
+    fn filter_below(&self, spot: &Spot) -> Result<Filter<'_>> {
+        let Some(key) = spot.key(&self.game)? else { return Ok(Filter::All) };
+        let (tree, mut below) = (self.game.tree()?, BTreeSet::new());
+        let first = tree.identify(spot.player(), key)?;
+        let visit = &mut |player, key: &str| below.extend(tree.find(player, key));
+        self.game.erased.visit_below(first.player(), tree.key(first), visit)?;
+        Ok(Filter::Only(tree, below))
     }
 }
 
 impl Export<'_> {
-    /// How many information sets there are. It counts a few impossible ones where a hand blocks the
-    /// whole of a narrow range.
+    /// How many information sets there are. In poker it is an upper bound where a hand blocks the whole
+    /// of a narrow range, and for a file that lists only part of the game.
     pub fn infosets(&self) -> u128 {
-        match (&self.sets, self.strategy.heads_up()) {
-            (Selection::Listed(listed), _) => listed.len() as u128,
-            (Selection::Poker(subtree), heads_up) => heads_up.map_or(0, |own| subtree.count(&own)),
+        match (&self.selection, self.strategy.heads_up()) {
+            (Selection::Poker(subtree), Some(heads_up)) => {
+                let file = heads_up.file().filter(|_| self.is_only_listed());
+                subtree.count(&heads_up).min(file.map_or(u128::MAX, |file| file.most_infosets))
+            }
+            _ => self.keyed_infosets().count() as u128,
         }
     }
 
@@ -122,44 +157,100 @@ impl Export<'_> {
             ..Heading::of(self.strategy.definition())
         };
         let mut writer =
-            Writer::new(format, heading, self.strategy.subject.is_vector, out).map_err(failed)?;
+            Writer::new(format, heading, self.strategy.game.poker_engine_rules().is_some(), out)
+                .map_err(failed)?;
         self.each(&mut |row| Ok(writer.row(&row).map_err(failed)? < most))?;
         writer.finish().map_err(failed)
     }
 
-    /// Puts poker's sets in the order of their betting, for people to read.
-    pub(super) fn early_first(mut self) -> Self {
-        if let (Selection::Listed(listed), Some(_)) = (&mut self.sets, &self.strategy.subject.rules)
-        {
-            listed.sort_by_key(|&(_, key, _)| {
-                let [history, _, board] = split_key(key).unwrap_or_default();
-                (board.len(), history.len(), history, board)
-            });
+    /// Whether information sets that the strategy does not list are left out.
+    fn is_only_listed(&self) -> bool {
+        self.is_sparse || self.strategy.missing.is_some()
+    }
+
+    /// The sets of a keyed selection.
+    fn keyed_infosets(&self) -> Box<dyn Iterator<Item = Infoset<'_>> + '_> {
+        let Selection::Keyed(source, filter) = &self.selection else {
+            return Box::new(std::iter::empty());
+        };
+        let game = &self.strategy.game;
+        let index = self.strategy.keyed().and_then(Keyed::index);
+        let index = index.filter(|_| self.strategy.missing.is_some());
+        let passes = move |set: &Infoset| match filter {
+            _ if index.is_some_and(|index| index.actions(set.player, set.key).is_none()) => false,
+            Filter::All => true,
+            Filter::Subtree(subtree) => game.rules.iter().any(|rules| subtree.has(rules, set.key)),
+            Filter::Only(tree, sets) => {
+                tree.find(set.player, set.key).is_some_and(|set| sets.contains(&set))
+            }
+        };
+        match *source {
+            Source::Tree(tree) => {
+                let describe = |set: InfosetId| Infoset {
+                    player: set.player(),
+                    key: tree.key(set),
+                    actions: tree.action_names(set),
+                };
+                Box::new(tree.all_infosets().map(describe).filter(passes))
+            }
+            Source::Index(index) => {
+                let own = move |player| {
+                    index.infosets(player).map(move |(key, actions)| Infoset {
+                        player,
+                        key,
+                        actions,
+                    })
+                };
+                Box::new((0..game.erased.players()).flat_map(own).filter(passes))
+            }
         }
-        self
     }
 
     /// Shows `visit` each information set, until it has had enough.
-    pub(super) fn each(&self, visit: &mut Visitor) -> Result<()> {
-        let strategy = self.strategy;
-        match (&self.sets, &strategy.body, strategy.heads_up()) {
-            (Selection::Listed(listed), Body::Keyed(keyed), _) => {
-                for &(player, key, actions) in listed {
-                    if strategy.gap.is_some() && keyed.get(player, key, actions)?.is_none() {
-                        continue;
-                    }
-                    let probabilities = &strategy.probabilities(player, key, actions)?;
-                    if !visit(Row { player, key, actions, probabilities })? {
-                        break;
-                    }
-                }
-                Ok(())
+    fn each(&self, visit: &mut Visitor) -> Result<()> {
+        match (&self.selection, self.strategy.heads_up()) {
+            (Selection::Poker(subtree), Some(heads_up)) => {
+                subtree.each(&heads_up, self.is_only_listed(), visit)
             }
-            (Selection::Poker(subtree), _, Some(heads_up)) => {
-                subtree.each(&heads_up, self.is_sparse || strategy.gap.is_some(), visit)
-            }
-            _ => Ok(()),
+            _ => self.each_of(self.keyed_infosets(), visit),
         }
+    }
+
+    /// The same for a reader who wants at most `count`: poker's sets come in the order of their betting.
+    pub(super) fn each_early_first(&self, count: usize, visit: &mut Visitor) -> Result<()> {
+        if matches!(self.selection, Selection::Poker(_)) || self.strategy.game.rules.is_none() {
+            return self.each(visit);
+        }
+        let keep_first = |sets: &mut Vec<Infoset>| {
+            sets.sort_by_key(|set| {
+                let [history, _, board] = split_key(set.key).unwrap_or_default();
+                (board.len(), history.len(), history, board)
+            });
+            sets.truncate(count);
+        };
+        let mut first = Vec::new();
+        for set in self.keyed_infosets() {
+            first.push(set);
+            if first.len() > 4 * count {
+                keep_first(&mut first);
+            }
+        }
+        keep_first(&mut first);
+        self.each_of(first.into_iter(), visit)
+    }
+
+    fn each_of<'a>(
+        &self,
+        sets: impl Iterator<Item = Infoset<'a>>,
+        visit: &mut Visitor,
+    ) -> Result<()> {
+        for Infoset { player, key, actions } in sets {
+            let probabilities = &self.strategy.probabilities(player, key, actions)?;
+            if !visit(Row { player, key, actions, probabilities })? {
+                break;
+            }
+        }
+        Ok(())
     }
 }
 

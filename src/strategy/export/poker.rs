@@ -11,6 +11,7 @@ use crate::game::poker::situation::Dealt;
 use crate::poker::Policy;
 use crate::strategy::Spot;
 use crate::strategy::poker::HeadsUp;
+use crate::strategy_file::PokerTable;
 use crate::words::unknown;
 use crate::{Error, Result};
 
@@ -92,8 +93,9 @@ impl Subtree {
     ) -> Result<()> {
         let hands =
             [0, 1].map(|player| heads_up.rules.hands(player).iter().map(|hand| hand.0).collect());
-        let mut tour = Tour { subtree: self, heads_up, hands, only_listed, visit };
-        tour.boards(&[Betting::new(heads_up.rules)], Dealt::default()).map(drop)
+        let file = heads_up.file().filter(|_| only_listed);
+        let mut traversal = Traversal { subtree: self, heads_up, hands, file, visit };
+        traversal.boards(&[Betting::new(heads_up.rules)], Dealt::default()).map(drop)
     }
 }
 
@@ -112,15 +114,16 @@ fn read_street(rules: &Rules, street: &str) -> Result<usize> {
 }
 
 /// Each method says whether the visitor wants more.
-struct Tour<'a, 'b> {
+struct Traversal<'a, 'b> {
     subtree: &'a Subtree,
     heads_up: &'a HeadsUp<'a>,
     hands: [Vec<CardSet>; 2],
-    only_listed: bool,
+    /// The strategy's file, if only what that lists is wanted.
+    file: Option<&'a PokerTable>,
     visit: &'a mut Visitor<'b>,
 }
 
-impl Tour<'_, '_> {
+impl Traversal<'_, '_> {
     /// Deals the next round, and visits it on each of the lines that enter it at `starts`.
     fn boards(&mut self, starts: &[Betting], dealt: Dealt) -> Result<bool> {
         let (rules, round) = (self.heads_up.rules, dealt.rounds);
@@ -133,6 +136,12 @@ impl Tour<'_, '_> {
             calls.filter(|call| self.subtree.allows(round, &call.history)).collect();
         for dealt in deals {
             for start in starts {
+                if self
+                    .file
+                    .is_some_and(|file| !file.lists_from(&self.heads_up.place(start, &dealt)))
+                {
+                    continue;
+                }
                 let play =
                     |moves: &[Move]| moves.iter().fold(*start, |now, &next| now.after(rules, next));
                 let next = || calls.iter().map(|call| play(&call.history)).collect::<Vec<_>>();
@@ -151,14 +160,15 @@ impl Tour<'_, '_> {
         let (rules, place) = (self.heads_up.rules, self.heads_up.place(start, dealt));
         let (mut key, board) = (String::new(), rules.write_board(dealt));
         for player in 0..2 {
-            let possible = self.hands[player]
+            let listed = self.file.map(|file| file.hands(&place, player));
+            let possible = (listed.as_ref().unwrap_or(&self.hands[player]))
                 .iter()
                 .filter(|&&hand| rules.can_hold(player, hand, place.board));
             let hands: Vec<_> = possible.copied().collect();
             let names: Vec<_> = hands.iter().map(CardSet::to_string).collect();
             let width = place.table.entries(player);
             let mut rows = vec![0.0; hands.len() * width];
-            match self.only_listed {
+            match self.file.is_some() {
                 _ if rows.is_empty() => continue,
                 true => self.heads_up.listed_rows(&place, player, &hands, &mut rows)?,
                 false => self.heads_up.rows(&place, player, &hands, &mut rows)?,

@@ -24,7 +24,8 @@ pub enum Format {
 }
 
 impl Format {
-    pub(crate) fn of(path: &Path) -> Result<Self> {
+    /// The format that a file's extension names.
+    pub fn of(path: &Path) -> Result<Self> {
         match path.extension().map(|extension| extension.to_ascii_lowercase()) {
             Some(extension) if extension == "json" => Ok(Self::Json),
             Some(extension) if extension == "csv" => Ok(Self::Csv),

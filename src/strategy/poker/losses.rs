@@ -6,7 +6,7 @@ use super::HeadsUp;
 use crate::Result;
 use crate::game::poker::symmetry::SuitGroup;
 use crate::poker::{Decision, Findings, Goal, Locks, Policy, Question, Start, Walk};
-use crate::strategy::loss::{Leaders, Loss};
+use crate::strategy::loss::{Loss, WorstLosses};
 use crate::strategy_file::widen;
 
 /// Differences below this share of a value are rounding.
@@ -16,36 +16,35 @@ impl HeadsUp<'_> {
     pub(in crate::strategy) fn losses(
         &self,
         locks: Option<&dyn Locks>,
-        count: usize,
+        worst: WorstLosses,
     ) -> Result<Vec<Loss>> {
         let mut symmetry = SuitGroup::of(self.rules).intersection(self.symmetry());
         symmetry = locks.map_or(symmetry, |locks| symmetry.intersection(locks.symmetry()));
-        let audit =
-            Audit { heads_up: self, locks, symmetry, leaders: Mutex::new(Leaders::new(count)) };
-        let observer = |findings: &Findings| audit.observe(findings);
+        let search = LossSearch { heads_up: self, locks, symmetry, worst: Mutex::new(worst) };
+        let observer = |findings: &Findings| search.observe(findings);
         let goals: [&[Goal]; 2] = [&[Goal::Best]; 2];
         let question = Question { policies: [self; 2], goals, locks, observer: Some(&observer) };
         Walk::new(self.rules, Start::of(self.rules), question)?.run()?;
-        Ok(audit.leaders.into_inner().unwrap_or_else(PoisonError::into_inner).finish())
+        search.worst.into_inner().unwrap_or_else(PoisonError::into_inner).finish()
     }
 }
 
-struct Audit<'a> {
+struct LossSearch<'a> {
     heads_up: &'a HeadsUp<'a>,
     locks: Option<&'a dyn Locks>,
     /// That of the whole walk.
     symmetry: SuitGroup,
-    leaders: Mutex<Leaders>,
+    worst: Mutex<WorstLosses>,
 }
 
-impl Audit<'_> {
-    fn leaders(&self) -> MutexGuard<'_, Leaders> {
-        self.leaders.lock().unwrap_or_else(PoisonError::into_inner)
+impl LossSearch<'_> {
+    fn worst(&self) -> MutexGuard<'_, WorstLosses> {
+        self.worst.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn observe(&self, findings: &Findings) {
         let (table, player) = (findings.place.table, findings.player);
-        let mut least = self.leaders().least();
+        let mut least = self.worst().least();
         let mut reach = vec![0.0; table.entries(player)];
         for (index, hand) in findings.hands().enumerate().filter(|&(i, _)| findings.reach(i) > 0.0)
         {
@@ -64,11 +63,9 @@ impl Audit<'_> {
                 }
                 if loss > 0.0 && loss >= least {
                     let found = self.describe(findings, decision, index);
-                    let mut leaders = self.leaders();
-                    found
-                        .into_iter()
-                        .for_each(|found| leaders.offer(Loss { loss, alike, ..found }));
-                    least = leaders.least();
+                    let mut worst = self.worst();
+                    found.into_iter().for_each(|found| worst.offer(Loss { loss, alike, ..found }));
+                    least = worst.least();
                 }
             }
         }

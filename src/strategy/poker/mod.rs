@@ -11,7 +11,7 @@ pub(super) use ranges::Frequencies;
 pub(super) use study::Study;
 pub(super) use values::work;
 
-use super::{Body, Strategy};
+use super::{Storage, Strategy};
 use crate::game::poker::betting::Betting;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
@@ -19,7 +19,7 @@ use crate::game::poker::situation::Dealt;
 use crate::game::poker::symmetry::SuitGroup;
 use crate::poker::lanes::Tile;
 use crate::poker::{BettingTable, Buckets, Place, Policy};
-use crate::strategy_file::{UNLISTED, widen};
+use crate::strategy_file::{PokerTable, UNLISTED, widen};
 use crate::{Error, Result};
 
 /// As a [`Policy`], it plays uniformly where the strategy lists nothing.
@@ -33,7 +33,7 @@ pub(super) struct HeadsUp<'a> {
 impl Strategy {
     /// `None` unless the game is poker between two players, with one or two private cards.
     pub(super) fn heads_up(&self) -> Option<HeadsUp<'_>> {
-        let (rules, betting) = self.subject.rules.as_ref().zip(self.subject.betting.as_ref())?;
+        let (rules, betting) = self.game.rules.as_ref().zip(self.game.betting.as_ref())?;
         Some(HeadsUp { strategy: self, rules, betting })
     }
 }
@@ -44,6 +44,12 @@ pub(super) fn needs_heads_up(what: &str) -> Error {
 }
 
 impl HeadsUp<'_> {
+    /// The file that the strategy was read from, if the poker engine can play its game.
+    pub(super) fn file(&self) -> Option<&PokerTable> {
+        let Storage::PokerFile(table) = &self.strategy.storage else { return None };
+        Some(table)
+    }
+
     /// As [`Policy::rows`], but negative at a decision that the strategy does not list.
     pub(super) fn listed_rows(
         &self,
@@ -52,10 +58,10 @@ impl HeadsUp<'_> {
         hands: &[CardSet],
         rows: &mut [f32],
     ) -> Result<()> {
-        let keyed = match &self.strategy.body {
-            Body::Policy(policy) => return policy.rows(place, player, hands, rows),
-            Body::Listed(table) => return table.rows(place, player, hands, rows),
-            Body::Keyed(keyed) => keyed,
+        let keyed = match &self.strategy.storage {
+            Storage::Policy(policy) => return policy.rows(place, player, hands, rows),
+            Storage::PokerFile(table) => return table.rows(place, player, hands, rows),
+            Storage::Keyed(keyed) => keyed,
         };
         let start = self.betting.start_of(self.rules, place.round, place.line);
         let mut key = String::new();
@@ -101,7 +107,7 @@ impl HeadsUp<'_> {
     fn played(&self, betting: &Betting, dealt: &Dealt, hands: &[CardSet]) -> Result<Vec<f64>> {
         let moves = betting.legal(self.rules).len();
         let listed = self.listed(betting, dealt, hands)?;
-        if self.strategy.gap.is_some()
+        if self.strategy.missing.is_some()
             && let Some(index) = listed.iter().position(|&probability| probability < 0.0)
         {
             let key =
@@ -122,10 +128,10 @@ impl HeadsUp<'_> {
 
 impl Policy for HeadsUp<'_> {
     fn symmetry(&self) -> SuitGroup {
-        match &self.strategy.body {
-            Body::Policy(policy) => policy.symmetry(),
-            Body::Listed(table) => table.symmetry(),
-            Body::Keyed(_) => SuitGroup::TRIVIAL,
+        match &self.strategy.storage {
+            Storage::Policy(policy) => policy.symmetry(),
+            Storage::PokerFile(table) => table.symmetry(),
+            Storage::Keyed(_) => SuitGroup::TRIVIAL,
         }
     }
 
@@ -136,12 +142,12 @@ impl Policy for HeadsUp<'_> {
         hands: &[CardSet],
         tiles: &mut [Tile],
     ) -> Result<bool> {
-        let Body::Policy(policy) = &self.strategy.body else { return Ok(false) };
+        let Storage::Policy(policy) = &self.strategy.storage else { return Ok(false) };
         policy.tiles(place, player, hands, tiles)
     }
 
     fn buckets(&self) -> Option<&dyn Buckets> {
-        let Body::Policy(policy) = &self.strategy.body else { return None };
+        let Storage::Policy(policy) = &self.strategy.storage else { return None };
         policy.buckets()
     }
 
@@ -153,7 +159,7 @@ impl Policy for HeadsUp<'_> {
         rows: &mut [f32],
     ) -> Result<()> {
         self.listed_rows(place, player, hands, rows)?;
-        if matches!(self.strategy.body, Body::Policy(_)) {
+        if matches!(self.strategy.storage, Storage::Policy(_)) {
             return Ok(());
         }
         for row in rows.chunks_exact_mut(place.table.entries(player).max(1)) {

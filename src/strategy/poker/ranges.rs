@@ -74,7 +74,7 @@ impl HeadsUp<'_> {
         let mut classes = Vec::new();
         if self.rules.private_cards == 2 {
             let unseen = self.rules.deck.without(self.rules.public_cards(&situation.dealt));
-            classes = classify(unseen, (hands, &ranges.reach[player]), &rows);
+            classes = classify(unseen, hands, &ranges.reach[player], &rows);
         }
         Ok(Frequencies { overall: mean(shares.iter().copied().zip(rows)), shares, classes })
     }
@@ -158,11 +158,7 @@ fn cell(hand: CardSet) -> usize {
     if cards[0].suit() == cards[1].suit() { 13 * high + low } else { 13 * low + high }
 }
 
-fn classify(
-    unseen: CardSet,
-    (hands, reach): (&[CardSet], &[f64]),
-    rows: &[&[f64]],
-) -> Vec<HandClass> {
+fn classify(unseen: CardSet, hands: &[CardSet], reach: &[f64], rows: &[&[f64]]) -> Vec<HandClass> {
     let (mut sizes, mut members) = ([0.0_f64; 169], vec![Vec::new(); 169]);
     unseen.subsets(2).into_iter().for_each(|hand| sizes[cell(hand)] += 1.0);
     for ((&hand, &reach), &row) in hands.iter().zip(reach).zip(rows) {

@@ -15,7 +15,8 @@ impl HeadsUp<'_> {
     pub(in crate::strategy) fn sampled_values(
         &self,
         situation: &Situation,
-        (ranges, shares): (&Ranges, &[f64]),
+        ranges: &Ranges,
+        shares: &[f64],
         deals: u64,
     ) -> Result<Vec<Mean>> {
         let (player, moves) = (situation.player, situation.betting.legal(self.rules));
@@ -26,7 +27,8 @@ impl HeadsUp<'_> {
             hands[1 - player] = ranges.hands[1 - player][draw(generator, &opposing)];
             let dealt = self.deal_the_rest(situation.dealt, hands[0].union(hands[1]), generator);
             for (value, &chosen) in values.iter_mut().zip(moves) {
-                // Every action meets the same luck, so their differences are sharper than they are.
+                // Every action meets the same cards and draws, so the differences between their values
+                // have less error than the values themselves.
                 let next = situation.betting.after(self.rules, chosen);
                 let end = self.play_out(next, &hands, &dealt, &mut generator.clone())?;
                 *value = self.rules.winnings(&end, &hands, &dealt, player);

@@ -63,12 +63,12 @@ impl Study<'_> {
             advice.values = Some(mean_values(heads_up.values(situation, ranges)?, shares));
         } else if effort >= Effort::Seconds && !heads_up.is_table() {
             let deals = SAMPLED_DEALS[usize::from(effort == Effort::Full)];
-            let means = heads_up.sampled_values(situation, (ranges, shares), deals)?;
+            let means = heads_up.sampled_values(situation, ranges, shares, deals)?;
             advice.values = Some(means.iter().map(|mean| mean.value).collect());
             advice.value_error = means.iter().map(|mean| mean.error).fold(0.0, f64::max);
             advice.notes.push(format!("the values are sampled from {} deals", grouped(deals)));
         } else {
-            advice.notes.push("the values take longer here; add --values for them".into());
+            advice.notes.push("the values take longer here; add ‹values› for them".into());
         }
         Ok(())
     }

@@ -6,7 +6,6 @@ use std::sync::OnceLock;
 use super::HeadsUp;
 use super::ranges::Ranges;
 use crate::Result;
-use crate::checkpoint::EngineKind;
 use crate::game::poker::betting::Move;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::count::choose;
@@ -32,10 +31,10 @@ const KEYED_COST: f64 = 20.0;
 pub(in crate::strategy) type HandValues = Vec<Option<Vec<f64>>>;
 
 impl HeadsUp<'_> {
-    /// Whether the strategy is a checkpoint with an entry for all that a walk visits.
+    /// Whether the strategy was trained with an entry for all that a walk visits.
     pub(in crate::strategy) fn is_table(&self) -> bool {
         let training = self.strategy.training.as_ref();
-        training.is_some_and(|training| training.checkpoint.header.engine == EngineKind::Poker)
+        training.is_some_and(|training| training.setup.entry.has_poker_tables)
     }
 
     /// The size of a walk from the start of the last round in `dealt`, or of the game.

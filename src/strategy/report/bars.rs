@@ -21,11 +21,11 @@ fn draw_rows(
     draw: impl Fn(usize, &Row) -> String,
 ) -> Result<(Vec<String>, String)> {
     // A game for the vector engine is far too large to show whole.
-    let street = strategy.subject.vector_rules().map(|rules| spot.prefix(rules)).transpose()?;
+    let street = strategy.game.poker_engine_rules().map(|rules| spot.prefix(rules)).transpose()?;
     let street = street.map(|(betting, _)| (betting.round() + 1).to_string());
-    let (export, mut rows) = (strategy.export(spot, street.as_deref())?.early_first(), Vec::new());
-    export.each(&mut |row| {
-        let key = &strategy.subject.describe(row.player, row.key);
+    let (export, mut rows) = (strategy.export(spot, street.as_deref())?, Vec::new());
+    export.each_early_first(most, &mut |row| {
+        let key = &strategy.game.describe(row.player, row.key);
         rows.push(draw(rows.len(), &Row { key, ..row }));
         Ok(rows.len() < most)
     })?;

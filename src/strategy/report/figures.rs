@@ -1,10 +1,11 @@
 //! The figures at the top of a report.
 
+use crate::Result;
 use crate::format::escape::xml;
 use crate::strategy::Strategy;
 use crate::strategy::poker::work;
+use crate::train::Score;
 use crate::words::{grouped, rounded};
-use crate::{Evaluation, Result};
 
 /// More players than this share one card.
 const MAX_VALUE_CARDS: usize = 4;
@@ -27,8 +28,18 @@ pub(super) fn cards(strategy: &Strategy) -> Result<String> {
         None => card(label, &short(amount), unit),
     };
     let mut cards = String::new();
-    if let Some(evaluation) = score(strategy)? {
-        cards += &amount("Exploitability", evaluation.exploitability());
+    let score = score(strategy)?;
+    if let Some(evaluation) = &score.evaluation {
+        if score.lock.is_some() {
+            let label = "Exploitability in the free game";
+            cards += &amount("Exploitability in the locked game", evaluation.exploitability());
+            cards += &match score.free_exploitability {
+                Some(free) => amount(label, free),
+                None => card(label, "not computed", "the game is too large to score here"),
+            };
+        } else {
+            cards += &amount("Exploitability", evaluation.exploitability());
+        }
         if evaluation.value.len() > MAX_VALUE_CARDS {
             let values: Vec<_> =
                 evaluation.value.iter().map(|&value| short(value * scale)).collect();
@@ -40,7 +51,7 @@ pub(super) fn cards(strategy: &Strategy) -> Result<String> {
             );
         }
     } else {
-        let why = if strategy.gap.is_some() {
+        let why = if strategy.missing.is_some() {
             "the strategy is not complete"
         } else {
             "the game is too large to score here"
@@ -48,30 +59,33 @@ pub(super) fn cards(strategy: &Strategy) -> Result<String> {
         cards += &card("Value and exploitability", "not computed", why);
     }
     if let Some(training) = &strategy.training {
-        let header = &training.checkpoint.header;
-        let lock = if header.settings.lock.is_some() { ", with a lock" } else { "" };
+        let settings = &training.setup.settings;
+        let lock = if settings.lock.is_some() { ", with a lock" } else { "" };
         let detail = format!(
             "of {}, in {} s{lock}",
-            header.settings.algorithm.name(),
-            short(header.history.seconds)
+            settings.algorithm.name(),
+            short(training.history.seconds)
         );
-        cards += &card("Iterations", &grouped(training.checkpoint.iterations()), &detail);
-        cards.extend(header.settings.buckets.map(|buckets| {
+        cards += &card("Iterations", &grouped(training.iterations), &detail);
+        cards.extend(settings.buckets.map(|buckets| {
             card("Buckets", &grouped(buckets as u64), "on a street, so play is approximate")
         }));
     }
     Ok(format!("<div class=\"cards\">\n{cards}</div>\n"))
 }
 
-/// The score that the checkpoint holds, or else one that takes only seconds.
-fn score(strategy: &Strategy) -> Result<Option<Evaluation>> {
-    let stored = strategy.training.as_ref().and_then(|training| {
-        let last = training.checkpoint.header.history.points.last()?;
-        (last.iteration == training.checkpoint.iterations()).then(|| last.evaluation.clone())
+/// The run's last measurement where that says all, or else a score that takes only seconds.
+fn score(strategy: &Strategy) -> Result<Score> {
+    let measured = strategy.training.as_ref().and_then(|training| {
+        let last = training.history.points.last()?;
+        (last.iteration == training.iterations).then(|| last.evaluation.clone())
     });
-    match stored {
-        None if strategy.is_scored_within(work::SECONDS) => strategy.evaluate().map(Some),
-        stored => Ok(stored),
+    let stored = strategy.score_of(measured);
+    let is_whole = stored.evaluation.is_some() && stored.lock.is_none();
+    if !is_whole && strategy.is_scored_within(work::SECONDS) {
+        strategy.score()
+    } else {
+        Ok(stored)
     }
 }
 

@@ -43,8 +43,7 @@ impl Axis {
 
 pub(super) fn section(strategy: &Strategy) -> String {
     let (unit, scale) = unit(strategy);
-    let history =
-        strategy.training.iter().flat_map(|training| &training.checkpoint.header.history.points);
+    let history = strategy.training.iter().flat_map(|training| &training.history.points);
     let points =
         history.map(|point| [point.iteration as f64, scale * point.evaluation.exploitability()]);
     let points: Vec<_> =
@@ -53,13 +52,14 @@ pub(super) fn section(strategy: &Strategy) -> String {
         _ if !points.is_empty() => {
             svg::inline(SIZE, "Exploitability by iteration", &plot(&points, unit))
         }
-        Some(training) if training.checkpoint.header.history.points.is_empty() => {
+        Some(training) if training.history.points.is_empty() => {
             "<p class=\"note\">Training did not measure exploitability.</p>\n".into()
         }
         Some(_) => "<p class=\"note\">Training measured no exploitability above zero.</p>\n".into(),
         None => "<p class=\"note\">Only a checkpoint has a record of its training.</p>\n".into(),
     };
-    format!("<section>\n<h2>Convergence</h2>\n{body}</section>\n")
+    let locked = if strategy.score_of(None).lock.is_some() { " in the locked game" } else { "" };
+    format!("<section>\n<h2>Convergence{locked}</h2>\n{body}</section>\n")
 }
 
 fn plot(points: &[[f64; 2]], unit: &str) -> String {

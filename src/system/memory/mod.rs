@@ -13,8 +13,8 @@ use super::platform::{container_room, ulimit_room};
 pub(crate) fn available() -> u64 {
     let shared = [machine_room(), container_room()].into_iter().flatten();
     let room = shared.map(|room| room / mpi::ranks_on_host() as u64).chain(ulimit_room()).min();
-    // Estimates leave out the allocator's waste and the kernel's page tables.
-    room.map_or(u64::MAX, |room| room - room / 32)
+    // Estimates leave out the allocator's waste, the kernel's page tables and the buffers of files.
+    room.map_or(u64::MAX, |room| room - (room / 32).max((room / 2).min(16 << 20)))
 }
 
 /// The memory that a job may take: what was asked for, but never more than there is.

@@ -1,4 +1,4 @@
-//! Gathers the entries of a sparse map into [`Terms`].
+//! Gathers the coefficients of a sparse map into [`Terms`].
 
 use super::{Term, Terms};
 use crate::Result;
@@ -6,11 +6,11 @@ use crate::tree::budget::{Budget, check_count, make_room};
 use crate::tree::dictionary::Dictionary;
 use crate::tree::row::{LANES, Row, slots};
 
-/// One entry of the map: an input, the lane it adds to, and the number of its weight.
+/// One coefficient of the map: an input, the lane it adds to, and the number of its weight.
 #[derive(Clone, Copy)]
-pub(in crate::tree) struct Entry(u64);
+pub(in crate::tree) struct Coefficient(u64);
 
-impl Entry {
+impl Coefficient {
     /// Weights are numbered below this.
     pub(in crate::tree) const WEIGHTS: u32 = 1 << 30;
 
@@ -33,30 +33,35 @@ impl Entry {
     }
 }
 
-/// The entries of a map, which are listed twice so as to sort them by counting.
-pub(in crate::tree) trait Entries {
-    /// Shows each entry with its slot.
-    fn each(&self, visit: impl FnMut(u32, Entry));
+/// The coefficients of a map, which are listed twice so as to sort them by counting.
+pub(in crate::tree) trait Coefficients {
+    fn count(&self) -> usize;
+
+    /// Shows each coefficient with its slot.
+    fn each(&self, visit: impl FnMut(u32, Coefficient));
 
     fn weight(&self, number: u32) -> f64;
 }
 
 impl Terms {
-    /// Builds a map of `count` entries, adding up those of one slot and input. `held` is the memory
+    /// Builds a map from `inputs` numbers to `rows` rows,
+    /// adding up the coefficients of one slot and input. `held` is the memory
     /// already in use.
     pub(in crate::tree) fn new(
-        (rows, inputs, count): (usize, usize, usize),
-        entries: &impl Entries,
+        rows: usize,
+        inputs: usize,
+        coefficients: &impl Coefficients,
         budget: &Budget,
         held: usize,
     ) -> Result<Self> {
-        let held = held + (rows + inputs) * size_of::<u32>() + count * size_of::<Entry>();
+        let count = coefficients.count();
+        let held = held + (rows + inputs) * size_of::<u32>() + count * size_of::<Coefficient>();
         budget.check(held)?;
-        let (ends, sorted) = sort_by_row(rows, count, entries);
+        let (ends, sorted) = sort_by_row(rows, count, coefficients);
         let mut builder = Builder::new(inputs);
         let mut start = 0;
         for &end in &ends {
-            builder.add_row(&sorted[start..end as usize], entries);
+            builder.add_row(&sorted[start..end as usize], coefficients);
             start = end as usize;
             budget.check(held + builder.map.bytes())?;
         }
@@ -66,17 +71,21 @@ impl Terms {
 }
 
 /// A stable counting sort. Also gives where each row ends.
-fn sort_by_row(rows: usize, count: usize, entries: &impl Entries) -> (Vec<u32>, Vec<Entry>) {
+fn sort_by_row(
+    rows: usize,
+    count: usize,
+    coefficients: &impl Coefficients,
+) -> (Vec<u32>, Vec<Coefficient>) {
     let mut cursors = vec![0; rows];
-    entries.each(|slot, _| cursors[slot as usize / LANES] += 1);
+    coefficients.each(|slot, _| cursors[slot as usize / LANES] += 1);
     let mut total = 0;
     for cursor in &mut cursors {
         total += std::mem::replace(cursor, total);
     }
-    let mut sorted = vec![Entry(0); count];
-    entries.each(|slot, entry| {
+    let mut sorted = vec![Coefficient(0); count];
+    coefficients.each(|slot, coefficient| {
         let cursor = &mut cursors[slot as usize / LANES];
-        sorted[*cursor as usize] = entry;
+        sorted[*cursor as usize] = coefficient;
         *cursor += 1;
     });
     (cursors, sorted)
@@ -109,19 +118,19 @@ impl Builder {
     }
 
     #[inline]
-    fn add_row(&mut self, row: &[Entry], entries: &impl Entries) {
-        for &entry in row {
-            let weight = entries.weight(entry.weight());
+    fn add_row(&mut self, row: &[Coefficient], coefficients: &impl Coefficients) {
+        for &coefficient in row {
+            let weight = coefficients.weight(coefficient.weight());
             if weight == 0.0 {
                 continue;
             }
-            let position = &mut self.positions[entry.input() as usize];
-            if self.inputs.get(*position as usize) != Some(&entry.input()) {
+            let position = &mut self.positions[coefficient.input() as usize];
+            if self.inputs.get(*position as usize) != Some(&coefficient.input()) {
                 *position = self.inputs.len() as u32;
-                self.inputs.push(entry.input());
+                self.inputs.push(coefficient.input());
                 self.weights.push(Row::ZERO);
             }
-            self.weights[*position as usize].0[entry.lane()] += weight;
+            self.weights[*position as usize].0[coefficient.lane()] += weight;
         }
         self.finish_row();
     }

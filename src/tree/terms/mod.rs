@@ -1,14 +1,25 @@
 //! One player's action values as a sparse linear map.
 //!
-//! An action's counterfactual value is a sum of payoffs, each times the others' reach, plus the
-//! values of the information sets that follow it. Both are *terms*: one input, times a row of eight
-//! weights. Few such rows differ, so a term only names its own.
+//! An action's counterfactual value is a sum of products. Each terminal history that the action ends
+//! in adds its payoff, times the probability that chance allows it, times the other players' reach.
+//! Each of the player's information sets that comes next adds its own value. The reaches and values
+//! change in every iteration, and are the *inputs*; their coefficients are fixed by the game. A
+//! *term* is one input times a row of eight coefficients, one for each set of a tile. Such a row is
+//! a *pattern*. Few patterns differ, so each is stored once and a term only names its own.
+//!
+//! For example, in Kuhn poker player 1 calls a bet with card 0, 1 or 2, which are three lanes of one
+//! row. Each deal has probability 1/6, and a showdown wins or loses 2. With `b0`, `b1` and `b2` for
+//! player 2's reach of that bet with each card, the row's values are three terms:
+//!
+//! ```text
+//! b0 * [0, 2/6, 2/6]  +  b1 * [-2/6, 0, 2/6]  +  b2 * [-2/6, -2/6, 0]
+//! ```
 
 mod build;
 
 use std::ops::Range;
 
-pub(super) use build::{Entries, Entry};
+pub(super) use build::{Coefficient, Coefficients};
 use fearless_simd::{Simd, SimdBase, f64x8};
 
 use super::budget::bytes;

@@ -2,15 +2,13 @@
 
 use std::path::Path;
 
-use serde::Serialize;
-
 use crate::cfr::Algorithm;
 use crate::checkpoint::Checkpoint;
 use crate::cli::args::{GameOptions, Resources};
 use crate::cli::output::{Output, columns};
 use crate::poker::Precision;
 use crate::system::memory::format_size;
-use crate::train::{Limits, Settings, Size};
+use crate::train::{Info, Limits, Settings};
 use crate::words::grouped;
 use crate::{Error, Result};
 
@@ -26,7 +24,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     game_options: GameOptions,
 
-    /// The algorithm whose memory to estimate [default: cfr+]
+    /// The algorithm whose memory to estimate [default: that of `train`]
     #[arg(long, value_name = "NAME")]
     algorithm: Option<Algorithm>,
 
@@ -42,52 +40,23 @@ pub(crate) struct Args {
     resources: Resources,
 }
 
-#[derive(Serialize)]
-struct Document {
-    game: String,
-    /// The game without the whole of any long range.
-    #[serde(skip)]
-    title: String,
-    #[serde(flatten)]
-    size: Size,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    buckets: Option<usize>,
-    #[serde(flatten)]
-    run: Option<SavedRun>,
-}
-
-#[derive(Serialize)]
-struct SavedRun {
-    iterations: u64,
-    algorithm: &'static str,
-    digest: String,
-}
-
 impl Args {
     pub(crate) fn run(self, output: &Output) -> Result<()> {
         let limits = self.resources.limits()?;
         let is_checkpoint = Checkpoint::is_at(Path::new(&self.subject));
-        let document = if is_checkpoint { self.checkpoint(&limits) } else { self.game(&limits) }?;
-        output.result(&document, || document.text())
+        let info = if is_checkpoint { self.checkpoint(&limits) } else { self.game(&limits) }?;
+        output.result(&info, || text(&info))
     }
 
-    fn game(&self, limits: &Limits) -> Result<Document> {
+    fn game(&self, limits: &Limits) -> Result<Info> {
         let game = self.game_options.define_within(&self.subject, limits.memory)?;
-        let mut settings =
-            Settings::new(Settings::algorithm_or_default(self.algorithm, self.buckets));
+        let mut settings = Settings::new(self.algorithm.unwrap_or(Algorithm::Auto));
         settings.buckets = self.buckets;
         settings.precision = self.precision.unwrap_or_default();
-        let size = Size::of_game(&game, &settings, limits)?;
-        Ok(Document {
-            game: game.to_string(),
-            title: game.brief(),
-            size,
-            buckets: self.buckets,
-            run: None,
-        })
+        Info::of_game(&game, &settings, limits)
     }
 
-    fn checkpoint(&self, limits: &Limits) -> Result<Document> {
+    fn checkpoint(&self, limits: &Limits) -> Result<Info> {
         let has_settings =
             self.algorithm.is_some() || self.precision.is_some() || self.buckets.is_some();
         if has_settings || self.game_options.describes_game() {
@@ -96,53 +65,33 @@ impl Args {
                     .into(),
             ));
         }
-        let checkpoint = Checkpoint::open(Path::new(&self.subject))?;
-        checkpoint.read_within(limits.memory_bytes());
-        checkpoint.verify()?;
-        let run = SavedRun {
-            iterations: checkpoint.iterations(),
-            algorithm: checkpoint.header.settings.algorithm.name(),
-            digest: checkpoint.digest().to_string(),
-        };
-        let game = checkpoint.definition()?;
-        Ok(Document {
-            game: game.to_string(),
-            title: game.brief(),
-            size: Size::of_checkpoint(&checkpoint, limits)?,
-            buckets: checkpoint.header.settings.buckets,
-            run: Some(run),
-        })
+        Info::of_checkpoint(&self.subject, limits)
     }
 }
 
-impl Document {
-    fn text(&self) -> String {
-        let (size, run) = (&self.size, self.run.as_ref());
-        let answer = |flag: bool| if flag { "yes" } else { "no" }.to_owned();
-        let by_player = |counts: &Vec<u128>| {
-            let parts: Vec<_> = counts.iter().copied().map(grouped).collect();
-            let total = counts.iter().copied().fold(0, u128::saturating_add);
-            format!("{} ({})", grouped(total), parts.join(" + "))
-        };
-        let rows = [
-            ("Game", Some(self.title.clone())),
-            ("Players", Some(size.players.to_string())),
-            ("Constant sum", size.constant_sum.map(answer)),
-            ("Perfect recall", size.perfect_recall.map(answer)),
-            ("Perfect information", size.perfect_information.map(answer)),
-            ("Information sets", size.infosets.as_ref().map(by_player)),
-            ("After suit symmetry", size.canonical_infosets.as_ref().map(by_player)),
-            ("Engine", Some(size.engine.to_owned())),
-            ("Buckets", self.buckets.map(|buckets| grouped(buckets as u64))),
-            ("Table entries", size.entries.map(grouped)),
-            ("Memory to train", size.memory_bytes.map(format_size)),
-            (
-                "Iterations",
-                run.map(|run| format!("{} of {}", grouped(run.iterations), run.algorithm)),
-            ),
-            ("Digest", run.map(|run| run.digest.clone())),
-        ];
-        let known = rows.into_iter().filter_map(|(label, fact)| Some([label.to_owned(), fact?]));
-        columns(&known.collect::<Vec<_>>())
-    }
+fn text(info: &Info) -> String {
+    let (size, run) = (&info.size, info.run.as_ref());
+    let answer = |flag: bool| if flag { "yes" } else { "no" }.to_owned();
+    let by_player = |counts: &Vec<u128>| {
+        let parts: Vec<_> = counts.iter().copied().map(grouped).collect();
+        let total = counts.iter().copied().fold(0, u128::saturating_add);
+        format!("{} ({})", grouped(total), parts.join(" + "))
+    };
+    let rows = [
+        ("Game", Some(info.game.brief())),
+        ("Players", Some(size.players.to_string())),
+        ("Constant sum", size.constant_sum.map(answer)),
+        ("Perfect recall", size.perfect_recall.map(answer)),
+        ("Perfect information", size.perfect_information.map(answer)),
+        ("Information sets", size.infosets.as_ref().map(by_player)),
+        ("After suit symmetry", size.canonical_infosets.as_ref().map(by_player)),
+        ("Engine", Some(info.engine.to_owned())),
+        ("Buckets", info.buckets.map(|buckets| grouped(buckets as u64))),
+        ("Table entries", size.entries.map(grouped)),
+        ("Memory to train", size.memory_bytes.map(format_size)),
+        ("Iterations", run.map(|run| format!("{} of {}", grouped(run.iterations), run.algorithm))),
+        ("Digest", run.map(|run| run.digest.to_string())),
+    ];
+    let known = rows.into_iter().filter_map(|(label, fact)| Some([label.to_owned(), fact?]));
+    columns(&known.collect::<Vec<_>>())
 }

@@ -8,7 +8,7 @@ use crate::cli::grid;
 use crate::cli::output::{Output, columns, note};
 use crate::cli::score::Units;
 use crate::cli::strategy_args::{OneStrategy, SpotOptions};
-use crate::strategy::{Advice, Effort, HandClass, PokerAdvice};
+use crate::strategy::{Advice, Effort, PokerAdvice};
 use crate::words::{percent, rounded};
 use crate::{Error, Result};
 
@@ -82,32 +82,10 @@ impl Args {
     }
 
     fn document(&self, advice: &Advice) -> Value {
-        let mut document = json!({
-            "player": advice.player + 1,
-            "infoset": advice.infoset,
-            "actions": advice.actions,
-            "probabilities": advice.probabilities,
-            "values": advice.values,
-            "value_error": advice.values.as_ref().map(|_| advice.value_error),
-            "reach": advice.reach,
-            "warning": advice.warning,
-        });
-        let Some(poker) = &advice.poker else { return document };
-        let grid: Vec<_> = poker.classes.iter().map(class_document).collect();
-        let keys = [
-            ("history", json!(poker.history)),
-            ("board", json!(poker.board)),
-            ("hand", json!(poker.hand)),
-            ("pot", json!(poker.pot)),
-            ("to_call", json!(poker.to_call)),
-            ("pot_odds", json!(poker.pot_odds)),
-            ("equity", json!(poker.equity)),
-            ("equity_error", json!(poker.equity.map(|_| poker.equity_error))),
-            ("hand_reach", json!(poker.hand_reach)),
-            ("ranges", json!(self.ranges.then_some(&poker.ranges))),
-            ("grid", json!((!grid.is_empty()).then_some(grid))),
-        ];
-        keys.into_iter().for_each(|(key, value)| document[key] = value);
+        let mut document = json!(advice);
+        if let Some(ranges) = document.get_mut("ranges").filter(|_| !self.ranges) {
+            *ranges = Value::Null;
+        }
         document
     }
 
@@ -129,11 +107,6 @@ fn summary(advice: &Advice, units: Units) -> String {
     }
     facts.extend(advice.reach.map(|reach| ["Reached".into(), how_often(reach, advice)]));
     format!("{}\n{}", columns(&facts), action_table(advice, units))
-}
-
-fn class_document(class: &HandClass) -> Value {
-    let HandClass { name, combos, weight, probabilities } = class;
-    json!({ "name": name, "combos": combos, "weight": weight, "probabilities": probabilities })
 }
 
 fn poker_facts(poker: &PokerAdvice) -> Vec<[String; 2]> {

@@ -4,11 +4,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crate::Result;
-use crate::checkpoint::{Checkpoint, EngineKind};
 use crate::cli::output::Output;
 use crate::cli::ranks;
 use crate::cli::session::RunOptions;
-use crate::train::{Destination, Run};
+use crate::train::{Destination, Run, SavedRun};
 
 /// Go on training from a checkpoint, in place or to --out
 #[derive(clap::Args)]
@@ -25,9 +24,8 @@ impl Args {
     pub(crate) fn run(self, output: &Output) -> Result<ExitCode> {
         let Self { checkpoint, options } = self;
         // A wrong name is reported as that, and not as a place that cannot be written.
-        let saved = Checkpoint::open(&checkpoint)?;
-        let is_shareable = saved.header.engine == EngineKind::Poker;
-        if !ranks::takes_part(move || Ok((is_shareable, saved.digest())))? {
+        let saved = SavedRun::read(&checkpoint)?;
+        if !ranks::takes_part(|| Ok((saved.is_shareable, saved.digest)))? {
             return Ok(ExitCode::SUCCESS);
         }
         let (limits, policy) = (options.prepare()?, options.policy(vec![checkpoint.clone()]));

@@ -10,8 +10,8 @@ use crate::cli::output::{Output, note};
 use crate::cli::session::{RunOptions, WATCHING};
 use crate::cli::{ranks, steps, trace};
 use crate::poker::Precision;
-use crate::strategy::{Spot, Strategy};
-use crate::train::{Destination, Limits, Lock, Run, Settings, Tracer};
+use crate::strategy::{OpenOptions, Spot, Strategy, Subgame};
+use crate::train::{Destination, Limits, Lock, Run, Settings, Trace};
 use crate::{Error, Result};
 
 /// Where checkpoints go by default. It is the only folder that is made on demand.
@@ -20,7 +20,7 @@ const FOLDER: &str = "checkpoints";
 /// Train a strategy with CFR, and save it as a checkpoint
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  counterfold train leduc --target 0.001\n  \
-    counterfold train flop-holdem --algorithm dcfr --target 1mbb --out flop.cfr")]
+    counterfold train flop-holdem --target 1mbb --out flop.cfr")]
 pub(crate) struct Args {
     /// A built-in name (see `games`), or an .efg, .nfg, .csv, .toml or ACPC .game file
     game: String,
@@ -79,15 +79,14 @@ impl Played {
                     .into(),
             ));
         }
-        let strategy = match Strategy::find(from, None, encoding, limits)? {
-            Some(strategy) => strategy,
-            None => Strategy::find(from, Some(&whole), encoding, limits)?
-                .ok_or_else(|| Strategy::needs_game(from))?,
-        };
+        let mut options = OpenOptions::default();
+        (options.default_game, options.encoding) = (Some(whole), encoding.map(String::from));
+        let [strategy] = Strategy::open_all([from], &options, limits)?;
         inputs.extend(strategy.files());
         let [history, board] =
             [&self.history, &self.board].map(|text| text.as_deref().unwrap_or(""));
-        let (mut subgame, warning) = strategy.subgame_with_warning(&Spot::poker(history, board))?;
+        let Subgame { game: mut subgame, warning, .. } =
+            strategy.subgame_with_warning(&Spot::poker(history, board))?;
         subgame.params.extend(game.params);
         note(format_args!(
             "note: the pot and ranges come from {}, so this solution inherits that strategy's \
@@ -103,7 +102,8 @@ impl Played {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Method")]
 struct Method {
-    /// cfr+, cfr, linear, dcfr, dcfr+, pcfr+ or mccfr [default: cfr+, or mccfr with --buckets]
+    /// cfr+, cfr, linear, dcfr, dcfr+, pcfr+ or mccfr [default: dcfr+ on the poker engine, mccfr with
+    /// --buckets, and else cfr+]
     #[arg(long, value_name = "NAME")]
     algorithm: Option<Algorithm>,
 
@@ -141,8 +141,8 @@ struct Method {
 }
 
 impl Method {
-    fn settings(&self, encoding: Option<&str>) -> Result<Settings> {
-        let mut algorithm = Settings::algorithm_or_default(self.algorithm, self.buckets);
+    fn settings(&self, encoding: Option<&str>, memory: Option<u64>) -> Result<Settings> {
+        let mut algorithm = self.algorithm.unwrap_or(Algorithm::Auto);
         if let Algorithm::Dcfr(powers) = &mut algorithm {
             powers.alpha = self.alpha.unwrap_or(powers.alpha);
             powers.beta = self.beta.unwrap_or(powers.beta);
@@ -158,7 +158,11 @@ impl Method {
             seed: self.seed,
             precision: self.precision,
             buckets: self.buckets,
-            lock: self.lock.as_deref().map(|path| Lock::read_as(path, encoding)).transpose()?,
+            lock: self
+                .lock
+                .as_deref()
+                .map(|path| Lock::read_as(path, encoding, memory))
+                .transpose()?,
         })
     }
 }
@@ -166,8 +170,9 @@ impl Method {
 impl Args {
     pub(crate) fn run(mut self, output: &Output) -> Result<ExitCode> {
         let encoding = self.game_options.encoding.as_deref();
-        let settings = self.method.settings(encoding)?;
-        let game = self.game_options.define_within(&self.game, self.options.resources.memory)?;
+        let memory = self.options.resources.memory;
+        let settings = self.method.settings(encoding, memory)?;
+        let game = self.game_options.define_within(&self.game, memory)?;
         if !ranks::takes_part(|| Ok((Run::is_shareable(&game, &settings)?, (&game, &settings))))? {
             return Ok(ExitCode::SUCCESS);
         }
@@ -179,9 +184,9 @@ impl Args {
         }
         self.options.check_log(&policy)?;
         let game = self.played.narrow(game, encoding, &limits, &mut policy.inputs)?;
-        let tracer = self.trace.then(|| Tracer::new(&game, &settings, &limits)).transpose()?;
+        let tracer = self.trace.then(|| Trace::new(&game, &settings, &limits)).transpose()?;
         if self.trace {
-            self.options.iterations = Some(Tracer::iterations_for(&self.options.plan())?);
+            self.options.iterations = Some(Trace::iterations_for(&self.options.plan())?);
         }
 
         let claim = |out| Destination::new(out, &policy);
@@ -195,7 +200,8 @@ impl Args {
 
         let mut report = self.options.train(&mut run, destination, policy)?;
         if let Some(tracer) = tracer {
-            trace::add(&tracer.replay(report.outcome.iterations), &mut report);
+            let steps: Vec<_> = tracer.take(report.outcome.iterations as usize).collect();
+            trace::add(&steps, &mut report);
         }
         report.print(output)
     }

@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
-
 use crate::Result;
 use crate::cli::output::{Output, columns};
 use crate::cli::score::Units;
@@ -38,15 +36,7 @@ impl Args {
     pub(crate) fn run(self, output: &Output) -> Result<()> {
         let [a, b] = self.options.open([&self.a, &self.b])?;
         let result = a.versus(&b, &Sampling { deals: self.sample, seed: self.seed })?;
-        let game = a.definition().map(ToString::to_string);
-        let document = json!({
-            "game": game,
-            "value": result.value,
-            "error": result.error,
-            "seats": result.seats,
-            "deals": result.deals,
-        });
-        output.result(&document, || {
+        output.result(&result, || {
             let units = Units(a.stakes());
             let error = result.deals.map_or_else(
                 || "none: the value is exact".to_owned(),

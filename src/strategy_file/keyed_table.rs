@@ -6,9 +6,9 @@ use std::collections::btree_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::clause::{Clause, given_already};
-use super::file::Listing;
-use super::item::{Item, Labels, Menus, ROUNDING, align, distribution};
+use super::file::StrategyFile;
+use super::item::{ActionLists, Item, Labels, ROUNDING, align, distribution};
+use super::poker_rule::{PokerRule, given_already};
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
 use crate::tree::{InfosetId, Locks, Tree};
@@ -17,9 +17,9 @@ use crate::{Error, Result};
 /// The memory that one information set takes here, and again as a lock.
 const BYTES_A_SET: u64 = 400;
 
-/// By player and key.
+/// A strategy file's information sets, by player and key.
 #[derive(Default)]
-pub(crate) struct Sets(BTreeMap<usize, BTreeMap<String, Set>>);
+pub(crate) struct KeyedTable(BTreeMap<usize, BTreeMap<String, Set>>);
 
 struct Set {
     actions: Labels,
@@ -28,29 +28,33 @@ struct Set {
     detail: usize,
 }
 
-impl Sets {
-    /// Checks `listing` against what is known of its game: the rules of poker, or else the tree.
+impl KeyedTable {
+    /// Checks `file` against what is known of its game: the rules of poker, or else the tree.
     /// With neither, each item must name its player and actions.
     pub(crate) fn read(
-        listing: &Listing,
+        file: &StrategyFile,
         rules: Option<&Rules>,
         tree: Option<&Tree>,
         memory: u64,
     ) -> Result<Self> {
-        let (mut sets, mut menus) = (Self::default(), Menus::default());
+        let (mut sets, mut action_lists) = (Self::default(), ActionLists::default());
         let trimmed = OnceCell::new();
         let mut room = memory / BYTES_A_SET;
-        listing.each(|item| {
+        file.each(|item| {
             if let Some(rules) = rules {
-                let clause = Clause::read(item, rules, ROUNDING)?;
-                let actions = menus.share(&clause.betting.move_names(rules));
-                let changed = sets.spread(rules, &clause, &actions, clause.dealt, &mut room)?;
+                let rule = PokerRule::read(item, rules, ROUNDING)?;
+                let actions = action_lists.share(&rule.betting.move_names(rules));
+                let changed = sets.add_on_boards(rules, &rule, &actions, rule.dealt, &mut room)?;
                 return if changed { Ok(()) } else { Err(given_already()) };
             }
             let (player, key, actions) = match (tree, item.player, &item.labels) {
                 (Some(tree), ..) => {
                     let infoset = find(tree, item, &trimmed)?;
-                    (infoset.player(), tree.key(infoset), menus.share(tree.action_names(infoset)))
+                    (
+                        infoset.player(),
+                        tree.key(infoset),
+                        action_lists.share(tree.action_names(infoset)),
+                    )
                 }
                 (None, Some(player), Some(labels)) => (player, &*item.key, labels.clone()),
                 _ => return Err(Error::Invalid("name its player and its actions".into())),
@@ -64,35 +68,34 @@ impl Sets {
         Ok(sets)
     }
 
-    /// Adds `clause` on every board that starts with `dealt`, and says whether any of it counted.
-    fn spread(
+    /// Adds `rule` on every board that starts with `dealt`, and says whether any of it counted.
+    fn add_on_boards(
         &mut self,
         rules: &Rules,
-        clause: &Clause,
+        rule: &PokerRule,
         actions: &Labels,
         dealt: Dealt,
         room: &mut u64,
     ) -> Result<bool> {
-        if dealt.rounds <= clause.betting.round() {
+        if dealt.rounds <= rule.betting.round() {
             return rules.next_deals(dealt).try_fold(false, |changed, next| {
-                Ok(self.spread(rules, clause, actions, next, room)? | changed)
+                Ok(self.add_on_boards(rules, rule, actions, next, room)? | changed)
             });
         }
-        *room = room.checked_sub(clause.hands.len() as u64).ok_or_else(|| {
+        *room = room.checked_sub(rule.hands.len() as u64).ok_or_else(|| {
             Error::TooLarge(
                 "its ranges and boards cover more information sets than fit in memory; name the \
-                 boards, or raise --memory"
+                 boards, or raise ‹memory›"
                     .into(),
             )
         })?;
         let (board, mut changed) = (rules.public_cards(&dealt), false);
-        for &hand in clause.hands.iter() {
-            if rules.can_hold(clause.player, hand, board) {
-                let probabilities = clause.probabilities.clone();
+        for &hand in rule.hands.iter() {
+            if rules.can_hold(rule.player, hand, board) {
+                let probabilities = rule.probabilities.clone();
                 let set =
-                    Set { actions: actions.clone(), probabilities, detail: clause.dealt.rounds };
-                changed |=
-                    self.insert(clause.player, rules.key(&clause.betting, hand, &dealt), set);
+                    Set { actions: actions.clone(), probabilities, detail: rule.dealt.rounds };
+                changed |= self.insert(rule.player, rules.key(&rule.betting, hand, &dealt), set);
             }
         }
         Ok(changed)
@@ -122,28 +125,32 @@ impl Sets {
         checked.map(Some).map_err(|error| Error::Invalid(format!("at `{key}`: {error}")))
     }
 
-    /// Each set's player, key and actions, in order.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (usize, &str, &[String])> {
-        self.0.iter().flat_map(|(&player, own)| {
-            own.iter().map(move |(key, set)| (player, key.as_str(), &*set.actions))
-        })
+    pub(crate) fn action_names(&self, player: usize, key: &str) -> Option<&[String]> {
+        Some(&self.0.get(&player)?.get(key)?.actions)
+    }
+
+    /// The key and the actions of each set of `player`, in the order of the keys.
+    pub(crate) fn infosets(&self, player: usize) -> impl Iterator<Item = (&str, &[String])> {
+        self.0.get(&player).into_iter().flatten().map(|(key, set)| (key.as_str(), &*set.actions))
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        self.0.values().map(|own| own.len() as u64 * BYTES_A_SET).sum()
     }
 
     /// The message that names sets of the game which are not listed, if there may be any.
-    pub(crate) fn gap(&self, listing: &Listing, tree: Option<&Tree>) -> Option<String> {
+    pub(crate) fn missing(&self, file: &StrategyFile, tree: Option<&Tree>) -> Option<String> {
         let Some(tree) = tree else {
-            return (!listing.heading.unlisted_are_uniform).then(|| {
+            return (!file.heading.unlisted_are_uniform).then(|| {
                 format!(
-                    "the game is too large to check that {} is complete; raise --memory, or have \
+                    "the game is too large to check that {} is complete; raise ‹memory›, or have \
                      the file say \"unlisted\": \"uniform\"",
-                    listing.file
+                    file.name
                 )
             });
         };
-        let is_listed =
-            |player, key: &str| self.0.get(&player).is_some_and(|own| own.contains_key(key));
         let keyed = tree.all_infosets().map(|infoset| (infoset.player(), tree.key(infoset)));
-        listing.gap(keyed.filter(|&(player, key)| !is_listed(player, key)))
+        file.missing(keyed.filter(|&(player, key)| self.action_names(player, key).is_none()))
     }
 
     pub(super) fn into_locks(self) -> Result<Locks> {

@@ -8,11 +8,11 @@ use super::budget::{Budget, bytes, check_count};
 use super::columns::Columns;
 use super::layout::Layout;
 use super::row::LANES;
-use super::terms::{Entries, Entry, Terms};
+use super::terms::{Coefficient, Coefficients, Terms};
 use super::walk::SequenceForm;
 use crate::Result;
 
-pub(crate) struct Side {
+pub(crate) struct PlayerForm {
     pub layout: Layout,
     pub(super) terms: Terms,
     pub(super) regions: Regions,
@@ -29,7 +29,7 @@ pub(super) struct Regions {
     pub values: usize,
 }
 
-impl Side {
+impl PlayerForm {
     pub(super) fn build_all(form: &SequenceForm, budget: &Budget) -> Result<Vec<Self>> {
         let mut held = form.bytes();
         let (mut layouts, mut drafts) = (Vec::new(), Vec::new());
@@ -53,9 +53,9 @@ impl Side {
             parts.push((terms, regions, factors));
         }
         let players = parts.len();
-        let side =
+        let assemble =
             |(layout, (terms, regions, factors))| Self { layout, terms, regions, factors, players };
-        Ok(all.layouts.into_iter().zip(parts).map(side).collect())
+        Ok(all.layouts.into_iter().zip(parts).map(assemble).collect())
     }
 
     /// The rows of inputs that this player's passes need.
@@ -108,7 +108,7 @@ impl<'a> Layouts<'a> {
     }
 }
 
-/// The entries of one player's [`Terms`]. A payoff's weight has the number of its outcome.
+/// The coefficients of one player's [`Terms`]. A payoff's weight has the number of its outcome.
 struct ValueMap<'a> {
     all: &'a Layouts<'a>,
     player: usize,
@@ -120,24 +120,30 @@ struct ValueMap<'a> {
 
 impl ValueMap<'_> {
     /// The number of the weight 1, which an information set has in the action that leads to it.
-    const UNIT: u32 = Entry::WEIGHTS - 1;
+    const UNIT: u32 = Coefficient::WEIGHTS - 1;
 
     fn terms(&self, budget: &Budget, held: usize) -> Result<Terms> {
         let layout = &self.all.layouts[self.player];
         let inputs = (self.regions.values + layout.tiles()) * LANES;
         check_count(inputs, "table entries")?;
-        let count = self.lanes.len() + self.all.form.terminals.len();
-        Terms::new((layout.rows, inputs, count), self, budget, held)
+        Terms::new(layout.rows, inputs, self, budget, held)
     }
 }
 
-impl Entries for ValueMap<'_> {
+impl Coefficients for ValueMap<'_> {
+    fn count(&self) -> usize {
+        self.lanes.len() + self.all.form.terminals.len()
+    }
+
     #[inline(always)]
-    fn each(&self, mut visit: impl FnMut(u32, Entry)) {
+    fn each(&self, mut visit: impl FnMut(u32, Coefficient)) {
         let (form, slots) = (self.all.form, &self.all.layouts[self.player].slots);
         for (set, lane) in form.infosets[self.player].sets().iter().zip(self.lanes) {
             let slot = slots[set.parent as usize];
-            visit(slot, Entry::new(slot, (self.regions.values * LANES) as u32 + lane, Self::UNIT));
+            visit(
+                slot,
+                Coefficient::new(slot, (self.regions.values * LANES) as u32 + lane, Self::UNIT),
+            );
         }
         for (index, terminal) in form.terminals.iter().enumerate() {
             let column = self.columns.of(index, terminal);
@@ -146,7 +152,7 @@ impl Entries for ValueMap<'_> {
                 Columns::Joint { .. } => (self.regions.joint * LANES + column) as u32,
             };
             let slot = slots[terminal.sequences[self.player] as usize];
-            visit(slot, Entry::new(slot, input, terminal.outcome));
+            visit(slot, Coefficient::new(slot, input, terminal.outcome));
         }
     }
 

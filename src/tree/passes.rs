@@ -1,4 +1,6 @@
-//! The two passes over a player's tiles: values rise to the root, and reach falls from it.
+//! The two passes over a player's tiles. The backward pass computes values, from the deepest tiles
+//! to the root. The forward pass computes the player's own reach, from the root down. A *kernel* says
+//! what a pass does at each tile.
 //!
 //! The tiles of one level do not depend on each other, so threads share a large level. Where it is
 //! cut depends on the game alone, and every instruction set works on the same eight lanes with no
@@ -9,16 +11,16 @@ use std::ops::Range;
 use fearless_simd::{Level, Simd, SimdBase, dispatch, f64x8};
 
 use super::layout::Block;
+use super::player_form::PlayerForm;
 use super::row::{LANES, Row, slots, slots_mut};
-use super::side::Side;
 
 /// Work is shared only in pieces of about this many terms, which outlast waking a thread.
 const GRAIN: usize = 50_000;
 /// A row's own arithmetic costs about as much as this many terms.
 const ROW_COST: usize = 6;
 
-/// A tile with two actions or more, on the way up.
-pub(crate) struct Rising<'a, const N: usize> {
+/// A tile with two actions or more, in the backward pass.
+pub(crate) struct ValueTile<'a, const N: usize> {
     /// The lanes in use.
     pub infosets: usize,
     /// The counterfactual value of each action.
@@ -28,15 +30,15 @@ pub(crate) struct Rising<'a, const N: usize> {
     pub tables: [&'a mut [Row]; N],
 }
 
-/// What a pass up does at each tile, changing `N` tables.
-pub(crate) trait Rise<const N: usize>: Sync {
+/// What the backward pass does at each tile, changing `N` tables.
+pub(crate) trait ValueKernel<const N: usize>: Sync {
     /// Gives the values of the tile's information sets. The pass returns the sum of all that is
     /// added to `tally`.
-    fn tile<S: Simd>(&self, simd: S, tile: Rising<N>, tally: &mut f64x8<S>) -> f64x8<S>;
+    fn tile<S: Simd>(&self, simd: S, tile: ValueTile<N>, tally: &mut f64x8<S>) -> f64x8<S>;
 }
 
-/// A tile on the way down.
-pub(crate) struct Falling<'a, const N: usize> {
+/// A tile in the forward pass.
+pub(crate) struct ReachTile<'a, const N: usize> {
     /// Its rows in the player's tables.
     pub rows: Range<usize>,
     /// The player's own reach of each action.
@@ -44,40 +46,47 @@ pub(crate) struct Falling<'a, const N: usize> {
     pub tables: [&'a mut [Row]; N],
 }
 
-/// What a pass down does at each tile, changing `N` tables.
-pub(crate) trait Fall<const N: usize>: Sync {
+/// What the forward pass does at each tile, changing `N` tables.
+pub(crate) trait ReachKernel<const N: usize>: Sync {
     /// Sets the tile's reach, given that of the sequences that lead to it.
-    fn tile<S: Simd>(&self, simd: S, tile: Falling<N>, above: f64x8<S>);
+    fn tile<S: Simd>(&self, simd: S, tile: ReachTile<N>, above: f64x8<S>);
 }
 
-impl Side {
-    /// Passes up against the others' reach in `inputs`. Gives the root's value and the tally.
-    pub(crate) fn rise<const N: usize>(
+/// What a backward pass finds.
+pub(crate) struct RootValue {
+    pub value: f64,
+    /// The sum of all that the kernel added to its tally.
+    pub tally: f64,
+}
+
+impl PlayerForm {
+    /// Computes the player's values against the others' reach in `inputs`.
+    pub(crate) fn backward_pass<const N: usize>(
         &self,
         level: Level,
         inputs: &mut [Row],
         mut tables: [&mut [Row]; N],
-        kernel: &impl Rise<N>,
-    ) -> (f64, f64) {
+        kernel: &impl ValueKernel<N>,
+    ) -> RootValue {
         self.multiply_reach(inputs);
         let mut tally = 0.0;
         for blocks in &self.layout.levels {
             let blocks = &self.layout.blocks[blocks.clone()];
             let (known, values) = inputs.split_at_mut(self.regions.values + blocks[0].tiles.start);
             let tables = rows_of(&mut tables, rows(blocks));
-            let pass = Up { side: self, inputs: known, kernel };
+            let pass = Backward { form: self, inputs: known, kernel };
             tally += share(level, Part { blocks, tables, values, reach: &mut [] }, &pass);
         }
-        (inputs[self.input_rows() - 1].0[0], tally)
+        RootValue { value: inputs[self.input_rows() - 1].0[0], tally }
     }
 
-    /// Passes down, setting the player's reach in `inputs`.
-    pub(crate) fn fall<const N: usize>(
+    /// Sets the player's reach in `inputs`.
+    pub(crate) fn forward_pass<const N: usize>(
         &self,
         level: Level,
         inputs: &mut [Row],
         mut tables: [&mut [Row]; N],
-        kernel: &impl Fall<N>,
+        kernel: &impl ReachKernel<N>,
     ) {
         let reach = &mut inputs[self.regions.reach..][..self.layout.rows];
         reach[self.layout.rows - 1] = Row([1.0; LANES]);
@@ -85,7 +94,8 @@ impl Side {
             let blocks = &self.layout.blocks[blocks.clone()];
             let rows = rows(blocks);
             let (deeper, above) = reach.split_at_mut(rows.end);
-            let pass = Down { side: self, above: slots(above), offset: rows.end * LANES, kernel };
+            let pass =
+                Forward { form: self, above: slots(above), offset: rows.end * LANES, kernel };
             let (reach, tables) = (&mut deeper[rows.clone()], rows_of(&mut tables, rows));
             share(level, Part { blocks, tables, values: &mut [], reach }, &pass);
         }
@@ -133,9 +143,9 @@ fn rows_of<'a, const N: usize>(
 struct Part<'a, const N: usize> {
     blocks: &'a [Block],
     tables: [&'a mut [Row]; N],
-    /// On the way up, a row for each tile.
+    /// In the backward pass, a row for each tile.
     values: &'a mut [Row],
-    /// On the way down, the player's reach.
+    /// In the forward pass, the player's reach.
     reach: &'a mut [Row],
 }
 
@@ -182,15 +192,15 @@ fn run<S: Simd, const N: usize>(simd: S, mut part: Part<N>, pass: &impl Pass<N>)
     tally.iter().sum()
 }
 
-struct Up<'a, K> {
-    side: &'a Side,
+struct Backward<'a, K> {
+    form: &'a PlayerForm,
     inputs: &'a [Row],
     kernel: &'a K,
 }
 
-impl<const N: usize, K: Rise<N>> Pass<N> for Up<'_, K> {
+impl<const N: usize, K: ValueKernel<N>> Pass<N> for Backward<'_, K> {
     fn cost(&self, rows: Range<usize>) -> usize {
-        self.side.terms.count(&rows) + ROW_COST * rows.len()
+        self.form.terms.count(&rows) + ROW_COST * rows.len()
     }
 
     /// With the commonest action counts fixed, the loops unroll and the values stay in registers.
@@ -200,7 +210,7 @@ impl<const N: usize, K: Rise<N>> Pass<N> for Up<'_, K> {
         match part.blocks[0].actions {
             1 => {
                 let mut rows =
-                    self.side.terms.apply(part.blocks[0].rows.clone(), slots(self.inputs));
+                    self.form.terms.apply(part.blocks[0].rows.clone(), slots(self.inputs));
                 for value in part.values {
                     value.store(rows.next_row(simd));
                 }
@@ -217,7 +227,7 @@ impl<const N: usize, K: Rise<N>> Pass<N> for Up<'_, K> {
     }
 }
 
-impl<K> Up<'_, K> {
+impl<K> Backward<'_, K> {
     #[inline(always)]
     fn tiles<S: Simd, const N: usize>(
         &self,
@@ -226,17 +236,17 @@ impl<K> Up<'_, K> {
         values: &mut [Row],
         tally: &mut f64x8<S>,
     ) where
-        K: Rise<N>,
+        K: ValueKernel<N>,
     {
         let (block, actions) = (&part.blocks[0], values.len());
-        let reach = &self.inputs[self.side.regions.reach..][block.rows.clone()];
-        let mut action_values = self.side.terms.apply(block.rows.clone(), slots(self.inputs));
+        let reach = &self.inputs[self.form.regions.reach..][block.rows.clone()];
+        let mut action_values = self.form.terms.apply(block.rows.clone(), slots(self.inputs));
         for (index, value) in part.values.iter_mut().enumerate() {
             let rows = index * actions..(index + 1) * actions;
             for value in values.iter_mut() {
                 value.store(action_values.next_row(simd));
             }
-            let tile = Rising {
+            let tile = ValueTile {
                 infosets: (block.infosets - index * LANES).min(LANES),
                 values,
                 reach: &reach[rows.clone()],
@@ -247,15 +257,15 @@ impl<K> Up<'_, K> {
     }
 }
 
-struct Down<'a, K> {
-    side: &'a Side,
+struct Forward<'a, K> {
+    form: &'a PlayerForm,
     /// The reach of the levels above, which starts at slot `offset`.
     above: &'a [f64],
     offset: usize,
     kernel: &'a K,
 }
 
-impl<const N: usize, K: Fall<N>> Pass<N> for Down<'_, K> {
+impl<const N: usize, K: ReachKernel<N>> Pass<N> for Forward<'_, K> {
     fn cost(&self, rows: Range<usize>) -> usize {
         ROW_COST * rows.len()
     }
@@ -271,20 +281,20 @@ impl<const N: usize, K: Fall<N>> Pass<N> for Down<'_, K> {
     }
 }
 
-impl<K> Down<'_, K> {
+impl<K> Forward<'_, K> {
     #[inline(always)]
     fn tiles<S: Simd, const N: usize>(&self, simd: S, mut part: Part<N>, actions: usize)
     where
-        K: Fall<N>,
+        K: ReachKernel<N>,
     {
         let block = &part.blocks[0];
-        for (index, parents) in self.side.layout.parents[block.tiles.clone()].iter().enumerate() {
+        for (index, parents) in self.form.layout.parents[block.tiles.clone()].iter().enumerate() {
             let mut above = Row::ZERO;
             for (reach, &parent) in above.0.iter_mut().zip(parents) {
                 *reach = self.above[parent as usize - self.offset];
             }
             let rows = index * actions..(index + 1) * actions;
-            let tile = Falling {
+            let tile = ReachTile {
                 rows: block.rows.start + rows.start..block.rows.start + rows.end,
                 reach: &mut part.reach[rows.clone()],
                 tables: rows_of(&mut part.tables, rows),

@@ -1,12 +1,13 @@
-//! A file's probabilities for heads-up poker, in the rows that the vector engine asks for.
+//! A file's probabilities for heads-up poker, in the rows that the poker engine asks for.
 
 use std::ops::ControlFlow;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::clause::{Clause, given_already};
-use super::file::{Listing, MISSING_NAMED};
+use super::file::{MISSING_NAMED, StrategyFile};
+use super::poker_rule::{PokerRule, given_already};
 use crate::game::poker::cards::CardSet;
+use crate::game::poker::count::choose;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
 use crate::game::poker::symmetry::{SuitGroup, SuitSwap};
@@ -31,12 +32,25 @@ struct Address {
     dealt: Dealt,
 }
 
+impl Address {
+    /// This address with ever more of its board named, from none of it to all.
+    fn covering(self) -> impl Iterator<Item = Self> {
+        (0..=self.dealt.rounds).map(move |rounds| Self { dealt: self.dealt.first(rounds), ..self })
+    }
+}
+
+/// A row of probabilities for each hand that is listed at one address.
 type Block = FxHashMap<CardSet, Box<[f32]>>;
 
 /// As a [`Policy`], its rows are negative wherever the file says nothing.
 pub(crate) struct PokerTable {
     blocks: FxHashMap<Address, Block>,
+    /// The rounds on the way to each block, with its own.
+    paths: FxHashSet<Address>,
     symmetry: SuitGroup,
+    /// No more information sets than this are listed.
+    pub most_infosets: u128,
+    pub bytes: u64,
     /// Whether the file asks for uniform play wherever it says nothing.
     pub is_sparse: bool,
 }
@@ -47,46 +61,72 @@ pub(crate) fn widen(number: f32) -> f64 {
 }
 
 impl PokerTable {
-    pub(crate) fn read(listing: &Listing, rules: &Rules, memory: u64) -> Result<Self> {
+    pub(crate) fn read(file: &StrategyFile, rules: &Rules, memory: u64) -> Result<Self> {
         let betting = BettingTable::new(rules);
         let mut table = Self {
             blocks: FxHashMap::default(),
+            paths: FxHashSet::default(),
             symmetry: SuitGroup::TRIVIAL,
-            is_sparse: listing.heading.unlisted_are_uniform,
+            most_infosets: 0,
+            bytes: 0,
+            is_sparse: file.heading.unlisted_are_uniform,
         };
-        let mut room = memory;
-        listing.each(|item| {
-            let bytes = table.add(&Clause::read(item, rules, F32_ROUNDING)?, &betting)?;
-            room = room.checked_sub(bytes).ok_or_else(|| {
-                Error::TooLarge(
-                    "its ranges take more memory than is allowed; raise --memory".into(),
-                )
-            })?;
+        file.each(|item| {
+            table.add(&PokerRule::read(item, rules, F32_ROUNDING)?, rules, &betting)?;
+            if table.bytes > memory {
+                let why = "its ranges take more memory than is allowed; raise ‹memory›";
+                return Err(Error::TooLarge(why.into()));
+            }
             Ok(())
         })?;
         table.symmetry = SuitGroup::of(rules).filter(|swap| table.is_preserved_by(swap));
         Ok(table)
     }
 
-    /// Gives the bytes that the clause added.
-    fn add(&mut self, clause: &Clause, betting: &BettingTable) -> Result<u64> {
-        let (round, player) = (clause.betting.round(), clause.player);
-        let line = betting.line(&clause.betting, round);
-        let entries = betting.decision(&clause.betting).entries();
+    fn add(&mut self, rule: &PokerRule, rules: &Rules, betting: &BettingTable) -> Result<()> {
+        let (round, player) = (rule.betting.round(), rule.player);
+        let line = betting.line(&rule.betting, round);
+        let entries = betting.decision(&rule.betting).entries();
         let width = betting.rounds[round].entries(player);
         let block =
-            self.blocks.entry(Address { round, line, player, dealt: clause.dealt }).or_default();
+            self.blocks.entry(Address { round, line, player, dealt: rule.dealt }).or_default();
         let (known, mut changed) = (block.len(), false);
-        for &hand in &clause.hands {
+        for &hand in &rule.hands {
             let row = block.entry(hand).or_insert_with(|| vec![UNLISTED; width].into());
             if row[entries.start] == UNLISTED {
-                let cells = row[entries.clone()].iter_mut().zip(&clause.probabilities);
+                let cells = row[entries.clone()].iter_mut().zip(&rule.probabilities);
                 cells.for_each(|(cell, &probability)| *cell = probability as f32);
                 changed = true;
             }
         }
-        let bytes = (block.len() - known) as u64 * (BYTES_A_ROW + 4 * width as u64);
-        if changed { Ok(bytes) } else { Err(given_already()) }
+        self.bytes += (block.len() - known) as u64 * (BYTES_A_ROW + 4 * width as u64);
+        if known == 0 {
+            self.paths.extend((0..=round).map(|round| {
+                let (line, dealt) =
+                    (betting.line(&rule.betting, round), rule.dealt.first(round + 1));
+                Address { round, line, player, dealt }
+            }));
+        }
+        let deals = rules.rounds[rule.dealt.rounds..round + 1].iter();
+        let deals = deals.map(|round| u128::from(choose(rules.deck.len(), round.board_cards)));
+        let covered = deals.fold(rule.hands.len() as u128, u128::saturating_mul);
+        self.most_infosets = self.most_infosets.saturating_add(covered);
+        if changed { Ok(()) } else { Err(given_already()) }
+    }
+
+    /// Whether anything is listed at `place`, or in the rounds that can follow it.
+    pub(crate) fn lists_from(&self, place: &Place) -> bool {
+        let mut addresses = (0..2).flat_map(|player| address(place, player).covering());
+        addresses.any(|address| self.paths.contains(&address))
+    }
+
+    /// The hands of `player` for which anything is listed at `place`, in rising order.
+    pub(crate) fn hands(&self, place: &Place, player: usize) -> Vec<CardSet> {
+        let blocks = self.blocks(address(place, player));
+        let mut hands: Vec<_> = blocks.flat_map(|block| block.keys().copied()).collect();
+        hands.sort_unstable();
+        hands.dedup();
+        hands
     }
 
     fn is_preserved_by(&self, swap: SuitSwap) -> bool {
@@ -101,12 +141,11 @@ impl PokerTable {
 
     /// The blocks that cover `address`, the one that names most of the board last.
     fn blocks(&self, address: Address) -> impl Iterator<Item = &Block> {
-        let covering = (0..=address.dealt.rounds).map(move |rounds| address.dealt.first(rounds));
-        covering.filter_map(move |dealt| self.blocks.get(&Address { dealt, ..address }))
+        address.covering().filter_map(|address| self.blocks.get(&address))
     }
 
     /// The message that names information sets of which the file says nothing, if there are any.
-    pub(crate) fn gap(&self, listing: &Listing, rules: &Rules) -> Option<String> {
+    pub(crate) fn missing(&self, file: &StrategyFile, rules: &Rules) -> Option<String> {
         let betting = BettingTable::new(rules);
         let hands = [0, 1]
             .map(|player| rules.hands(player).into_iter().map(|hand| hand.0).collect::<Vec<_>>());
@@ -117,7 +156,7 @@ impl PokerTable {
                 search.below(Address { round, line, player, dealt }, &hands[player])
             })
         });
-        listing.gap(search.missing)
+        file.missing(search.missing)
     }
 }
 

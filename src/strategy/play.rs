@@ -2,15 +2,18 @@
 
 use std::fmt;
 
+use serde::Serialize;
+
 use super::Strategy;
 use super::advice::PokerAdvice;
-use super::arena::Cursor;
 use super::sampling::{Generator, draw, generator};
+use crate::strategy_file::poker_word;
+use crate::train::Playthrough;
 use crate::words::rounded;
 use crate::{Error, Result, Turn};
 
 /// A running score, in the game's payoff units.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Winnings {
     /// The hands finished.
@@ -27,10 +30,11 @@ impl Winnings {
 }
 
 /// What the person at a [`Table`] sees: a choice to make, or the end of a hand.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Scene {
     /// The person's seat, from 0.
+    #[serde(serialize_with = "crate::train::json::from_one")]
     pub seat: usize,
     /// Sentences on what has happened since the last scene, and on where things stand.
     pub news: Vec<String>,
@@ -42,10 +46,26 @@ pub struct Scene {
     pub payoff: Option<f64>,
 }
 
+impl Scene {
+    /// The one action that a person means by `answer`: by its name in either case, by another word
+    /// for it in poker, such as `check`, or by its first letters.
+    pub fn action_named(&self, answer: &str) -> Option<usize> {
+        let answer = answer.trim().to_lowercase();
+        let only = |fits: &dyn Fn(&str) -> bool| {
+            let mut fitting =
+                (0..self.actions.len()).filter(|&index| fits(&self.actions[index].to_lowercase()));
+            fitting.next().filter(|_| fitting.next().is_none() && !answer.is_empty())
+        };
+        only(&|name| name == answer)
+            .or_else(|| only(&|name| Some(name) == poker_word(&answer)))
+            .or_else(|| only(&|name| name.starts_with(&answer)))
+    }
+}
+
 /// A person's game against a strategy, which takes all the other seats. Seats rotate each hand.
 pub struct Table<'a> {
     strategy: &'a Strategy,
-    play: Box<dyn Cursor + 'a>,
+    play: Box<dyn Playthrough + 'a>,
     deck: Generator,
     dice: Generator,
     winnings: Winnings,
@@ -76,12 +96,12 @@ impl Strategy {
         self.check_complete()?;
         Ok(Table {
             strategy: self,
-            play: self.subject.game.start()?,
+            play: self.game.erased.start()?,
             deck: generator(seed, 0),
             dice: generator(seed, 1),
             winnings: Winnings::default(),
             moves: Vec::new(),
-            keys: vec![String::new(); self.subject.game.seats()],
+            keys: vec![String::new(); self.game.erased.players()],
         })
     }
 }
@@ -99,8 +119,8 @@ impl Table<'_> {
             Scene { seat, news: Vec::new(), actions: Vec::new(), hint: Vec::new(), payoff: None };
         loop {
             let chosen = match self.play.turn() {
-                Turn::Terminal => return self.settle(scene),
-                Turn::Chance => self.play.deal(&mut self.deck),
+                Turn::Terminal => return self.end_hand(scene),
+                Turn::Chance => draw(&mut self.deck, &self.play.node().probabilities),
                 Turn::Player(player) => {
                     let (key, actions) = (&self.play.node().key, self.play.action_names());
                     let hint = self.strategy.probabilities(player, key, &actions)?;
@@ -149,8 +169,8 @@ impl Table<'_> {
 
     /// What a player knows at the information set with this key.
     fn view(&self, key: &str) -> Result<String> {
-        let Some(rules) = &self.strategy.subject.rules else {
-            let place = self.strategy.subject.describe(self.seat(), key);
+        let Some(rules) = &self.strategy.game.rules else {
+            let place = self.strategy.game.describe(self.seat(), key);
             return Ok(format!("You are at the information set `{place}`."));
         };
         let (situation, hand) = rules.read_infoset(key)?;
@@ -162,19 +182,19 @@ impl Table<'_> {
         Ok(format!("You hold {hand} ({street}{board}). Pot {}{owed}.", rounded(pot)))
     }
 
-    fn settle(&mut self, mut scene: Scene) -> Result<Scene> {
+    fn end_hand(&mut self, mut scene: Scene) -> Result<Scene> {
         let payoff = self.play.node().payoffs[scene.seat];
         scene.news.extend(self.revealed()?);
         self.winnings.add(payoff);
         self.moves.clear();
         self.keys.iter_mut().for_each(String::clear);
-        self.play = self.strategy.subject.game.start()?;
+        self.play = self.strategy.game.erased.start()?;
         Ok(Scene { payoff: Some(payoff), ..scene })
     }
 
     /// The hands of a showdown, or in any other game all its moves.
     fn revealed(&self) -> Result<Option<String>> {
-        let Some(rules) = &self.strategy.subject.rules else {
+        let Some(rules) = &self.strategy.game.rules else {
             let moves = self.moves.iter().map(|(turn, name)| match turn {
                 Turn::Player(player) => format!("player {}: {name}", player + 1),
                 _ => format!("chance: {name}"),

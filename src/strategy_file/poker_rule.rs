@@ -1,4 +1,5 @@
-//! An item of a poker file, which may cover a range of hands and many boards.
+//! An item of a poker file as a rule: at this decision, with any of these hands and on any board that
+//! starts with these cards, play these probabilities.
 
 use super::item::Item;
 use crate::format::range;
@@ -9,7 +10,7 @@ use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::{Dealt, Situation, split_key};
 use crate::{Error, Result};
 
-pub(super) struct Clause {
+pub(super) struct PokerRule {
     pub betting: Betting,
     pub player: usize,
     /// It covers every board that starts with these cards.
@@ -19,7 +20,7 @@ pub(super) struct Clause {
     pub probabilities: Vec<f64>,
 }
 
-impl Clause {
+impl PokerRule {
     /// Probabilities that miss a sum of one by no more than `rounding` are kept as they are.
     pub(super) fn read(item: &Item, rules: &Rules, rounding: f64) -> Result<Self> {
         let [history, hands, board] = split_key(&item.key)?;
@@ -50,7 +51,7 @@ fn is_weight(text: &str) -> bool {
     text.trim_start().starts_with(['0', '.']) || text.contains('%')
 }
 
-/// The refusal of a clause that changes nothing.
+/// The refusal of a rule that changes nothing.
 pub(super) fn given_already() -> Error {
     Error::Invalid(
         "it is given twice; where items overlap the first wins, so put narrow ranges first".into(),

@@ -1,0 +1,70 @@
+//! MCCFR's average strategy, apart from its game.
+
+use std::sync::OnceLock;
+
+use super::Mccfr;
+use super::tables::{Table, check_size};
+use crate::tree::{Locks, TreeLocks, normalise};
+use crate::{Game, Result};
+
+/// The average strategy at the information sets that training met, with its locks applied.
+pub(crate) struct SampledAverage {
+    tables: Vec<Table>,
+    /// For each player, the numbers of its information sets in the order of their keys.
+    orders: Vec<OnceLock<Vec<u32>>>,
+    locks: Locks,
+}
+
+impl<G: Game> Mccfr<G> {
+    /// A copy of the average, if that fits in memory beside the tables.
+    pub(crate) fn average(&self) -> Result<SampledAverage> {
+        check_size(&self.tables, self.memory_limit / 2)?;
+        Ok(SampledAverage::new(self.tables.clone(), self.locks.clone()))
+    }
+
+    pub(crate) fn into_average(self) -> SampledAverage {
+        SampledAverage::new(self.tables, self.locks)
+    }
+
+    pub(crate) fn locks(&self) -> &TreeLocks {
+        &self.tree_locks
+    }
+}
+
+impl SampledAverage {
+    fn new(tables: Vec<Table>, locks: Locks) -> Self {
+        Self { orders: vec![OnceLock::new(); tables.len()], tables, locks }
+    }
+
+    /// The probabilities at an information set with this many `actions`, if it is locked or was met.
+    pub(crate) fn get(&self, player: usize, key: &str, actions: usize) -> Result<Option<Vec<f64>>> {
+        if let Some(lock) = self.locks.get(player, key, actions)? {
+            return Ok(Some(lock.to_vec()));
+        }
+        let mut sums = self.tables[player].read(key, |entry| entry.sum);
+        sums.iter_mut().for_each(|sums| normalise(sums));
+        Ok(sums.filter(|sums| sums.len() == actions))
+    }
+
+    pub(crate) fn action_names(&self, player: usize, key: &str) -> Option<&[String]> {
+        self.tables.get(player)?.action_names(key)
+    }
+
+    /// The key and the actions of each set of `player`, in the order of the keys.
+    pub(crate) fn infosets(&self, player: usize) -> impl Iterator<Item = (&str, &[String])> {
+        let infosets = &self.tables[player].infosets;
+        let set = |index: &u32| &infosets.sets()[*index as usize];
+        let order = self.orders[player].get_or_init(|| {
+            let mut order: Vec<u32> = (0..infosets.sets().len() as u32).collect();
+            order.sort_unstable_by_key(|index| infosets.key_bytes(set(index)));
+            order
+        });
+        order.iter().map(set).map(|set| (infosets.key(set), &infosets.action_list(set).names[..]))
+    }
+
+    /// The memory that it takes, once its sets are in order.
+    pub(crate) fn bytes(&self) -> u64 {
+        let bytes = |table: &Table| table.bytes() + table.infosets.sets().len() * size_of::<u32>();
+        self.tables.iter().map(bytes).sum::<usize>() as u64
+    }
+}

@@ -1,0 +1,134 @@
+//! A strategy's score and worst losses in one call, which may sample, be stopped and go on later.
+
+use serde::Serialize;
+
+use super::loss::Loss;
+use super::poker::{HeadsUp, work};
+use super::score::Method;
+use super::{Storage, Strategy};
+use crate::poker::best_response::{Sample, Scoring};
+use crate::train::Score;
+use crate::watch::Watch;
+use crate::{Device, Error, Result};
+
+const DEFAULT_LOSSES: usize = 10;
+
+/// An exact pass over more infoset-action pairs than this takes minutes or more.
+const LONG_PASS_PAIRS: u128 = 100_000_000_000;
+
+/// What [`Strategy::assess`] should find.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AssessOptions {
+    /// In heads-up poker, estimates the score from this many random flops, at least 2. By default,
+    /// and wherever a sample would save nothing, the score is exact.
+    pub sample: Option<usize>,
+    /// Decides the flops.
+    pub seed: u64,
+    /// How many losses to list. By default ten, unless that needs a long pass of its own.
+    pub losses: Option<usize>,
+}
+
+/// How good a strategy is, and where it is worst. It serialises to the JSON of the `exploitability`
+/// command.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Assessment {
+    /// The game's name with its parameters, unless it is written in your own code.
+    pub game: Option<String>,
+    /// The figures, which are always computed here.
+    #[serde(flatten)]
+    pub score: Score,
+    /// The information sets that lose most, the worst first.
+    pub losses: Option<Vec<Loss>>,
+    /// Sentences on how to read the figures.
+    #[serde(skip)]
+    pub notes: Vec<String>,
+}
+
+impl Strategy {
+    /// Scores the strategy, and lists where it loses most.
+    ///
+    /// Heads-up poker that no engine can score from its own tables is scored flop by flop. Such a pass
+    /// gives `None` if it is told to stop. It keeps the flops done in the cache folder, so the same call
+    /// goes on from them.
+    pub(crate) fn assess(
+        &self,
+        options: &AssessOptions,
+        watch: Watch,
+        stop: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Option<Assessment>> {
+        if let Some(flops) = options.sample {
+            if flops < 2 {
+                return Err(Error::Invalid("an interval needs ‹sample 2› or more; try 10".into()));
+            }
+            self.game.limits.device.refuse("‹sample›")?;
+        }
+        // These come first, since a list that is too long is refused.
+        let losses = match options.losses.or(self.has_quick_losses().then_some(DEFAULT_LOSSES)) {
+            Some(0) => Some(Vec::new()),
+            count => count.map(|count| self.losses(count)).transpose()?,
+        };
+        let score = match self.by_flop(options)? {
+            None => self.score()?,
+            Some(heads_up) => {
+                let (rules, identity) = (heads_up.rules, self.identity());
+                let scoring = Scoring {
+                    rules,
+                    policy: &heads_up,
+                    identity: identity.as_deref(),
+                    watch,
+                    stop,
+                };
+                let sample = options.sample.map(|flops| Sample { flops, seed: options.seed });
+                let Some(found) = scoring.run(sample)? else { return Ok(None) };
+                Score {
+                    interval: found.intervals.map(|intervals| intervals.exploitability),
+                    value_interval: found.intervals.map(|intervals| intervals.value),
+                    ..self.score_of(Some(found.evaluation))
+                }
+            }
+        };
+        let mut notes = self.game.notes();
+        if options.sample.is_some() && score.interval.is_none() {
+            notes.insert(0, "the figures are exact, since a sample would save nothing here".into());
+        }
+        Ok(Some(Assessment { game: self.game_text(), score, losses, notes }))
+    }
+
+    /// Whether [`assess`](Self::assess) would take minutes to hours, where a sample would be quick.
+    pub fn is_slow_to_assess(&self, options: &AssessOptions) -> Result<bool> {
+        let is_large = |heads_up: HeadsUp| {
+            !heads_up.rules.counts().is_ok_and(|counts| counts.canonical_pairs < LONG_PASS_PAIRS)
+        };
+        Ok(options.sample.is_none() && self.by_flop(options)?.is_some_and(is_large))
+    }
+
+    /// Whether the ranks of a cluster can share the scoring.
+    pub fn is_shareable(&self) -> Result<bool> {
+        Ok(matches!(self.method()?, Method::Walk(_)))
+    }
+
+    /// Text that tells this strategy from any other for the same game: a checkpoint's digest, or the
+    /// name of a rule. A strategy file has none, nor has the strategy of a run in memory.
+    pub fn identity(&self) -> Option<String> {
+        match (&self.training, &self.storage) {
+            (Some(training), _) => Some(training.checkpoint.as_ref()?.digest().to_string()),
+            (None, Storage::Policy(_)) => Some(self.name.to_lowercase()),
+            (None, _) => None,
+        }
+    }
+
+    /// The strategy as heads-up poker, if it is to be scored flop by flop. The poker engine's own
+    /// pass is faster, but cannot sample.
+    fn by_flop(&self, options: &AssessOptions) -> Result<Option<HeadsUp<'_>>> {
+        let Method::Walk(heads_up) = self.method()? else { return Ok(None) };
+        let is_plain = self.poker_locks().is_none() && self.game.limits.device == Device::Cpu;
+        Ok((is_plain && (options.sample.is_some() || !heads_up.is_table())).then_some(heads_up))
+    }
+
+    /// Whether listing the losses adds little to the time that the strategy has taken anyway.
+    fn has_quick_losses(&self) -> bool {
+        self.is_scored_within(if self.training.is_some() { work::INSTANT } else { work::SECONDS })
+    }
+}

@@ -1,0 +1,97 @@
+//! The abstraction engine: two-card poker with similar hands merged into buckets.
+
+use super::{Average, AverageTables, EngineEntry, Setup, Start, Trainable, Trainer, load_whole};
+use crate::cfr::{Algorithm, Updates};
+use crate::checkpoint::EngineKind;
+use crate::game::poker::rules::Rules;
+use crate::poker::Precision;
+use crate::poker::abstraction::{Abstraction, Trainer as BucketTrainer};
+use crate::train::poker_nodes;
+use crate::train::size::Size;
+use crate::{Error, Result};
+
+pub(super) static ENTRY: EngineEntry = EngineEntry {
+    kind: EngineKind::Abstraction,
+    default_algorithm: Algorithm::Mccfr,
+    has_poker_tables: false,
+    has_growing_tables: false,
+    check,
+    size,
+    build,
+    open: load_whole,
+};
+
+/// The abstraction that the settings ask for, without its buckets.
+fn outline(setup: &Setup) -> Result<Abstraction> {
+    let Some((rules, buckets)) = setup.game.poker_rules().zip(setup.settings.buckets) else {
+        return Err(Error::Unsupported(
+            "‹buckets› merges poker hands, and this game has none; leave it out".into(),
+        ));
+    };
+    Abstraction::new(rules, buckets)
+}
+
+fn check(setup: &Setup) -> Result<()> {
+    outline(setup)?;
+    let settings = &setup.settings;
+    let method = (settings.algorithm, settings.updates, settings.precision);
+    if method != (Algorithm::Mccfr, Updates::Alternating, Precision::default()) {
+        return Err(Error::Invalid(
+            "‹buckets› always trains with mccfr; leave out ‹algorithm›, ‹updates› and ‹precision›"
+                .into(),
+        ));
+    }
+    if settings.lock.is_some() {
+        return Err(Error::Unsupported(
+            "‹buckets› merges hands that a lock could tell apart; leave out one of the two".into(),
+        ));
+    }
+    Ok(())
+}
+
+fn size(setup: &Setup) -> Result<Size> {
+    let outline = outline(setup)?;
+    Ok(Size {
+        entries: Some(BucketTrainer::entries(&outline)),
+        memory_bytes: Some(BucketTrainer::memory(&outline, false)),
+        ..Size::counted(outline.rules())?
+    })
+}
+
+fn build<'game>(setup: &Setup<'game>, start: Start) -> Result<Trainer<'game>> {
+    let (mut abstraction, seed) = (outline(setup)?, setup.settings.seed);
+    // A checkpoint holds its buckets.
+    let is_loaded = !matches!(start, Start::Fresh(_));
+    BucketTrainer::check_memory(&abstraction, is_loaded, setup.game.memory)?;
+    if let Start::Fresh(watch) = start {
+        abstraction.fetch(seed, watch);
+    }
+    let mut trainer = BucketTrainer::new(abstraction, seed)?;
+    start.restore(&mut trainer)?;
+    let nodes = poker_nodes::on_boards(trainer.abstraction().rules(), trainer.boards())?;
+    Ok(Trainer {
+        entries: BucketTrainer::entries(trainer.abstraction()),
+        measurement_work: trainer.scoring_nodes(),
+        nodes_an_iteration: Some(nodes),
+        engine: Box::new(trainer),
+    })
+}
+
+impl Trainable for BucketTrainer {
+    fn average(&mut self, _: &Setup) -> Result<Average> {
+        let bytes = Self::entries(self.abstraction()) as u64 * size_of::<f32>() as u64;
+        Ok(Average::new(AverageTables::Poker(Box::new(self.policy()?)), bytes))
+    }
+}
+
+/// Adds buckets to the remedies for a whole game that is too large.
+pub(super) fn suggest(rules: &Rules, error: Error) -> Error {
+    match error {
+        Error::TooLarge(message) if rules.private_cards == 2 && rules.board.is_empty() => {
+            Error::TooLarge(format!(
+                "{message}. ‹buckets 200› trains an approximate strategy for the whole game"
+            ))
+        }
+        error => error,
+    }
+}

@@ -1,0 +1,63 @@
+//! The sampling engine: MCCFR on the game itself, for games too large to compile.
+
+use super::{
+    Average, AverageTables, EngineEntry, Setup, Start, Trainable, Trainer, general, load_whole,
+};
+use crate::cfr::{Algorithm, Mccfr, SampledAverage, Updates};
+use crate::checkpoint::EngineKind;
+use crate::tree::TreeLocks;
+use crate::{Error, Game, Result};
+
+pub(super) static ENTRY: EngineEntry = EngineEntry {
+    kind: EngineKind::Sampling,
+    default_algorithm: Algorithm::Mccfr,
+    has_poker_tables: false,
+    has_growing_tables: true,
+    check,
+    size: general::size,
+    build,
+    open: load_whole,
+};
+
+/// Scoring a sampled strategy takes as long as one to six visits for each entry of the game.
+const MEASUREMENT_VISITS_AN_ENTRY: f64 = 4.0;
+
+fn check(setup: &Setup) -> Result<()> {
+    if setup.settings.updates == Updates::Alternating {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!(
+        "{} updates the players in turn; leave out ‹updates›, or choose another algorithm",
+        setup.settings.algorithm
+    )))
+}
+
+fn build<'game>(setup: &Setup<'game>, start: Start) -> Result<Trainer<'game>> {
+    let Setup { game, settings, .. } = setup;
+    let tree = game.tree_in_half()?.cloned();
+    let locks = settings.locks_by_key(game.rules.as_ref(), tree.as_deref(), game.room())?;
+    let entries = tree.as_ref().map(|tree| tree.census().entries as f64);
+    let mut engine = game.erased.sampler(tree, &locks, settings.seed, game.memory)?;
+    start.restore(&mut *engine)?;
+    Ok(Trainer {
+        engine,
+        entries: 0,
+        measurement_work: entries.map(|entries| MEASUREMENT_VISITS_AN_ENTRY * entries),
+        nodes_an_iteration: None,
+    })
+}
+
+impl<G: Game + Send> Trainable for Mccfr<G> {
+    fn average(&mut self, _: &Setup) -> Result<Average> {
+        Ok(average(self.locks().clone(), Mccfr::average(self)?))
+    }
+
+    fn into_average(self: Box<Self>, _: &Setup) -> Result<Average> {
+        Ok(average(self.locks().clone(), Mccfr::into_average(*self)))
+    }
+}
+
+fn average(tree_locks: TreeLocks, sampled: SampledAverage) -> Average {
+    let bytes = sampled.bytes();
+    Average { tree_locks, ..Average::new(AverageTables::Sampled(sampled), bytes) }
+}
