@@ -60,8 +60,6 @@ mod rational;
 
 pub mod words;
 
-mod columns;
-
 mod system;
 
 pub mod game;

@@ -1,6 +1,13 @@
 //! Numbers and names as people type and read them.
 
+mod columns;
+mod size;
+
 use std::time::Duration;
+
+pub use columns::Columns;
+pub(crate) use size::format_argument;
+pub use size::{format_size, parse_size};
 
 use crate::rational::MINUS_SIGNS;
 use crate::{Error, Rational, Result};
@@ -44,6 +51,7 @@ pub fn parse_count_as<T: TryFrom<u64>>(text: &str) -> Result<T> {
 }
 
 /// Reads a duration such as `30s`, `10 min`, `1.5h` or `1h30m`. A bare number is in seconds.
+// Not humantime, which refuses `0.001h` and any other fraction of an hour that splits a second.
 pub fn parse_duration(text: &str) -> Result<Duration> {
     let read = || {
         let lower = text.to_lowercase();

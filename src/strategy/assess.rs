@@ -7,7 +7,7 @@ use super::poker::{HeadsUp, work};
 use super::score::Method;
 use super::{Storage, Strategy};
 use crate::poker::best_response::{Sample, Scoring};
-use crate::train::Score;
+use crate::train::{Observer, Score, observe};
 use crate::watch::Watch;
 use crate::{Device, Error, Result};
 
@@ -50,13 +50,20 @@ impl Strategy {
     /// Scores the strategy, and lists where it loses most.
     ///
     /// Heads-up poker that no engine can score from its own tables is scored flop by flop. Such a pass
-    /// gives `None` if it is told to stop. It keeps the flops done in the cache folder, so the same call
+    /// gives `None` if `observer` interrupts. It keeps the flops done in the cache folder, so the same call
     /// goes on from them.
-    pub(crate) fn assess(
+    ///
+    /// ```
+    /// # use counterfold::{Definition, strategy::{AssessOptions, Strategy}, train::Limits};
+    /// let uniform = Strategy::open("uniform", Some(&Definition::new("kuhn")?), &Limits::default())?;
+    /// let found = uniform.assess(&AssessOptions::default(), &mut ())?.expect("nothing stops it");
+    /// assert_eq!(found.score.exploitability_mbb().map(f64::round), Some(458.0));
+    /// # Ok::<(), counterfold::Error>(())
+    /// ```
+    pub fn assess(
         &self,
         options: &AssessOptions,
-        watch: Watch,
-        stop: &(dyn Fn() -> bool + Sync),
+        observer: &mut (dyn Observer + Send),
     ) -> Result<Option<Assessment>> {
         if let Some(flops) = options.sample {
             if flops < 2 {
@@ -73,15 +80,12 @@ impl Strategy {
             None => self.score()?,
             Some(heads_up) => {
                 let (rules, identity) = (heads_up.rules, self.identity());
-                let scoring = Scoring {
-                    rules,
-                    policy: &heads_up,
-                    identity: identity.as_deref(),
-                    watch,
-                    stop,
-                };
+                let (policy, identity) = (&heads_up, identity.as_deref());
                 let sample = options.sample.map(|flops| Sample { flops, seed: options.seed });
-                let Some(found) = scoring.run(sample)? else { return Ok(None) };
+                let run = |watch: Watch| {
+                    Scoring { rules, policy, identity, watch, stop: watch.is_stopped }.run(sample)
+                };
+                let Some(found) = observe(observer, run)? else { return Ok(None) };
                 Score {
                     interval: found.intervals.map(|intervals| intervals.exploitability),
                     value_interval: found.intervals.map(|intervals| intervals.value),

@@ -23,6 +23,11 @@ pub struct Winnings {
 }
 
 impl Winnings {
+    /// The mean payoff of a hand, once one is finished.
+    pub fn mean(&self) -> Option<f64> {
+        (self.hands > 0).then(|| self.total / self.hands as f64)
+    }
+
     pub(super) fn add(&mut self, payoff: f64) {
         self.hands += 1;
         self.total += payoff;

@@ -88,6 +88,11 @@ impl Info {
     }
 }
 
+/// Whether `path` is meant to be a checkpoint, by its extension or its first bytes.
+pub fn is_checkpoint(path: impl AsRef<Path>) -> bool {
+    Checkpoint::is_at(path.as_ref())
+}
+
 impl SavedRun {
     /// Reads a checkpoint's header alone, however large its tables are.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {

@@ -35,10 +35,11 @@ mod training_loop;
 
 pub(crate) use engines::{Average, AverageTables, Setup, Start, Trainer};
 pub(crate) use erased_game::Playthrough;
-pub use info::{Info, SavedRun};
+pub use info::{Info, SavedRun, is_checkpoint};
 pub use limits::Limits;
 pub(crate) use loaded_game::LoadedGame;
 pub use log::ConvergenceLog;
+pub(crate) use observer::observe;
 pub use observer::{Activity, Observer, Outcome, Progress, Stopped};
 pub use plan::{Plan, Target};
 pub use run::Run;

@@ -1,6 +1,8 @@
 //! What a run tells its caller, as it goes and at the end.
 
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
@@ -8,9 +10,10 @@ use super::json::{as_seconds, as_text};
 use super::score::Score;
 use crate::cfr::Algorithm;
 use crate::checkpoint::{Digest, Point};
+use crate::watch::Watch;
 use crate::{Error, Evaluation};
 
-/// Watches a run, and may interrupt it. `()` is the observer that does nothing.
+/// Watches a long job, such as a run, and may interrupt it. `()` is the observer that does nothing.
 ///
 /// ```
 /// # use counterfold::{Definition, train::{Limits, Observer, Plan, Point, Run, Settings}};
@@ -35,17 +38,41 @@ pub trait Observer {
     /// Called with each measurement of exploitability.
     fn measured(&mut self, _point: &Point) {}
 
-    /// Called when a save on the way fails. Training goes on, and the next save tries again.
+    /// Called as a job of known size advances: building a card abstraction, or scoring flop by flop.
+    fn steps(&mut self, _done: u64, _total: u64) {}
+
+    /// Called when a save on the way fails, of a checkpoint or to the cache. The job goes on, and a run
+    /// tries again at its next save.
     fn save_failed(&mut self, _error: &Error) {}
 
     /// Asked between iterations, and within a long one of MCCFR. Once this is true the run saves and
-    /// stops.
+    /// stops. Scoring flop by flop asks too.
     fn interrupted(&self) -> bool {
         false
     }
 }
 
 impl Observer for () {}
+
+/// Runs a `job` whose worker threads all report to `observer`, one at a time.
+pub(crate) fn observe<T>(observer: &mut (dyn Observer + Send), job: impl FnOnce(Watch) -> T) -> T {
+    let (observer, began) = (Mutex::new(observer), Instant::now());
+    let observer = || observer.lock().unwrap_or_else(PoisonError::into_inner);
+    // Workers ask very often, so the observer is asked at most once a millisecond.
+    let (asked_at, is_stopped) = (AtomicU64::new(u64::MAX), AtomicBool::new(false));
+    let is_stopped = || {
+        let now = began.elapsed().as_millis() as u64;
+        if asked_at.load(Relaxed) != now && asked_at.swap(now, Relaxed) != now {
+            is_stopped.fetch_or(observer().interrupted(), Relaxed);
+        }
+        is_stopped.load(Relaxed)
+    };
+    job(Watch {
+        progress: &|done, total| observer().steps(done, total),
+        warn: &|error| observer().save_failed(&error),
+        is_stopped: &is_stopped,
+    })
+}
 
 /// Where a run stands.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::engines::{Setup, Start, Trainer};
 use super::limits::Limits;
 use super::loaded_game::LoadedGame;
-use super::observer::{Observer, Outcome};
+use super::observer::{Observer, Outcome, observe};
 use super::plan::{Plan, default_target};
 use super::training_loop::TrainingLoop;
 use crate::catalog::{Definition, Stakes};
@@ -26,17 +26,17 @@ pub struct Run<'game> {
 impl Run<'static> {
     /// Starts on a built-in game or a game file. One that would not fit in memory is refused.
     pub fn new(game: &Definition, settings: &Settings, limits: &Limits) -> Result<Self> {
-        Self::watched(game, settings, limits, Watch::NONE)
+        Self::observed(game, settings, limits, &mut ())
     }
 
-    /// The same, telling `watch` how the building of an abstraction goes.
-    pub(crate) fn watched(
+    /// The same, telling `observer` how the building of a card abstraction goes, which can be slow.
+    pub fn observed(
         game: &Definition,
         settings: &Settings,
         limits: &Limits,
-        watch: Watch,
+        observer: &mut (dyn Observer + Send),
     ) -> Result<Self> {
-        Self::start(LoadedGame::new(game, limits)?, settings, watch)
+        observe(observer, |watch| Self::start(LoadedGame::new(game, limits)?, settings, watch))
     }
 
     /// Goes on from a checkpoint that holds its game.

@@ -67,6 +67,11 @@ impl<'a, 'game> TrainingLoop<'a, 'game> {
         // A best response that fails must not cost the run, so its error waits for the save.
         let is_skipped = interrupted && mpi::any(self.is_slow_to_measure())?;
         let free = if is_skipped { Ok(None) } else { self.measure_last() };
+        // A run that was stopped before it began has nothing worth the file that it was to replace.
+        if interrupted && self.iterations == 0 {
+            let replaces = mpi::any(self.destination.is_some_and(|out| out.path().exists()))?;
+            self.destination = self.destination.filter(|_| !replaces);
+        }
         let digest = self.save()?;
         let evaluation = self.current_point().map(|point| point.evaluation.clone());
         let score = self.run.setup.score(evaluation.clone()).with_free(free?);

@@ -1,15 +1,14 @@
 //! Options that several commands share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
 use super::output::note;
 use super::ranks;
 use crate::catalog::{BuiltIn, Definition, ReadOptions};
-use crate::checkpoint::Checkpoint;
-use crate::system::memory;
-use crate::train::Limits;
+use crate::train::{Limits, is_checkpoint};
+use crate::words::parse_size;
 use crate::{Error, Result};
 
 /// The most threads that `--threads` takes.
@@ -48,7 +47,7 @@ impl GameOptions {
     }
 
     fn read(&self, name: &str, memory: Option<u64>) -> Result<Definition> {
-        if BuiltIn::named(name).is_err() && Checkpoint::is_at(Path::new(name)) {
+        if BuiltIn::named(name).is_err() && is_checkpoint(name) {
             return Err(Error::Invalid(format!(
                 "{name} names a checkpoint, not a game; `counterfold resume {name}` goes on from it"
             )));
@@ -111,7 +110,7 @@ pub(crate) struct Resources {
     pub threads: Option<u16>,
 
     /// The most memory to take, such as 512M or 8G [default: what is available]
-    #[arg(long, value_name = "SIZE", value_parser = memory::parse_size)]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub memory: Option<u64>,
 
     /// In training poker, keep the tables that do not fit in --memory in this folder
@@ -129,6 +128,8 @@ impl Resources {
                 Error::Failed(format!("cannot start {threads} threads: {error}; lower --threads"))
             })?;
         }
-        Ok(Limits { memory: self.memory, scratch: self.scratch.clone(), ..Limits::default() })
+        let mut limits = Limits::default();
+        (limits.memory, limits.scratch) = (self.memory, self.scratch.clone());
+        Ok(limits)
     }
 }

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use clap::ValueEnum;
 
 use crate::Rational;
-use crate::columns::Columns;
 use crate::format::escape::{latex, markdown, plain};
+use crate::words::Columns;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Markup {

@@ -8,7 +8,7 @@ use clap::CommandFactory;
 use serde::Serialize;
 
 use super::printable::Printable;
-use crate::columns::Columns;
+use crate::words::Columns;
 use crate::{Error, Result, cluster, setting};
 
 // Exit statuses.

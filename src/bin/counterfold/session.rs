@@ -12,12 +12,10 @@ use super::monitor::Monitor;
 use super::output::{INTERRUPTED, Output, columns, note};
 use super::score::{Units, print_notes, score_rows};
 use super::signals;
-use crate::catalog::Definition;
 use crate::files::WritePolicy;
-use crate::system::mpi;
 use crate::train::{ConvergenceLog, Destination, Limits, Outcome, Plan, Run, Stopped, Target};
 use crate::words::{grouped, parse_count, parse_duration};
-use crate::{Device, Error, Result};
+use crate::{Definition, Device, Error, Result};
 
 /// The options that leave the mathematics alone.
 #[derive(clap::Args)]
@@ -86,7 +84,9 @@ impl RunOptions {
     /// Takes the signals, threads and memory for a run.
     pub(crate) fn prepare(&self) -> Result<Limits> {
         signals::catch()?;
-        Ok(Limits { device: self.device, ..self.resources.limits()? })
+        let mut limits = self.resources.limits()?;
+        limits.device = self.device;
+        Ok(limits)
     }
 
     /// The files that the options name for writing.
@@ -102,18 +102,15 @@ impl RunOptions {
     /// Refuses the log of a new run before its set-up, which can be long.
     pub(crate) fn check_log(&self, policy: &WritePolicy) -> Result<()> {
         let policy = policy.clone().with_inputs(&self.out);
-        let log = self.log.as_ref().filter(|_| mpi::is_first());
-        mpi::agree(log.map_or(Ok(()), |log| ConvergenceLog::check(log, &policy)))
+        self.log.as_ref().map_or(Ok(()), |log| ConvergenceLog::check(log, &policy))
     }
 
     pub(crate) fn plan(&self) -> Plan {
-        Plan {
-            target: self.target,
-            iterations: self.iterations,
-            time: self.time,
-            eval_every: self.eval_every,
-            checkpoint_every: self.checkpoint_every.unwrap_or(Plan::default().checkpoint_every),
-        }
+        let mut plan = Plan::default();
+        (plan.target, plan.iterations, plan.time) = (self.target, self.iterations, self.time);
+        plan.eval_every = self.eval_every;
+        plan.checkpoint_every = self.checkpoint_every.unwrap_or(plan.checkpoint_every);
+        plan
     }
 
     pub(crate) fn train(
@@ -125,17 +122,13 @@ impl RunOptions {
         let plan = self.plan();
         run.check(&plan, destination.as_ref())?;
         let start = run.iterations();
-        let log = self.log.as_ref().filter(|_| mpi::is_first());
         let policy = policy.with_inputs(destination.as_ref().map(Destination::path));
-        let log = mpi::agree(log.map(|path| ConvergenceLog::open(path, &policy, run)).transpose())?;
+        let log =
+            self.log.as_ref().map(|path| ConvergenceLog::open(path, &policy, run)).transpose()?;
         print_notes(&run.notes());
 
         let mut monitor = Monitor::new(Units(run.stakes()), log);
-        signals::training_begins();
-        // A run stopped before it began has nothing worth the file that it was to replace.
-        let replaces = self.force && destination.as_ref().is_some_and(|out| out.path().exists());
-        let keeps_old = mpi::any(replaces && signals::stop_requested())?;
-        let destination = destination.filter(|_| !keeps_old);
+        signals::work_begins();
         let outcome = run.train(&plan, destination.as_ref(), &mut monitor);
         let log_outcome = monitor.finish();
         let outcome = outcome?;

@@ -14,15 +14,19 @@ use crate::{Error, Result};
 const SET_UP_GRACE: Duration = Duration::from_millis(500);
 
 static STOP_REQUESTED: AtomicBool = AtomicBool::new(false);
-static TRAINING_BEGAN: AtomicBool = AtomicBool::new(false);
+static WORK_BEGAN: AtomicBool = AtomicBool::new(false);
 
 /// From now on, a signal asks the run to stop instead of ending the process.
 pub(crate) fn catch() -> Result<()> {
+    static IS_CAUGHT: AtomicBool = AtomicBool::new(false);
+    if IS_CAUGHT.swap(true, SeqCst) {
+        return Ok(());
+    }
     process::catch_stop_signals(on_signal).map_err(Error::io("listen for Ctrl-C"))
 }
 
 /// Starts a file whose temporary files a signal removes before it ends the process. A command may
-/// call this or [`catch`], once.
+/// call this once, and then not [`catch`].
 pub(crate) fn with_removal_on_stop(
     start: impl FnOnce() -> Result<OutputFile>,
 ) -> Result<OutputFile> {
@@ -39,8 +43,8 @@ pub(crate) fn with_removal_on_stop(
 }
 
 /// Marks the end of set-up. After it, no signal ends the process before its save.
-pub(crate) fn training_begins() {
-    TRAINING_BEGAN.store(true, SeqCst);
+pub(crate) fn work_begins() {
+    WORK_BEGAN.store(true, SeqCst);
 }
 
 pub(crate) fn stop_requested() -> bool {
@@ -51,10 +55,10 @@ fn on_signal() {
     if STOP_REQUESTED.swap(true, SeqCst) {
         return note("still stopping: the iteration and the save finish first");
     }
-    if !TRAINING_BEGAN.load(SeqCst) {
+    if !WORK_BEGAN.load(SeqCst) {
         std::thread::sleep(SET_UP_GRACE);
     }
-    if !TRAINING_BEGAN.load(SeqCst) {
+    if !WORK_BEGAN.load(SeqCst) {
         note("interrupted during set-up: nothing was trained or saved");
         std::process::exit(INTERRUPTED.into());
     }

@@ -2,6 +2,7 @@
 
 mod poker;
 mod row;
+mod size;
 mod write;
 
 use std::collections::BTreeSet;

@@ -1,16 +1,11 @@
 //! `info`: the size of a game or a checkpoint.
 
-use std::path::Path;
-
 use crate::cfr::Algorithm;
-use crate::checkpoint::Checkpoint;
 use crate::cli::args::{GameOptions, Resources};
 use crate::cli::output::{Output, columns};
-use crate::poker::Precision;
-use crate::system::memory::format_size;
-use crate::train::{Info, Limits, Settings};
-use crate::words::grouped;
-use crate::{Error, Result};
+use crate::train::{Info, Limits, Settings, is_checkpoint};
+use crate::words::{format_size, grouped, parse_count_as};
+use crate::{Error, Precision, Result};
 
 /// Show the class and size of a game or a checkpoint, and the memory to train it
 #[derive(clap::Args)]
@@ -33,7 +28,7 @@ pub(crate) struct Args {
     precision: Option<Precision>,
 
     /// Estimate the memory for a card abstraction of this many buckets
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = parse_count_as::<usize>)]
     buckets: Option<usize>,
 
     #[command(flatten)]
@@ -43,8 +38,11 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, output: &Output) -> Result<()> {
         let limits = self.resources.limits()?;
-        let is_checkpoint = Checkpoint::is_at(Path::new(&self.subject));
-        let info = if is_checkpoint { self.checkpoint(&limits) } else { self.game(&limits) }?;
+        let info = if is_checkpoint(&self.subject) {
+            self.checkpoint(&limits)
+        } else {
+            self.game(&limits)
+        }?;
         output.result(&info, || text(&info))
     }
 

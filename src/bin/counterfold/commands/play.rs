@@ -57,8 +57,7 @@ impl Args {
             }
             None => self.with_a_person(&strategy, seed, output)?,
         };
-        let Winnings { hands, total } = winnings;
-        let mean = (hands > 0).then(|| total / hands as f64);
+        let (hands, total, mean) = (winnings.hands, winnings.total, winnings.mean());
         let document = json!({ "hands": hands, "total": total, "value": mean, "seed": seed });
         output.result(&document, || {
             let whose = if self.acpc.is_some() { "The strategy's" } else { "Your" };

@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use crate::catalog::Definition;
 use crate::cfr::{Algorithm, Updates};
 use crate::cli::args::GameOptions;
 use crate::cli::output::{Output, note};
 use crate::cli::session::{RunOptions, WATCHING};
-use crate::cli::{ranks, steps, trace};
-use crate::poker::Precision;
+use crate::cli::steps::Steps;
+use crate::cli::{ranks, trace};
 use crate::strategy::{OpenOptions, Spot, Strategy, Subgame};
 use crate::train::{Destination, Limits, Lock, Run, Settings, Trace};
-use crate::{Error, Result};
+use crate::words::parse_count_as;
+use crate::{Definition, Error, Precision, Result};
 
 /// Where checkpoints go by default. It is the only folder that is made on demand.
 const FOLDER: &str = "checkpoints";
@@ -71,7 +71,7 @@ impl Played {
     ) -> Result<Definition> {
         let Some(from) = &self.from else { return Ok(game) };
         let whole = Definition::new("holdem")?;
-        if game.origin != whole.origin || game.params.keys().any(|key| key != "bet" && key != "cap")
+        if game.name() != whole.name() || game.params().any(|(key, _)| key != "bet" && key != "cap")
         {
             return Err(Error::Invalid(
                 "--from gives the board, pot and ranges of a subgame of holdem; name that game, \
@@ -85,16 +85,15 @@ impl Played {
         inputs.extend(strategy.files());
         let [history, board] =
             [&self.history, &self.board].map(|text| text.as_deref().unwrap_or(""));
-        let Subgame { game: mut subgame, warning, .. } =
+        let Subgame { game: subgame, warning, .. } =
             strategy.subgame_with_warning(&Spot::poker(history, board))?;
-        subgame.params.extend(game.params);
         note(format_args!(
             "note: the pot and ranges come from {}, so this solution inherits that strategy's \
              errors; its exploitability is measured within the subgame alone",
             from.display()
         ));
         warning.into_iter().for_each(|warning| note(format_args!("warning: {warning}")));
-        Ok(subgame)
+        Ok(game.params().fold(subgame, |subgame, (key, value)| subgame.with_param(key, value)))
     }
 }
 
@@ -108,7 +107,7 @@ struct Method {
     algorithm: Option<Algorithm>,
 
     /// Train two-card poker approximately, with N kinds of hand on each street after the first
-    #[arg(long, value_name = "N", conflicts_with = "trace")]
+    #[arg(long, value_name = "N", value_parser = parse_count_as::<usize>, conflicts_with = "trace")]
     buckets: Option<usize>,
 
     /// DCFR's exponent for positive regrets [default: 1.5]
@@ -152,18 +151,12 @@ impl Method {
                 "--alpha, --beta and --gamma are DCFR's exponents; add --algorithm dcfr".into(),
             ));
         }
-        Ok(Settings {
-            algorithm,
-            updates: self.updates,
-            seed: self.seed,
-            precision: self.precision,
-            buckets: self.buckets,
-            lock: self
-                .lock
-                .as_deref()
-                .map(|path| Lock::read_as(path, encoding, memory))
-                .transpose()?,
-        })
+        let mut settings = Settings::new(algorithm);
+        (settings.updates, settings.seed) = (self.updates, self.seed);
+        (settings.precision, settings.buckets) = (self.precision, self.buckets);
+        let read = |path| Lock::read_as(path, encoding, memory);
+        settings.lock = self.lock.as_ref().map(read).transpose()?;
+        Ok(settings)
     }
 }
 
@@ -192,7 +185,7 @@ impl Args {
         let claim = |out| Destination::new(out, &policy);
         let mut destination = self.options.out.as_ref().map(claim).transpose()?;
         let bar = "{bar:10} building the abstraction, {percent}%";
-        let mut run = steps::watch(bar, |watch| Run::watched(&game, &settings, &limits, watch))?;
+        let mut run = Run::observed(&game, &settings, &limits, &mut Steps::new(bar))?;
         if destination.is_none() && !self.options.no_save {
             run.check(&self.options.plan(), None)?;
             destination = Some(Destination::fresh(make_default_folder()?, &game)?);

@@ -35,7 +35,9 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, output: &Output) -> Result<()> {
         let [a, b] = self.options.open([&self.a, &self.b])?;
-        let result = a.versus(&b, &Sampling { deals: self.sample, seed: self.seed })?;
+        let mut sampling = Sampling::default();
+        (sampling.deals, sampling.seed) = (self.sample, self.seed);
+        let result = a.versus(&b, &sampling)?;
         output.result(&result, || {
             let units = Units(a.stakes());
             let error = result.deals.map_or_else(

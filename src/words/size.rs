@@ -1,12 +1,12 @@
 //! Sizes as people write and read them.
 
-use crate::words::parse_decimal;
+use super::parse_decimal;
 use crate::{Error, Result};
 
 const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 
 /// Reads a size such as `8G`, `512 MB` or `1.5GiB`. Every unit is a power of 1024.
-pub(crate) fn parse_size(text: &str) -> Result<u64> {
+pub fn parse_size(text: &str) -> Result<u64> {
     let (number, unit) = text.split_at(text.trim_end().trim_end_matches(char::is_alphabetic).len());
     let parser = parse_size::Config::new().with_binary();
     parse_decimal(number)
@@ -16,7 +16,7 @@ pub(crate) fn parse_size(text: &str) -> Result<u64> {
 }
 
 /// Writes a size with three digits or so, as in `2.35 GiB`.
-pub(crate) fn format_size(bytes: impl Into<u128>) -> String {
+pub fn format_size(bytes: impl Into<u128>) -> String {
     let bytes = bytes.into();
     let power = (bytes.max(1).ilog2() as usize / 10).min(UNITS.len() - 1);
     let number = bytes as f64 / (1u128 << (10 * power)) as f64;

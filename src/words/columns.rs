@@ -8,14 +8,14 @@ const WIDEST: usize = 120;
 /// The widths of a table's columns. It keeps no rows, so a large table can be measured in one pass
 /// and written in another.
 #[derive(Clone, Debug)]
-pub(crate) struct Columns {
+pub struct Columns {
     widths: Vec<usize>,
     has_figures: bool,
 }
 
 impl Columns {
     /// Columns that are set to the left, and wide enough for `rows`.
-    pub(crate) fn fit(rows: impl IntoIterator<Item: AsRef<[String]>>) -> Self {
+    pub fn fit(rows: impl IntoIterator<Item: AsRef<[String]>>) -> Self {
         let mut widths = Vec::new();
         for row in rows {
             widths.resize(widths.len().max(row.as_ref().len()), 0);
@@ -28,12 +28,12 @@ impl Columns {
 
     /// In a table of figures, all columns but the first are set to the right.
     #[must_use]
-    pub(crate) fn with_figures(self, has_figures: bool) -> Self {
+    pub fn with_figures(self, has_figures: bool) -> Self {
         Self { has_figures, ..self }
     }
 
     /// One row, with `separator` between its cells.
-    pub(crate) fn line(&self, row: &[String], separator: &str) -> String {
+    pub fn line(&self, row: &[String], separator: &str) -> String {
         let pad = |(column, (cell, width)): (usize, (&String, &usize))| {
             let cell = on_one_line(cell);
             let gap = " ".repeat(width.saturating_sub(cell.width()));
