@@ -27,7 +27,7 @@ mod open;
 mod play;
 mod poker;
 mod query;
-mod report;
+pub(crate) mod report;
 mod sampling;
 mod score;
 mod spot;

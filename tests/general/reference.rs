@@ -1,4 +1,5 @@
-//! Counts and convergence against figures from OpenSpiel 2.0.2.
+//! Counts and convergence against figures from OpenSpiel 2.0.2. The notes in `openspiel.json` say how
+//! each was computed.
 
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use counterfold::game::{Goofspiel, Kuhn, Leduc, LiarsDice, TicTacToe};
 use counterfold::tree::Tree;
 use serde_json::{Value, json};
 
-use crate::common::{assert_close, shared_json};
+use crate::common::assert_close;
 use crate::{compile, full_pass_algorithms};
 
 fn tree(name: &str) -> Tree {
@@ -71,7 +72,7 @@ fn every_algorithm_reaches_the_values_of_openspiels_lp() {
 
 #[test]
 fn trajectories_are_openspiels() {
-    let Some(reference) = shared_json("reference/openspiel.json") else { return };
+    let reference: Value = serde_json::from_str(include_str!("openspiel.json")).unwrap();
     for (name, facts) in reference["games"].as_object().unwrap() {
         let Some(trajectories) = facts["trajectories"].as_object() else { continue };
         let tree = Arc::new(tree(name));

@@ -34,7 +34,7 @@ fn a_sampled_run_that_filled_its_memory_can_be_exported_and_reported_in_it() {
         let command = sandbox.command(&format!("{command} --memory 48M"));
         // The program itself takes the rest.
         let peak = crate::common::process::Running::start(command).peak();
-        assert!(peak < 64 << 20, "{peak}");
+        assert!(peak < 60 << 20, "{peak}");
     }
 
     let (path, mut limits) = (sandbox.path("run.cfr"), Limits::default());

@@ -105,7 +105,9 @@ pub(super) fn check_size(tables: &[Table], limit: u64) -> Result<()> {
         check_count(table.entries.len(), "table entries")?;
         total += table.bytes();
     }
-    if (total + total / 5) as u64 > limit {
+    // An allocator also keeps the space that lists of up to some megabytes leave as they grow.
+    let spare = (total / 5).max((total * 3 / 5).min(24 << 20));
+    if (total + spare) as u64 > limit {
         return Err(crate::Error::TooLarge(format!(
             "MCCFR's tables have outgrown the {} of memory that they may take; raise ‹memory›, \
              or choose a smaller game",

@@ -1,5 +1,7 @@
 //! A strategy as a bar for each information set, for games that have no chart of hands.
 
+use askama::Template;
+
 use super::svg::{self, MUTED};
 use crate::Result;
 use crate::format::escape::xml;
@@ -13,14 +15,41 @@ const MAX_PICTURE_ROWS: usize = 60;
 /// A row of the table names this many actions, and past that only those that are played.
 const ALL_NAMED: usize = 4;
 
+#[derive(Template)]
+#[template(path = "table.html")]
+struct Table {
+    rows: Vec<TableRow>,
+    /// A sentence on any information sets that are left out.
+    remark: String,
+}
+
+struct TableRow {
+    player: usize,
+    key: String,
+    parts: Vec<Part>,
+}
+
+/// One action's part of a bar.
+struct Part {
+    action: String,
+    share: f64,
+    shade: usize,
+}
+
+impl Part {
+    fn is_played(&self) -> bool {
+        self.share >= 0.0005
+    }
+}
+
 /// Draws at most `most` information sets. Gives the drawings, and a sentence on any left out.
-fn draw_rows(
+fn draw_rows<Bar>(
     strategy: &Strategy,
     spot: &Spot,
     most: usize,
-    draw: impl Fn(usize, &Row) -> String,
-) -> Result<(Vec<String>, String)> {
-    // A game for the vector engine is far too large to show whole.
+    draw: impl Fn(usize, &Row) -> Bar,
+) -> Result<(Vec<Bar>, String)> {
+    // A game for the poker engine is far too large to show whole.
     let street = strategy.game.poker_engine_rules().map(|rules| spot.prefix(rules)).transpose()?;
     let street = street.map(|(betting, _)| (betting.round() + 1).to_string());
     let (export, mut rows) = (strategy.export(spot, street.as_deref())?, Vec::new());
@@ -45,38 +74,18 @@ pub(super) fn section(strategy: &Strategy, spot: &Spot) -> Result<String> {
         Err(crate::Error::TooLarge(why)) => (Vec::new(), why),
         drawn => drawn?,
     };
-    Ok(format!(
-        "<section>\n<h2>Strategy</h2>\n<input id=\"filter\" type=\"search\" hidden \
-         placeholder=\"Filter information sets\" aria-label=\"Filter information sets\">\n\
-         <div class=\"scroll\"><table>\n<thead><tr><th>Player</th><th>Information set</th><th>Mix</th>\
-         <th>Actions</th></tr></thead>\n<tbody>\n{}</tbody>\n</table></div>\n\
-         <p class=\"note\">{}</p>\n</section>\n",
-        rows.concat(),
-        xml(&remark)
-    ))
+    Ok(Table { rows, remark }.to_string())
 }
 
-fn table_row(row: &Row) -> String {
-    let (mut bar, mut words) = (String::new(), String::new());
-    for (index, (action, &share)) in row.actions.iter().zip(row.probabilities).enumerate() {
-        let shade = svg::shade(row.actions, index);
-        if share >= 0.0005 {
-            bar += &format!("<i class=\"shade{shade}\" style=\"flex:{share:.3}\"></i>");
-        }
-        if share >= 0.0005 || row.actions.len() <= ALL_NAMED {
-            words += &format!(
-                "<span><i class=\"shade{shade}\"></i>{} {:.1}%</span> ",
-                xml(action),
-                100.0 * share
-            );
-        }
-    }
-    format!(
-        "<tr><td>{}</td><td><code>{}</code></td><td><div class=\"bar\">{bar}</div></td>\
-         <td class=\"mix\">{words}</td></tr>\n",
-        row.player + 1,
-        xml(row.key)
-    )
+fn table_row(row: &Row) -> TableRow {
+    let part = |(index, &share): (usize, &f64)| Part {
+        action: row.actions[index].clone(),
+        share,
+        shade: svg::shade(row.actions, index),
+    };
+    let parts = row.probabilities.iter().enumerate().map(part);
+    let parts = parts.filter(|part| part.is_played() || row.actions.len() <= ALL_NAMED).collect();
+    TableRow { player: row.player, key: row.key.into(), parts }
 }
 
 pub(super) fn picture(strategy: &Strategy, spot: &Spot) -> Result<String> {

@@ -1,7 +1,6 @@
 //! The figures at the top of a report.
 
 use crate::Result;
-use crate::format::escape::xml;
 use crate::strategy::Strategy;
 use crate::strategy::poker::work;
 use crate::train::Score;
@@ -10,14 +9,19 @@ use crate::words::{grouped, rounded};
 /// More players than this share one card.
 const MAX_VALUE_CARDS: usize = 4;
 
-/// The unit that a strategy's figures are shown in, and how many of them make a payoff unit.
-pub(super) fn unit(strategy: &Strategy) -> (&'static str, f64) {
-    strategy
-        .stakes()
-        .map_or(("payoff units", 1.0), |stakes| ("mbb a hand", 1000.0 / stakes.big_blind))
+/// One figure in a box.
+pub(super) struct Card {
+    pub label: String,
+    pub figure: String,
+    pub detail: String,
 }
 
-pub(super) fn cards(strategy: &Strategy) -> Result<String> {
+/// The unit that a strategy's figures are shown in, and how many of them make a payoff unit.
+pub(super) fn unit(strategy: &Strategy) -> (&'static str, f64) {
+    strategy.stakes().map_or(("payoff units", 1.0), |stakes| ("mbb a hand", stakes.mbb(1.0)))
+}
+
+pub(super) fn cards(strategy: &Strategy) -> Result<Vec<Card>> {
     let (unit, scale) = unit(strategy);
     let amount = |label: &str, amount: f64| match strategy.stakes() {
         Some(_) => card(
@@ -27,23 +31,23 @@ pub(super) fn cards(strategy: &Strategy) -> Result<String> {
         ),
         None => card(label, &short(amount), unit),
     };
-    let mut cards = String::new();
+    let mut cards = Vec::new();
     let score = score(strategy)?;
     if let Some(evaluation) = &score.evaluation {
         if score.lock.is_some() {
             let label = "Exploitability in the free game";
-            cards += &amount("Exploitability in the locked game", evaluation.exploitability());
-            cards += &match score.free_exploitability {
+            cards.push(amount("Exploitability in the locked game", evaluation.exploitability()));
+            cards.push(match score.free_exploitability {
                 Some(free) => amount(label, free),
                 None => card(label, "not computed", "the game is too large to score here"),
-            };
+            });
         } else {
-            cards += &amount("Exploitability", evaluation.exploitability());
+            cards.push(amount("Exploitability", evaluation.exploitability()));
         }
         if evaluation.value.len() > MAX_VALUE_CARDS {
             let values: Vec<_> =
                 evaluation.value.iter().map(|&value| short(value * scale)).collect();
-            cards += &card("Values", "", &format!("{} {unit}", values.join(", ")));
+            cards.push(card("Values", "", &format!("{} {unit}", values.join(", "))));
         } else {
             let values = (1..).zip(&evaluation.value);
             cards.extend(
@@ -56,7 +60,7 @@ pub(super) fn cards(strategy: &Strategy) -> Result<String> {
         } else {
             "the game is too large to score here"
         };
-        cards += &card("Value and exploitability", "not computed", why);
+        cards.push(card("Value and exploitability", "not computed", why));
     }
     if let Some(training) = &strategy.training {
         let settings = &training.setup.settings;
@@ -66,12 +70,12 @@ pub(super) fn cards(strategy: &Strategy) -> Result<String> {
             settings.algorithm.name(),
             short(training.history.seconds)
         );
-        cards += &card("Iterations", &grouped(training.iterations), &detail);
+        cards.push(card("Iterations", &grouped(training.iterations), &detail));
         cards.extend(settings.buckets.map(|buckets| {
             card("Buckets", &grouped(buckets as u64), "on a street, so play is approximate")
         }));
     }
-    Ok(format!("<div class=\"cards\">\n{cards}</div>\n"))
+    Ok(cards)
 }
 
 /// The run's last measurement where that says all, or else a score that takes only seconds.
@@ -89,12 +93,8 @@ fn score(strategy: &Strategy) -> Result<Score> {
     }
 }
 
-fn card(label: &str, figure: &str, detail: &str) -> String {
-    let [label, figure, detail] = [label, figure, detail].map(xml);
-    format!(
-        "<div class=\"card\"><span>{label}</span><strong>{figure}</strong>\
-         <small>{detail}</small></div>\n"
-    )
+fn card(label: &str, figure: &str, detail: &str) -> Card {
+    Card { label: label.into(), figure: figure.into(), detail: detail.into() }
 }
 
 /// A figure to four significant digits.

@@ -7,14 +7,39 @@ mod plot;
 mod street;
 mod svg;
 
+use std::fmt;
+
+use askama::Template;
+
 use super::{Spot, Strategy};
 use crate::Result;
-use crate::catalog::Origin;
 use crate::format::escape::xml;
+use figures::Card;
 use street::Street;
 
-const STYLE: &str = include_str!("page.css");
-const SCRIPT: &str = include_str!("page.js");
+#[derive(Template)]
+#[template(path = "page.html")]
+struct Page<'a> {
+    title: String,
+    name: &'a str,
+    params: Vec<(&'a str, &'a str)>,
+    cards: Vec<Card>,
+    /// A section that is already HTML.
+    strategy: String,
+    is_locked: bool,
+    /// A picture, or why there is none.
+    plot: Result<String, &'static str>,
+}
+
+/// Keeps a user's text as text in the templates, as `askama.toml` asks.
+#[derive(Clone, Copy)]
+pub(crate) struct Escaper;
+
+impl askama::filters::Escaper for Escaper {
+    fn write_escaped_str<W: fmt::Write>(&self, mut out: W, text: &str) -> fmt::Result {
+        out.write_str(&xml(text))
+    }
+}
 
 impl Strategy {
     /// A web page that needs nothing else: the strategy's figures and convergence, and then the
@@ -32,23 +57,16 @@ impl Strategy {
             Some(street) => street.section()?,
             None => bars::section(self, spot)?,
         };
-        let [title, name] = [&self.game_name(), without_folders(&self.name)].map(xml);
-        let params = self.definition().into_iter().flat_map(|game| &game.params);
-        let params: String = params
-            .map(|(key, value)| {
-                format!("<li>{} <b>{}</b></li>", xml(key), xml(&svg::cut(value, 100)))
-            })
-            .collect();
-        let (cards, plot) = (figures::cards(self)?, plot::section(self));
-        Ok(format!(
-            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-             <title>{title}: {name}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n<main>\n\
-             <header><p>Strategy report: {name}</p><h1>{title}</h1><ul>{params}</ul></header>\n\
-             {cards}{strategy}{plot}<footer>Made by counterfold {}</footer>\n</main>\n\
-             <script>\n{SCRIPT}</script>\n</body>\n</html>\n",
-            env!("CARGO_PKG_VERSION")
-        ))
+        let page = Page {
+            title: self.game_name(),
+            name: without_folders(&self.name),
+            params: self.definition().into_iter().flat_map(|game| game.params()).collect(),
+            cards: figures::cards(self)?,
+            strategy,
+            is_locked: self.score_of(None).lock.is_some(),
+            plot: plot::picture(self),
+        };
+        Ok(page.to_string())
     }
 
     /// One picture in SVG: in two-card poker the 13x13 chart of the decision at `spot`, and in other
@@ -69,9 +87,9 @@ impl Strategy {
     }
 
     fn game_name(&self) -> String {
-        match self.definition().map(|game| &game.origin) {
-            Some(Origin::BuiltIn { name }) => name.clone(),
-            Some(Origin::File { name, .. }) => without_folders(name).to_owned(),
+        match self.definition() {
+            Some(game) if game.is_built_in() => game.name().to_owned(),
+            Some(game) => without_folders(game.name()).to_owned(),
             None => self.title(),
         }
     }

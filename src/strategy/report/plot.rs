@@ -41,25 +41,24 @@ impl Axis {
     }
 }
 
-pub(super) fn section(strategy: &Strategy) -> String {
+/// The plot in SVG, or a sentence on why there is none.
+pub(super) fn picture(strategy: &Strategy) -> Result<String, &'static str> {
     let (unit, scale) = unit(strategy);
     let history = strategy.training.iter().flat_map(|training| &training.history.points);
     let points =
         history.map(|point| [point.iteration as f64, scale * point.evaluation.exploitability()]);
     let points: Vec<_> =
         points.filter(|point| point.iter().all(|n| n.is_normal() && *n > 0.0)).collect();
-    let body = match &strategy.training {
+    match &strategy.training {
         _ if !points.is_empty() => {
-            svg::inline(SIZE, "Exploitability by iteration", &plot(&points, unit))
+            Ok(svg::inline(SIZE, "Exploitability by iteration", &plot(&points, unit)))
         }
-        Some(training) if training.history.points.is_empty() => {
-            "<p class=\"note\">Training did not measure exploitability.</p>\n".into()
+        Some(run) if run.history.points.is_empty() => {
+            Err("Training did not measure exploitability.")
         }
-        Some(_) => "<p class=\"note\">Training measured no exploitability above zero.</p>\n".into(),
-        None => "<p class=\"note\">Only a checkpoint has a record of its training.</p>\n".into(),
-    };
-    let locked = if strategy.score_of(None).lock.is_some() { " in the locked game" } else { "" };
-    format!("<section>\n<h2>Convergence{locked}</h2>\n{body}</section>\n")
+        Some(_) => Err("Training measured no exploitability above zero."),
+        None => Err("Only a checkpoint has a record of its training."),
+    }
 }
 
 fn plot(points: &[[f64; 2]], unit: &str) -> String {

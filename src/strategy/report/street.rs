@@ -1,8 +1,9 @@
 //! The decisions of one street of two-card poker, to click through.
 
+use askama::Template;
+
 use super::{chart, svg};
 use crate::Result;
-use crate::format::escape::xml;
 use crate::game::poker::betting::{Betting, Move};
 use crate::game::poker::situation::Situation;
 use crate::strategy::advice::{PokerAdvice, rarity};
@@ -26,6 +27,51 @@ struct Panel {
     actions: Vec<String>,
     frequencies: Frequencies,
     reach: f64,
+}
+
+#[derive(Template)]
+#[template(path = "street.html")]
+struct Section {
+    street: String,
+    board: Vec<CardFace>,
+    decisions: Vec<Decision>,
+}
+
+struct CardFace {
+    rank: char,
+    suit: char,
+    colour: &'static str,
+}
+
+/// A [`Panel`] as the page shows it.
+struct Decision {
+    anchor: String,
+    is_first: bool,
+    title: String,
+    /// The decisions of this street on the way here.
+    trail: Vec<Link>,
+    /// In SVG.
+    chart: String,
+    buttons: Vec<Button>,
+    facts: PokerAdvice,
+    reach: f64,
+    warning: Option<String>,
+}
+
+struct Link {
+    anchor: String,
+    words: String,
+}
+
+/// An action with its frequency.
+struct Button {
+    name: &'static str,
+    shade: usize,
+    frequency: String,
+    /// The anchor of the decision that follows, if that is on this street.
+    next: Option<String>,
+    /// What follows, in a word or two.
+    sequel: &'static str,
 }
 
 impl<'a> Street<'a> {
@@ -73,23 +119,14 @@ impl<'a> Street<'a> {
         let round = self.named.betting.round();
         let start = table.start_of(rules, round, table.line(&self.named.betting, round));
         let decisions = table.rounds[round].decisions.iter().flatten();
-        let panels = decisions
-            .map(|decision| Ok(self.html(start, &self.panel(decision.after(rules, start))?)));
-        let board = rules.write_board(&self.named.dealt);
-        let board = if board.is_empty() {
-            board
-        } else {
-            format!(" <span class=\"board\">{}</span>", cards(&board))
+        let decisions = decisions
+            .map(|decision| Ok(self.decision(start, self.panel(decision.after(rules, start))?)));
+        let section = Section {
+            street: capital(&rules.street(round)),
+            board: faces(&rules.write_board(&self.named.dealt)),
+            decisions: decisions.collect::<Result<_>>()?,
         };
-        Ok(format!(
-            "<section>\n<h2>{}{board}</h2>\n<svg class=\"defs\" aria-hidden=\"true\">{}</svg>\n{}\
-             <p class=\"note\">Suited hands are above the diagonal. A cell is split by how often the \
-             hand takes each action, and filled as high as the hand is likely here. Point at a cell \
-             for its numbers.</p>\n</section>\n",
-            capital(&rules.street(round)),
-            svg::HATCHING,
-            panels.collect::<Result<String>>()?
-        ))
+        Ok(section.to_string())
     }
 
     fn panel(&self, betting: Betting) -> Result<Panel> {
@@ -104,71 +141,49 @@ impl<'a> Street<'a> {
         })
     }
 
-    fn html(&self, start: Betting, panel: &Panel) -> String {
+    fn decision(&self, start: Betting, panel: Panel) -> Decision {
         let Panel { at, facts, actions, frequencies, reach } = panel;
         let title = format!("{} to act", capital(&self.who(at.player)));
-        let chart =
-            svg::inline([chart::SIDE; 2], &title, &chart::cells(&frequencies.classes, actions));
-        let moves = at.betting.legal(self.heads_up.rules).iter().enumerate();
-        let buttons: String =
-            moves.map(|(index, &chosen)| self.button(panel, index, chosen)).collect();
-        let odds = (facts.to_call > 0.0)
-            .then(|| format!("<dt>Pot odds</dt><dd>{}</dd>", percent(facts.pot_odds)));
-        let warning = rarity("play", *reach)
-            .map(|words| format!("<p class=\"warning\">{}.</p>", xml(&capital(&words))));
-        format!(
-            "<div class=\"decision\" id=\"{}\"{}>\n<nav>{}</nav>\n<div class=\"chart\">{chart}</div>\n\
-             <aside><h3>{title}</h3>{buttons}<dl><dt>History</dt><dd><code>{}</code></dd>\
-             <dt>Pot</dt><dd>{} chips</dd><dt>To call</dt><dd>{} chips</dd>{}\
-             <dt>Reached</dt><dd>{}</dd></dl>{}</aside>\n</div>\n",
-            anchor(&at.betting),
-            if at.betting == self.named.betting { " data-first" } else { " hidden" },
-            self.trail(start, &at.betting),
-            if facts.history.is_empty() { "none" } else { &facts.history },
-            rounded(facts.pot),
-            rounded(facts.to_call),
-            odds.unwrap_or_default(),
-            percent(*reach),
-            warning.unwrap_or_default(),
-        )
+        let moves = at.betting.legal(self.heads_up.rules).iter().zip(frequencies.overall);
+        Decision {
+            anchor: anchor(&at.betting),
+            is_first: at.betting == self.named.betting,
+            trail: self.trail(start, &at.betting),
+            chart: svg::inline(
+                [chart::SIDE; 2],
+                &title,
+                &chart::cells(&frequencies.classes, &actions),
+            ),
+            buttons: moves
+                .map(|(&chosen, share)| self.button(&at.betting, chosen, share))
+                .collect(),
+            warning: rarity("play", reach).map(|words| capital(&words)),
+            title,
+            facts,
+            reach,
+        }
     }
 
-    /// An action with its frequency: a link, if another decision of this street follows it.
-    fn button(&self, panel: &Panel, index: usize, chosen: Move) -> String {
-        let now = panel.at.betting;
-        let next = now.after(self.heads_up.rules, chosen);
-        let (name, frequency) =
-            (self.verb(&now, chosen), percent(panel.frequencies.overall[index]));
-        let label = format!(
-            "<i class=\"shade{}\"></i><b>{name}</b><span>{frequency}</span>",
-            chosen as usize
-        );
-        let ending = match next.actor() {
-            Some(_) if next.round() == now.round() => {
-                return format!(
-                    "<a class=\"action\" href=\"#{}\">{label}<small>next ›</small></a>",
-                    anchor(&next)
-                );
-            }
-            Some(_) => "ends street",
-            None if next.is_showdown() => "showdown",
-            None => "ends hand",
+    fn button(&self, now: &Betting, chosen: Move, frequency: f64) -> Button {
+        let after = now.after(self.heads_up.rules, chosen);
+        let (next, sequel) = match after.actor() {
+            Some(_) if after.round() == now.round() => (Some(anchor(&after)), "next ›"),
+            Some(_) => (None, "ends street"),
+            None if after.is_showdown() => (None, "showdown"),
+            None => (None, "ends hand"),
         };
-        format!("<div class=\"action\">{label}<small>{ending}</small></div>")
+        let (name, frequency) = (self.verb(now, chosen), percent(frequency));
+        Button { name, shade: chosen as usize, frequency, next, sequel }
     }
 
-    /// Links back to each decision of this street on the way to `end`.
-    fn trail(&self, start: Betting, end: &Betting) -> String {
+    fn trail(&self, start: Betting, end: &Betting) -> Vec<Link> {
         let mut now = start;
-        let mut trail = format!("<a href=\"#{}\">Start</a>", anchor(&now));
+        let mut trail = vec![Link { anchor: anchor(&now), words: "Start".into() }];
         for chosen in end.moves_in(start.round()) {
-            let words = format!(
-                "{}: {}",
-                capital(&self.who(now.actor().unwrap_or(0))),
-                self.verb(&now, chosen)
-            );
+            let who = capital(&self.who(now.actor().unwrap_or(0)));
+            let words = format!("{who}: {}", self.verb(&now, chosen));
             now = now.after(self.heads_up.rules, chosen);
-            trail += &format!("<a href=\"#{}\">{words}</a>", anchor(&now));
+            trail.push(Link { anchor: anchor(&now), words });
         }
         trail
     }
@@ -208,16 +223,16 @@ fn capital(words: &str) -> String {
     words.split_at_checked(1).map(|(first, rest)| first.to_uppercase() + rest).unwrap_or_default()
 }
 
-/// A board such as `Td9d6h`, drawn as cards.
-fn cards(board: &str) -> String {
+/// The cards of a board such as `Td9d6h`.
+fn faces(board: &str) -> Vec<CardFace> {
     let card = |&[rank, suit]: &[u8; 2]| {
-        let (symbol, class) = match suit {
+        let (suit, colour) = match suit {
             b'c' => ('♣', "black"),
             b'd' => ('♦', "red"),
             b'h' => ('♥', "red"),
             _ => ('♠', "black"),
         };
-        format!("<span class=\"{class}\">{}{symbol}\u{fe0e}</span>", char::from(rank))
+        CardFace { rank: rank.into(), suit, colour }
     };
     board.as_bytes().as_chunks().0.iter().map(card).collect()
 }
