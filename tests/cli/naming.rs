@@ -48,7 +48,8 @@ fn a_mistaken_name_gets_the_nearest_and_the_list() {
     sandbox.refuses("info kuhn -p players", &["KEY=VALUE"]);
     sandbox.refuses("info tic-tac-toe -p size=4", &["no parameters"]);
     sandbox.refuses("info missing.game", &["missing.game", "no such file"]);
-    sandbox.refuses("info rules.txt", &[".efg", ".game"]);
+    sandbox.write("rules.pdf", "");
+    sandbox.refuses("info rules.pdf", &[".efg", ".game"]);
     assert!(!sandbox.path("checkpoints").exists());
 }
 

@@ -84,7 +84,7 @@ pub(crate) fn with_flags(message: &str) -> String {
         let mut options = commands.get_subcommands().flat_map(clap::Command::get_arguments);
         let short = options.find(|option| option.get_long() == Some(&flag))?.get_short();
         let flag = short.map_or(format!("--{flag}"), |letter| format!("-{letter}"));
-        Some(value.map_or(flag.clone(), |value| format!("{flag} {value}")))
+        Some(value.map_or(flag.clone(), |value| format!("`{flag} {value}`")))
     })
 }
 
