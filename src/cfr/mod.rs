@@ -12,5 +12,5 @@ pub use custom::{Decision, RegretRule};
 pub use mccfr::Mccfr;
 pub(crate) use mccfr::SampledAverage;
 pub(crate) use rule::Discounts;
-pub use rule::{Algorithm, DcfrExponents, Updates};
+pub use rule::{Algorithm, DcfrExponents, Exponents, TunedRule, Updates};
 pub use solver::Solver;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::words::unknown;
 use crate::{Error, Result};
 
-/// The largest DCFR `gamma`. Past it, the average is little more than the last strategy.
+/// The largest `gamma`. Past it, the average is little more than the last strategy.
 const MAX_GAMMA: f64 = 32.0;
 
 /// A way to turn regrets into strategies.
@@ -34,11 +34,42 @@ pub enum Algorithm {
     DcfrPlus,
     /// Predictive CFR+: plays as if the last regret will recur, averaged with weight `t^2`.
     PredictiveCfrPlus,
+    /// Predictive DCFR+: discounted like DCFR+ and played like predictive CFR+, with weight `t^5`.
+    PredictiveDcfrPlus,
     /// External-sampling Monte Carlo CFR.
     Mccfr,
+    /// Outcome-sampling Monte Carlo CFR, which follows a single play for each player.
+    MccfrOutcome,
+    /// One of the others with exponents of your own, from [`with_exponents`](Self::with_exponents).
+    Tuned(TunedRule),
     /// Whichever suits the game: DCFR+ on the poker engine, MCCFR with buckets, and else CFR+. A run
     /// replaces it by that choice as it starts.
     Auto,
+}
+
+/// A built-in rule with other exponents than its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TunedRule {
+    base: &'static Algorithm,
+    exponents: Exponents,
+}
+
+/// The exponents that a rule has, or those to be changed. Each means what it does in
+/// [`DcfrExponents`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Exponents {
+    /// For the discount on positive regrets.
+    pub alpha: Option<f64>,
+    /// For the discount on negative regrets.
+    pub beta: Option<f64>,
+    /// For the weights of the average.
+    pub gamma: Option<f64>,
+}
+
+impl Exponents {
+    fn named(self) -> [(&'static str, Option<f64>); 3] {
+        [("alpha", self.alpha), ("beta", self.beta), ("gamma", self.gamma)]
+    }
 }
 
 /// The three exponents of discounted CFR.
@@ -85,7 +116,8 @@ pub(crate) struct Discounts {
 }
 
 impl Algorithm {
-    /// Every built-in algorithm, DCFR with its default exponents.
+    /// Every rule that [`Solver`](super::Solver) takes, with its default exponents, and then
+    /// [`Mccfr`](Self::Mccfr).
     pub const ALL: &[Self] = &[
         Self::CfrPlus,
         Self::Cfr,
@@ -93,10 +125,11 @@ impl Algorithm {
         Self::Dcfr(DcfrExponents::RECOMMENDED),
         Self::DcfrPlus,
         Self::PredictiveCfrPlus,
+        Self::PredictiveDcfrPlus,
         Self::Mccfr,
     ];
 
-    /// The name on the command line, which `parse` reads. It leaves out DCFR's exponents.
+    /// The name on the command line, which `parse` reads. It leaves out the exponents.
     pub fn name(self) -> &'static str {
         match self {
             Self::CfrPlus => "cfr+",
@@ -105,24 +138,92 @@ impl Algorithm {
             Self::Dcfr(_) => "dcfr",
             Self::DcfrPlus => "dcfr+",
             Self::PredictiveCfrPlus => "pcfr+",
+            Self::PredictiveDcfrPlus => "pdcfr+",
             Self::Mccfr => "mccfr",
+            Self::MccfrOutcome => "mccfr-outcome",
+            Self::Tuned(tuned) => tuned.base.name(),
             Self::Auto => "auto",
         }
     }
 
-    /// Refuses DCFR exponents that are not finite, and a `gamma` outside 0 to 32.
-    pub(crate) fn validate(self) -> Result<()> {
-        let Self::Dcfr(DcfrExponents { alpha, beta, gamma }) = self else { return Ok(()) };
-        for (name, exponent) in [("alpha", alpha), ("beta", beta)] {
-            if !exponent.is_finite() {
+    /// Whether it samples plays, rather than passing over the whole game.
+    pub fn is_sampled(self) -> bool {
+        matches!(self, Self::Mccfr | Self::MccfrOutcome)
+    }
+
+    /// The exponents that this rule has.
+    pub fn exponents(self) -> Exponents {
+        let [alpha, beta, gamma] = match self {
+            Self::Cfr | Self::Mccfr | Self::MccfrOutcome | Self::Auto => [None; 3],
+            Self::CfrPlus => [None, None, Some(1.0)],
+            Self::Linear => [Some(1.0); 3],
+            Self::Dcfr(powers) => [powers.alpha, powers.beta, powers.gamma].map(Some),
+            Self::DcfrPlus => [Some(1.5), None, Some(4.0)],
+            Self::PredictiveCfrPlus => [None, None, Some(2.0)],
+            Self::PredictiveDcfrPlus => [Some(2.3), None, Some(5.0)],
+            Self::Tuned(tuned) => return tuned.exponents,
+        };
+        Exponents { alpha, beta, gamma }
+    }
+
+    /// The same rule with the exponents that `changes` gives. One that the rule lacks is refused.
+    ///
+    /// ```
+    /// use counterfold::cfr::{Algorithm, Exponents};
+    ///
+    /// let quadratic = Exponents { gamma: Some(2.0), ..Exponents::default() };
+    /// assert_eq!(Algorithm::DcfrPlus.with_exponents(quadratic)?.exponents().alpha, Some(1.5));
+    /// assert!(Algorithm::Cfr.with_exponents(quadratic).is_err());
+    /// # Ok::<(), counterfold::Error>(())
+    /// ```
+    pub fn with_exponents(self, changes: Exponents) -> Result<Self> {
+        let (base, own) = (self.base(), self.exponents());
+        for ((name, change), (_, exponent)) in changes.named().into_iter().zip(own.named()) {
+            if change.is_some() && exponent.is_none() && base != Self::Auto {
                 return Err(Error::Invalid(format!(
-                    "DCFR's {name} is {exponent}; give a finite number (1000 acts as infinity)"
+                    "{self} has no ‹{name}›; leave it out, or choose a rule that has one, such as \
+                     ‹algorithm dcfr›"
                 )));
             }
         }
-        if !(0.0..=MAX_GAMMA).contains(&gamma) {
+        let (alpha, beta) = (changes.alpha.or(own.alpha), changes.beta.or(own.beta));
+        let exponents = Exponents { alpha, beta, gamma: changes.gamma.or(own.gamma) };
+        Ok(match (base, [alpha, beta, exponents.gamma]) {
+            _ if exponents == base.exponents() => base,
+            (Self::Dcfr(_), [Some(alpha), Some(beta), Some(gamma)]) => {
+                Self::Dcfr(DcfrExponents { alpha, beta, gamma })
+            }
+            _ => {
+                let base = Self::ALL.iter().find(|&&known| known == base).unwrap_or(&Self::Auto);
+                Self::Tuned(TunedRule { base, exponents })
+            }
+        })
+    }
+
+    fn base(self) -> Self {
+        if let Self::Tuned(tuned) = self { *tuned.base } else { self }
+    }
+
+    /// Replaces [`Auto`](Self::Auto) by `default`, and refuses exponents that are out of range.
+    pub(crate) fn resolve(self, default: Self) -> Result<Self> {
+        let is_auto = self.base() == Self::Auto;
+        let resolved = if is_auto { default.with_exponents(self.exponents())? } else { self };
+        resolved.validate().map(|()| resolved)
+    }
+
+    /// Refuses exponents that are not finite, and a `gamma` outside 0 to 32.
+    pub(crate) fn validate(self) -> Result<()> {
+        let [alpha, beta, (_, gamma)] = self.exponents().named();
+        for (name, exponent) in [alpha, beta] {
+            if let Some(exponent) = exponent.filter(|exponent| !exponent.is_finite()) {
+                return Err(Error::Invalid(format!(
+                    "‹{name}› is {exponent}; give a finite number (1000 acts as infinity)"
+                )));
+            }
+        }
+        if let Some(gamma) = gamma.filter(|gamma| !(0.0..=MAX_GAMMA).contains(gamma)) {
             return Err(Error::Invalid(format!(
-                "DCFR's gamma is {gamma}; give a number from 0 to {MAX_GAMMA}"
+                "‹gamma› is {gamma}; give a number from 0 to {MAX_GAMMA}"
             )));
         }
         Ok(())
@@ -135,21 +236,19 @@ impl Algorithm {
             let grown = libm::pow(t, exponent);
             if grown.is_finite() { grown / (grown + 1.0) } else { 1.0 }
         };
-        let (positive, negative, average_power) = match self {
-            Self::Cfr | Self::Mccfr => (1.0, 1.0, 0.0),
-            Self::CfrPlus | Self::Auto => (1.0, 0.0, 1.0),
-            Self::Linear => (t / (t + 1.0), t / (t + 1.0), 1.0),
-            Self::Dcfr(powers) => (fade(powers.alpha), fade(powers.beta), powers.gamma),
-            // The paper discounts before the next addition; doing it now plays the same strategies.
-            Self::DcfrPlus => (fade(1.5), 0.0, 4.0),
-            Self::PredictiveCfrPlus => (1.0, 0.0, 2.0),
-        };
-        Discounts { positive, negative, average_power }
+        let Exponents { alpha, beta, gamma } = self.exponents();
+        let is_clipped = self != Self::Cfr && !self.is_sampled();
+        Discounts {
+            // DCFR+'s papers discount before the next addition; doing it now plays the same strategies.
+            positive: alpha.map_or(1.0, fade),
+            negative: beta.map_or(if is_clipped { 0.0 } else { 1.0 }, fade),
+            average_power: gamma.unwrap_or(0.0),
+        }
     }
 
     /// Whether play follows `max(R + r, 0)`, which takes a third table.
     pub(crate) fn is_predictive(self) -> bool {
-        self == Self::PredictiveCfrPlus
+        matches!(self.base(), Self::PredictiveCfrPlus | Self::PredictiveDcfrPlus)
     }
 }
 
@@ -179,7 +278,7 @@ impl FromStr for Algorithm {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        choose("algorithm", text, Self::ALL, Self::name)
+        choose("algorithm", text, &[Self::ALL, &[Self::MccfrOutcome]].concat(), Self::name)
     }
 }
 

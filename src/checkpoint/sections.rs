@@ -9,7 +9,7 @@ use super::header::{EngineKind, Header, History, Point};
 use super::settings::Settings;
 use crate::Evaluation;
 use crate::catalog::{Definition, FileKind, Origin};
-use crate::cfr::{Algorithm, DcfrExponents, Updates};
+use crate::cfr::{Algorithm, DcfrExponents, Exponents, Updates};
 use crate::strategy_file::Lock;
 
 /// The largest header, game file included.
@@ -21,7 +21,9 @@ const GAME: &str = "game";
 const HISTORY: &str = "history";
 const BUCKETS: &str = "buckets";
 const LOCK: &str = "lock";
-const KNOWN: [&str; 6] = [RUN, SETTINGS, GAME, HISTORY, BUCKETS, LOCK];
+/// Those of a rule other than DCFR, where they are not its own.
+const EXPONENTS: &str = "exponents";
+const KNOWN: [&str; 7] = [RUN, SETTINGS, GAME, HISTORY, BUCKETS, LOCK, EXPONENTS];
 
 /// Why a header with a sound checksum cannot be read.
 #[derive(Debug, PartialEq)]
@@ -123,6 +125,10 @@ pub(super) fn encode(header: &Header, state: EngineState) -> Vec<u8> {
     sections
         .extend(header.game.as_ref().map(|game| Section::required(GAME, StoredGame::new(game))));
     sections.extend(header.settings.buckets.map(|buckets| Section::required(BUCKETS, buckets)));
+    if let tuned @ Algorithm::Tuned(_) = header.settings.algorithm {
+        let Exponents { alpha, beta, gamma } = tuned.exponents();
+        sections.push(Section::required(EXPONENTS, [alpha, beta, gamma]));
+    }
     let lock = header.settings.lock.as_ref();
     sections.extend(lock.map(|lock| Section::required(LOCK, (&*lock.name, &*lock.text))));
     to_bytes(sections)
@@ -141,12 +147,16 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(Header, EngineState), Fault> {
     let lock: Option<(&str, &str)> = body(LOCK).map(from_bytes).transpose()?;
     let lock = lock.map(|(name, text)| Lock { name: name.into(), text: text.into() });
     let engine = EngineKind::ALL.into_iter().find(|kind| kind.name() == run.engine);
+    let settings = settings.restore(body(BUCKETS).map(from_bytes).transpose()?)?;
+    let [alpha, beta, gamma] = body(EXPONENTS).map_or(Ok([None; 3]), from_bytes)?;
+    let algorithm = settings.algorithm.with_exponents(Exponents { alpha, beta, gamma });
     let header = Header {
         game: game.map(StoredGame::restore).transpose()?,
         fingerprint: run.fingerprint,
         settings: Settings {
+            algorithm: algorithm.map_err(|_| Fault::Malformed)?,
             lock,
-            ..settings.restore(body(BUCKETS).map(from_bytes).transpose()?)?
+            ..settings
         },
         engine: engine.ok_or_else(|| unknown("engine", run.engine))?,
         history: history.map(StoredHistory::restore).unwrap_or_default(),

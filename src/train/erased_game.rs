@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::engines::Trainable;
-use crate::cfr::Mccfr;
+use crate::cfr::{Algorithm, Mccfr};
+use crate::checkpoint::settings::Settings;
 use crate::tree::{self, Census, Locks, MAX_DEPTH, Node, Tree, too_deep};
 use crate::{Game, Result, Turn};
 
@@ -22,7 +23,7 @@ pub(crate) trait ErasedGame: Send + Sync {
         &self,
         tree: Option<Arc<Tree>>,
         locks: &Locks,
-        seed: u64,
+        settings: &Settings,
         memory: u64,
     ) -> Result<Box<dyn Trainable + 'game>>
     where
@@ -74,13 +75,16 @@ impl<G: Game + Send> ErasedGame for Arc<G> {
         &self,
         tree: Option<Arc<Tree>>,
         locks: &Locks,
-        seed: u64,
+        settings: &Settings,
         memory: u64,
     ) -> Result<Box<dyn Trainable + 'game>>
     where
         Self: 'game,
     {
-        Ok(Box::new(Mccfr::with_tree(Arc::clone(self), tree, seed, memory)?.with_locks(locks)?))
+        let solver =
+            Mccfr::with_tree(Arc::clone(self), tree, settings.seed, memory)?.with_locks(locks)?;
+        let is_outcome = settings.algorithm == Algorithm::MccfrOutcome;
+        Ok(Box::new(if is_outcome { solver.with_outcome_sampling() } else { solver }))
     }
 
     fn start(&self) -> Result<Box<dyn Playthrough + '_>> {

@@ -9,6 +9,7 @@ use crate::catalog::{AnyGame, Definition, Stakes, with_game};
 use crate::game::Extensive;
 use crate::game::poker::rules::Rules;
 use crate::poker::{self, BettingTable};
+use crate::system::memory;
 use crate::tree::Tree;
 use crate::{Error, Game, Result};
 
@@ -30,7 +31,7 @@ pub(crate) struct LoadedGame<'game> {
     /// Those names, by player and key.
     labels: OnceLock<BTreeMap<(usize, String), String>>,
     pub limits: Limits,
-    /// What those limits allowed once the game was built.
+    /// What those limits allow beside the game itself.
     pub memory: u64,
     /// Compiled on first use, or else why it is too large.
     tree: OnceLock<Result<Arc<Tree>, String>>,
@@ -44,7 +45,9 @@ impl LoadedGame<'static> {
         let loaded = match game {
             AnyGame::Extensive(game) => {
                 let game = Arc::new(game);
-                Self { extensive: Some(Arc::clone(&game)), ..Self::erasing(Box::new(game), limits) }
+                let left = limits.memory.map(|memory| memory.saturating_sub(game.bytes()));
+                let (extensive, memory) = (Some(Arc::clone(&game)), memory::limit(left));
+                Self { extensive, memory, ..Self::erasing(Box::new(game), limits) }
             }
             game => with_game!(game, game => Self::of_game(game, limits)),
         };

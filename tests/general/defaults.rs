@@ -151,7 +151,7 @@ fn no_algorithm_gives_nan_at_either_end_of_the_range_of_payoffs() {
     {
         sandbox.write("m.csv", matrix);
         let game = Definition::new(sandbox.path("m.csv").to_str().unwrap()).unwrap();
-        for &algorithm in Algorithm::ALL {
+        for &algorithm in Algorithm::ALL.iter().chain([&Algorithm::MccfrOutcome]) {
             let outcome = start(&game, &Settings::new(algorithm)).train(
                 &Plan::iterations(300),
                 None,

@@ -24,6 +24,6 @@ fn compile(game: &impl Game) -> Tree {
 }
 
 /// Every algorithm but MCCFR.
-fn full_pass_algorithms() -> impl Iterator<Item = Algorithm> {
+fn full_pass_algorithms() -> impl Iterator<Item = Algorithm> + Clone {
     Algorithm::ALL.iter().copied().filter(|&algorithm| algorithm != Algorithm::Mccfr)
 }

@@ -1,4 +1,4 @@
-//! External-sampling MCCFR.
+//! MCCFR, by external sampling and by outcome sampling.
 
 use counterfold::cfr::{Algorithm, Mccfr, Updates};
 use counterfold::game::{Goofspiel, Kuhn, Leduc};
@@ -73,4 +73,43 @@ fn outgrowing_the_memory_takes_back_the_unfinished_iteration() {
     assert!(matches!(error, Error::TooLarge(_)) && error.to_string().contains("‹memory›"));
     assert!(cramped.iterations() > 1);
     assert_eq!(contents(&cramped), contents(&trained(game, 3, cramped.iterations())));
+}
+
+fn by_outcomes<G: Game>(game: G, seed: u64, iterations: u64) -> Mccfr<G> {
+    let mut solver = Mccfr::new(game, seed, MEMORY).unwrap().with_outcome_sampling();
+    solver.run(iterations).unwrap();
+    solver
+}
+
+#[test]
+fn outcome_sampling_converges() {
+    let kuhn = by_outcomes(Kuhn::default(), 1, 300_000).evaluation().unwrap();
+    assert!(kuhn.exploitability() < 0.01, "{kuhn:?}");
+    // Kuhn (1950).
+    assert_close(kuhn.value[0], -1.0 / 18.0, 0.003);
+    let leduc = by_outcomes(Leduc::default(), 1, 300_000).evaluation().unwrap();
+    assert!(leduc.exploitability() < 0.4, "{leduc:?}");
+    let three = by_outcomes(Kuhn::new(3).unwrap(), 1, 200_000).evaluation().unwrap();
+    assert!(three.exploitability() < 0.03, "{three:?}");
+}
+
+#[test]
+fn the_first_regrets_of_outcome_sampling_are_on_average_those_of_plain_cfr() {
+    const RUNS: u64 = 10_000;
+    let game = Kuhn::default();
+    let plain = PlainCfr::run(&game, Algorithm::Cfr, Updates::Alternating, 1);
+    let runs: Vec<_> = (0..RUNS).map(|seed| by_outcomes(game.clone(), seed, 1)).collect();
+    for ((_, key), expected) in plain.infosets.iter().filter(|(key, _)| key.0 == 0) {
+        let sampled: f64 = runs.iter().filter_map(|run| Some(run.regrets(0, key)?[0])).sum();
+        // A sampled regret deviates by under 1.2, so this is over four standard errors.
+        assert_close(sampled / RUNS as f64, expected.regrets[0], 0.05);
+    }
+}
+
+#[test]
+fn outcome_sampling_trains_a_game_in_which_external_sampling_never_finishes_an_iteration() {
+    let solver = Mccfr::new(Goofspiel::new(13).unwrap(), 0, 16 << 20).unwrap();
+    let mut solver = solver.with_outcome_sampling();
+    solver.run(100).unwrap();
+    assert!(solver.regrets(0, "p1").unwrap().iter().any(|&regret| regret != 0.0));
 }

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use counterfold::cfr::{Algorithm, Updates};
+use counterfold::cfr::{Algorithm, Exponents, Updates};
 use counterfold::{Game, Turn};
 
 pub(crate) type Key = (usize, String);
@@ -54,27 +54,36 @@ fn payoff<G: Game>(game: &G, state: &G::State, player: usize) -> f64 {
     payoffs[player]
 }
 
+fn fade(t: f64, power: Option<f64>) -> f64 {
+    power.map_or(1.0, |power| t.powf(power) / (t.powf(power) + 1.0))
+}
+
+/// The exponents that each rule's paper gives, or those that a test has chosen.
+fn exponents(algorithm: Algorithm) -> Exponents {
+    let (alpha, beta, gamma) = match algorithm {
+        Algorithm::Cfr => (None, None, 0.0),
+        Algorithm::CfrPlus => (None, None, 1.0),
+        Algorithm::Linear => (Some(1.0), Some(1.0), 1.0),
+        Algorithm::DcfrPlus => (Some(1.5), None, 4.0),
+        Algorithm::PredictiveCfrPlus => (None, None, 2.0),
+        Algorithm::PredictiveDcfrPlus => (Some(2.3), None, 5.0),
+        chosen => return chosen.exponents(),
+    };
+    Exponents { alpha, beta, gamma: Some(gamma) }
+}
+
 /// The cumulative regret after iteration `t`, whose own regret was `r`.
 fn next_regret(algorithm: Algorithm, t: f64, regret: f64, r: f64) -> f64 {
-    let fade = |t: f64, power: f64| t.powf(power) / (t.powf(power) + 1.0);
-    match algorithm {
-        Algorithm::Cfr => regret + r,
-        Algorithm::Linear => (regret + r) * t / (t + 1.0),
-        Algorithm::Dcfr(powers) if regret + r >= 0.0 => (regret + r) * fade(t, powers.alpha),
-        Algorithm::Dcfr(powers) => (regret + r) * fade(t, powers.beta),
-        Algorithm::DcfrPlus => (regret * fade(t - 1.0, 1.5) + r).max(0.0),
-        _ => (regret + r).max(0.0),
+    let Exponents { alpha, beta, .. } = exponents(algorithm);
+    match algorithm.name() {
+        "cfr" => regret + r,
+        "linear" | "dcfr" => (regret + r) * fade(t, if regret + r >= 0.0 { alpha } else { beta }),
+        _ => (regret * fade(t - 1.0, alpha) + r).max(0.0),
     }
 }
 
 fn average_weight(algorithm: Algorithm, t: f64) -> f64 {
-    match algorithm {
-        Algorithm::Cfr => 1.0,
-        Algorithm::Dcfr(powers) => t.powf(powers.gamma),
-        Algorithm::DcfrPlus => t.powi(4),
-        Algorithm::PredictiveCfrPlus => t * t,
-        _ => t,
-    }
+    t.powf(exponents(algorithm).gamma.unwrap())
 }
 
 impl<'a, G: Game> PlainCfr<'a, G> {
@@ -138,8 +147,8 @@ impl<'a, G: Game> PlainCfr<'a, G> {
             let mut weights = Vec::new();
             for (regret, r) in infoset.regrets.iter_mut().zip(&mut infoset.instant) {
                 *regret = next_regret(algorithm, t, *regret, *r);
-                let is_predictive = algorithm == Algorithm::PredictiveCfrPlus;
-                weights.push(if is_predictive { *regret + *r } else { *regret });
+                let predicted = *regret * fade(t, exponents(algorithm).alpha) + *r;
+                weights.push(if algorithm.name().starts_with('p') { predicted } else { *regret });
                 *r = 0.0;
             }
             infoset.strategy = proportional(&weights);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use counterfold::Game;
-use counterfold::cfr::{Algorithm, DcfrExponents, Solver, Updates};
+use counterfold::cfr::{Algorithm, DcfrExponents, Exponents, Solver, Updates};
 use counterfold::game::Kuhn;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -30,7 +30,7 @@ fn assert_agrees(game: &impl Game, algorithm: Algorithm, updates: Updates, itera
         assert_all_close(&solver.current_strategy(infoset), &expected.strategy);
         assert_all_close(&solver.average_strategy(infoset), &proportional(&expected.sums));
         // DCFR+ applies each discount one iteration sooner than its paper.
-        if algorithm != Algorithm::DcfrPlus {
+        if !algorithm.name().ends_with("dcfr+") {
             assert_all_close(&solver.regrets(infoset), &expected.regrets);
         }
     }
@@ -61,11 +61,54 @@ proptest! {
 }
 
 #[test]
-fn dcfr_takes_any_exponents() {
-    let algorithm = Algorithm::Dcfr(DcfrExponents { alpha: 0.7, beta: -2.0, gamma: 5.5 });
-    for seed in 0..8 {
+fn every_rule_takes_other_values_for_the_exponents_that_it_has() {
+    for (seed, algorithm) in (0..).zip(full_pass_algorithms().cycle().take(21)) {
+        let own = algorithm.exponents();
+        let (alpha, beta, gamma) =
+            (own.alpha.and(Some(0.7)), own.beta.and(Some(-2.0)), own.gamma.and(Some(5.5)));
+        let tuned = algorithm.with_exponents(Exponents { alpha, beta, gamma }).unwrap();
+        assert_eq!(
+            (tuned.name(), tuned.exponents()),
+            (algorithm.name(), Exponents { alpha, beta, gamma })
+        );
+        assert_eq!(tuned.with_exponents(own).unwrap(), algorithm);
         let game = RandomGame { seed, players: 2, depth: 5, most_actions: 4 };
-        assert_agrees(&game, algorithm, Updates::Alternating, 10);
+        assert_agrees(&game, tuned, Updates::Alternating, 10);
+    }
+}
+
+#[test]
+fn a_checkpoint_keeps_its_rule_and_exponents_on_each_engine() {
+    let sandbox = crate::common::Sandbox::default();
+    let river = "holdem -p board=KsTh7d4c2s -p oop=22+,KQ -p ip=99+,QJs";
+    let tuned =
+        ["leduc --gamma 2", "leduc --algorithm pdcfr+ --alpha 1", &format!("{river} --gamma 2")];
+    for method in tuned.into_iter().chain(["leduc --algorithm mccfr-outcome"]) {
+        let train =
+            |method: &str, more| sandbox.json(&format!("train {method} {more}"))["digest"].take();
+        let unbroken = train(method, "--iterations 20 --no-save");
+        train(method, "--iterations 7 --out run.cfr --force");
+        assert_eq!(sandbox.json("resume run.cfr --iterations 20")["digest"], unbroken, "{method}");
+        assert_ne!(
+            train(method.rsplit_once(" --").unwrap().0, "--iterations 20 --no-save"),
+            unbroken
+        );
+    }
+    sandbox.refuses("train kuhn --algorithm dcfr+ --beta 1", &["dcfr+ has no --beta"]);
+}
+
+#[test]
+fn the_poker_engine_follows_the_general_one_under_predictive_dcfr_plus() {
+    let sandbox = crate::common::Sandbox::default();
+    let river = "holdem -p board=KsTh7d4c2s -p oop=KK:0.7,77:0.9,QJs:0.3 -p ip=AKs:0.6,99 -p cap=2";
+    sandbox.text(&format!("convert {river} --out river.efg"));
+    for method in ["pdcfr+", "pdcfr+ --alpha 1 --gamma 2"] {
+        let [poker, general] = [river, "river.efg"].map(|game| {
+            let run = sandbox
+                .json(&format!("train {game} --algorithm {method} --iterations 8 --no-save"));
+            run["exploitability"].as_f64().unwrap()
+        });
+        assert_close(poker, general, 1e-4 * general);
     }
 }
 

@@ -1,6 +1,7 @@
-//! External-sampling Monte Carlo CFR, which walks the game itself.
+//! Monte Carlo CFR, which walks the game itself.
 
 mod average;
+mod outcome;
 mod saving;
 mod tables;
 mod traversal;
@@ -17,7 +18,8 @@ use traversal::Path;
 use crate::tree::{Locks, Node, Profile, Tree, TreeLocks};
 use crate::{Error, Evaluation, Game, Result};
 
-/// External-sampling MCCFR (Lanctot, Waugh, Zinkevich and Bowling, 2009).
+/// MCCFR (Lanctot, Waugh, Zinkevich and Bowling, 2009), by external sampling unless you ask for
+/// [outcome sampling](Self::with_outcome_sampling).
 ///
 /// It adds information sets as it meets them, so it also trains a game too large to compile. It
 /// runs on one thread, and one seed always gives the same run.
@@ -43,6 +45,8 @@ pub struct Mccfr<G: Game> {
     memory_limit: u64,
     node: Node,
     path: Path<G::State>,
+    /// The updating player's choices in the latest play. `None` under external sampling.
+    choices: Option<Vec<outcome::Choice>>,
     iterations: u64,
     nodes_touched: u64,
 }
@@ -79,9 +83,17 @@ impl<G: Game> Mccfr<G> {
             tree_locks: TreeLocks::new(),
             node,
             path: Path::new(players),
+            choices: None,
             iterations: 0,
             nodes_touched: 0,
         })
+    }
+
+    /// Samples the updating player's own actions too, so that an iteration is one play for each player
+    /// however large the game is.
+    #[must_use]
+    pub fn with_outcome_sampling(self) -> Self {
+        Self { choices: Some(Vec::new()), ..self }
     }
 
     /// Fixes the strategy at some information sets. Give a resumed run the same locks.

@@ -1,4 +1,4 @@
-//! The sampled walks of one iteration.
+//! The sampled walks of one iteration, and those of external sampling in particular.
 
 use std::ops::Range;
 
@@ -21,7 +21,7 @@ pub(super) struct Path<State> {
     earlier: Vec<u32>,
     depth: usize,
     /// The strategy at the state just read.
-    strategy: Vec<f64>,
+    pub strategy: Vec<f64>,
 }
 
 /// A state at which the updating player tries every action.
@@ -45,7 +45,7 @@ impl<State> Path<State> {
         Self { frames, branches, last: vec![EMPTY_SEQUENCE; players], earlier, depth: 0, strategy }
     }
 
-    fn restart(&mut self) {
+    pub(super) fn restart(&mut self) {
         self.frames.clear();
         self.branches.clear();
         self.earlier.clear();
@@ -56,20 +56,26 @@ impl<State> Path<State> {
 
 /// Picks an index by `probabilities`, and never one of probability zero.
 #[inline]
-fn sample(generator: &mut impl Rng, probabilities: &[f64]) -> usize {
-    let mut left = (generator.next_u64() >> 11) as f64 / (1_u64 << 53) as f64;
-    let chosen = probabilities.iter().position(|probability| {
-        left -= probability;
-        left < 0.0
-    });
-    chosen.or_else(|| probabilities.iter().rposition(|&probability| probability > 0.0)).unwrap_or(0)
+pub(super) fn sample(generator: &mut impl Rng, probabilities: impl Iterator<Item = f64>) -> usize {
+    let (mut left, mut chosen) = ((generator.next_u64() >> 11) as f64 / (1_u64 << 53) as f64, 0);
+    for (index, probability) in probabilities.enumerate().filter(|&(_, share)| share > 0.0) {
+        (left, chosen) = (left - probability, index);
+        if left < 0.0 {
+            break;
+        }
+    }
+    chosen
 }
 
 impl<G: Game> Mccfr<G> {
     /// Gives `false` if `stop` cut the walks short.
     pub(super) fn walk_all_players(&mut self, stop: &dyn Fn() -> bool) -> Result<bool> {
         for player in 0..self.tables.len() {
-            if !self.update_regrets(player, stop)? {
+            if let Some(mut choices) = self.choices.take() {
+                let sampled = self.sample_outcome(player, &mut choices);
+                self.choices = Some(choices);
+                sampled?;
+            } else if !self.update_regrets(player, stop)? {
                 return Ok(false);
             }
             if self.tables.len() != 2 {
@@ -101,7 +107,7 @@ impl<G: Game> Mccfr<G> {
             } else {
                 // With two players, the opponent is met in proportion to its own reach.
                 if self.tables.len() == 2 {
-                    self.add_to_average(mover, sequences.clone());
+                    self.add_to_average(mover, sequences.clone(), 1.0);
                 }
                 state = self.sample_action(&state, mover, sequences);
             }
@@ -115,7 +121,7 @@ impl<G: Game> Mccfr<G> {
         let mut state = self.game.root();
         while let Some((mover, sequences)) = self.next_decision(&mut state)? {
             if mover == player {
-                self.add_to_average(mover, sequences.clone());
+                self.add_to_average(mover, sequences.clone(), 1.0);
             } else {
                 self.path.strategy.fill(1.0 / sequences.len() as f64);
             }
@@ -125,7 +131,10 @@ impl<G: Game> Mccfr<G> {
     }
 
     /// Samples chance until a player moves or play ends. Gives the player and its sequences there.
-    fn next_decision(&mut self, state: &mut G::State) -> Result<Option<(usize, Range<usize>)>> {
+    pub(super) fn next_decision(
+        &mut self,
+        state: &mut G::State,
+    ) -> Result<Option<(usize, Range<usize>)>> {
         loop {
             let turn = self.node.read(&self.game, state)?;
             self.path.depth += 1;
@@ -134,7 +143,8 @@ impl<G: Game> Mccfr<G> {
                 _ if self.path.depth > MAX_DEPTH => return Err(too_deep()),
                 Turn::Player(mover) => return Ok(Some((mover, self.read_strategy(state, mover)?))),
                 Turn::Chance => {
-                    let outcome = sample(&mut self.generator, &self.node.probabilities);
+                    let outcome =
+                        sample(&mut self.generator, self.node.probabilities.iter().copied());
                     *state = self.game.next(state, self.node.actions[outcome]);
                 }
             }
@@ -160,9 +170,9 @@ impl<G: Game> Mccfr<G> {
         Ok(sequences)
     }
 
-    fn add_to_average(&mut self, mover: usize, sequences: Range<usize>) {
+    pub(super) fn add_to_average(&mut self, mover: usize, sequences: Range<usize>, weight: f64) {
         for (sequence, probability) in sequences.zip(&self.path.strategy) {
-            self.tables[mover].change(sequence).sum += probability;
+            self.tables[mover].change(sequence).sum += weight * probability;
         }
     }
 
@@ -172,7 +182,21 @@ impl<G: Game> Mccfr<G> {
         mover: usize,
         sequences: Range<usize>,
     ) -> G::State {
-        let index = sample(&mut self.generator, &self.path.strategy);
+        let index = self.sample_strategy();
+        self.take_action(state, mover, sequences, index)
+    }
+
+    pub(super) fn sample_strategy(&mut self) -> usize {
+        sample(&mut self.generator, self.path.strategy.iter().copied())
+    }
+
+    pub(super) fn take_action(
+        &mut self,
+        state: &G::State,
+        mover: usize,
+        sequences: Range<usize>,
+        index: usize,
+    ) -> G::State {
         self.path.last[mover] = (sequences.start + index) as u32;
         self.game.next(state, self.node.actions[index])
     }

@@ -86,8 +86,8 @@ struct Tables {
 impl Solver {
     /// A solver at iteration 0, with alternating updates. Pass an `Arc<Tree>` to share the tree.
     pub fn new(tree: impl Into<Arc<Tree>>, algorithm: Algorithm) -> Result<Self> {
-        algorithm.validate()?;
-        if algorithm == Algorithm::Mccfr {
+        let algorithm = algorithm.resolve(Algorithm::default())?;
+        if algorithm.is_sampled() {
             return Err(Error::Invalid("MCCFR samples the game itself; use `Mccfr`".into()));
         }
         Ok(Self::start(tree.into(), Rule::BuiltIn(algorithm)))

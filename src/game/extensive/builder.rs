@@ -258,6 +258,18 @@ impl Builder {
     }
 }
 
+impl Extensive {
+    /// About how much memory the finished tree takes.
+    pub(crate) fn bytes(&self) -> u64 {
+        let text = |text: &str| size_of::<String>() + ITEM_OVERHEAD + text.len();
+        let names = self.menus.iter().flat_map(|menu| &menu.names).map(|name| text(name));
+        let chances = self.menus.iter().map(|menu| bytes_of(&menu.probabilities));
+        let keys = self.infosets.iter().map(|set| text(&set.key) + text(&set.label));
+        let tables: usize = names.chain(chances).chain(keys).sum();
+        (self.nodes.len() * NODE_BYTES + tables + bytes_of(&self.outcomes)) as u64
+    }
+}
+
 /// Refuses to read on where that takes `bytes`, unless they leave a quarter of `memory` for the
 /// program itself and for arrays that are growing.
 pub(crate) fn check_memory(bytes: u64, memory: u64) -> Result<()> {

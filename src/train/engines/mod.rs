@@ -125,8 +125,8 @@ impl<'game> Setup<'game> {
     /// For a new run. Settings that do not go together are refused.
     pub(super) fn new(game: LoadedGame<'game>, settings: &Settings) -> Result<Self> {
         game.definition.iter().try_for_each(Definition::check)?;
-        let setup = Self::choose(Arc::new(game), settings.clone());
-        setup.settings.algorithm.validate()?;
+        let mut setup = Self::choose(Arc::new(game), settings.clone());
+        setup.settings.algorithm = settings.algorithm.resolve(setup.entry.default_algorithm)?;
         (setup.entry.check)(&setup)?;
         if !setup.entry.has_poker_tables && settings.precision != Precision::default() {
             return Err(setup.only_in_poker("has a choice of precision", "‹precision›"));
@@ -144,19 +144,16 @@ impl<'game> Setup<'game> {
         Ok(setup)
     }
 
-    fn choose(game: Arc<LoadedGame<'game>>, mut settings: Settings) -> Self {
+    fn choose(game: Arc<LoadedGame<'game>>, settings: Settings) -> Self {
         let entry = if settings.buckets.is_some() {
             &abstraction::ENTRY
-        } else if settings.algorithm == Algorithm::Mccfr {
+        } else if settings.algorithm.is_sampled() {
             &sampling::ENTRY
         } else if settings.updates == Updates::Alternating && game.poker_engine_rules().is_some() {
             &poker::ENTRY
         } else {
             &general::ENTRY
         };
-        if settings.algorithm == Algorithm::Auto {
-            settings.algorithm = entry.default_algorithm;
-        }
         Self { game, settings, entry }
     }
 

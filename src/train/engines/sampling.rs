@@ -37,7 +37,7 @@ fn build<'game>(setup: &Setup<'game>, start: Start) -> Result<Trainer<'game>> {
     let tree = game.tree_in_half()?.cloned();
     let locks = settings.locks_by_key(game.rules.as_ref(), tree.as_deref(), game.room())?;
     let entries = tree.as_ref().map(|tree| tree.census().entries as f64);
-    let mut engine = game.erased.sampler(tree, &locks, settings.seed, game.memory)?;
+    let mut engine = game.erased.sampler(tree, &locks, settings, game.memory)?;
     start.restore(&mut *engine)?;
     Ok(Trainer {
         engine,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use crate::cfr::{Algorithm, Updates};
+use crate::cfr::{Algorithm, Exponents, Updates};
 use crate::cli::args::GameOptions;
 use crate::cli::output::{Output, note};
 use crate::cli::session::{RunOptions, WATCHING};
@@ -101,8 +101,8 @@ impl Played {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Method")]
 struct Method {
-    /// cfr+, cfr, linear, dcfr, dcfr+, pcfr+ or mccfr [default: dcfr+ on the poker engine, mccfr with
-    /// --buckets, and else cfr+]
+    /// cfr+, cfr, linear, dcfr, dcfr+, pcfr+, pdcfr+, mccfr or mccfr-outcome [default: dcfr+ on the
+    /// poker engine, mccfr with --buckets, and else cfr+]
     #[arg(long, value_name = "NAME")]
     algorithm: Option<Algorithm>,
 
@@ -110,15 +110,15 @@ struct Method {
     #[arg(long, value_name = "N", value_parser = parse_count_as::<usize>, conflicts_with = "trace")]
     buckets: Option<usize>,
 
-    /// DCFR's exponent for positive regrets [default: 1.5]
+    /// The exponent of the discount on positive regrets [default: the rule's own]
     #[arg(long, alias = "dcfr-alpha", value_name = "X", allow_negative_numbers = true)]
     alpha: Option<f64>,
 
-    /// DCFR's exponent for negative regrets [default: 0]
+    /// The exponent of the discount on negative regrets [default: the rule's own]
     #[arg(long, alias = "dcfr-beta", value_name = "X", allow_negative_numbers = true)]
     beta: Option<f64>,
 
-    /// DCFR's exponent for the weights of the average [default: 2]
+    /// The exponent of the weights of the average [default: the rule's own]
     #[arg(long, alias = "dcfr-gamma", value_name = "X", allow_negative_numbers = true)]
     gamma: Option<f64>,
 
@@ -141,16 +141,8 @@ struct Method {
 
 impl Method {
     fn settings(&self, encoding: Option<&str>, memory: Option<u64>) -> Result<Settings> {
-        let mut algorithm = self.algorithm.unwrap_or(Algorithm::Auto);
-        if let Algorithm::Dcfr(powers) = &mut algorithm {
-            powers.alpha = self.alpha.unwrap_or(powers.alpha);
-            powers.beta = self.beta.unwrap_or(powers.beta);
-            powers.gamma = self.gamma.unwrap_or(powers.gamma);
-        } else if self.alpha.or(self.beta).or(self.gamma).is_some() {
-            return Err(Error::Invalid(
-                "--alpha, --beta and --gamma are DCFR's exponents; add --algorithm dcfr".into(),
-            ));
-        }
+        let exponents = Exponents { alpha: self.alpha, beta: self.beta, gamma: self.gamma };
+        let algorithm = self.algorithm.unwrap_or(Algorithm::Auto).with_exponents(exponents)?;
         let mut settings = Settings::new(algorithm);
         (settings.updates, settings.seed) = (self.updates, self.seed);
         (settings.precision, settings.buckets) = (self.precision, self.buckets);
