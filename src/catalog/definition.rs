@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::params::{Params, typed};
 use super::{AnyGame, BuiltIn, FileKind, poker, with_game};
+use crate::draw::Picture;
 use crate::game::Extensive;
 use crate::system::memory;
 use crate::{Error, Result};
@@ -151,8 +152,19 @@ impl Definition {
         Ok(tree.with_title(title))
     }
 
+    /// A picture of the first `depth` moves, or of as many as fit. Only that much of a game that is
+    /// written in code is explored, so any size can be drawn.
+    pub fn picture(&self, depth: Option<usize>) -> Result<Picture> {
+        let game = self.build()?;
+        let title = self.title(&game);
+        match game {
+            AnyGame::Extensive(tree) => Picture::of_tree(&tree.with_title(title), depth),
+            other => with_game!(&other, game => Picture::new(game, &title, depth)),
+        }
+    }
+
     /// What to call `game`, which this defines: its own title if it has one, with any parameters.
-    pub(crate) fn title(&self, game: &AnyGame) -> String {
+    fn title(&self, game: &AnyGame) -> String {
         match game {
             AnyGame::Extensive(tree) if !tree.title().trim().is_empty() => {
                 self.to_string().replacen(self.name(), tree.title(), 1)

@@ -9,6 +9,7 @@ mod moves;
 mod open;
 mod params;
 mod poker;
+mod sweep;
 
 pub use any_game::Stakes;
 pub(crate) use any_game::{AnyGame, with_game};
@@ -18,3 +19,4 @@ pub(crate) use definition::Origin;
 pub(crate) use file_kind::FileKind;
 pub use open::ReadOptions;
 pub use params::Param;
+pub use sweep::Sweep;

@@ -9,21 +9,27 @@ mod scene;
 mod svg;
 mod tikz;
 
-pub(crate) use picture::Picture;
+pub use picture::Picture;
 
 use crate::Result;
 
 /// The languages in which a picture can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Language {
+#[non_exhaustive]
+pub enum Language {
+    /// An image that needs no other program.
     Svg,
+    /// For a LaTeX document that loads `tikz`.
     Tikz,
+    /// For Graphviz.
     Dot,
+    /// An outline for a terminal.
     Text,
 }
 
 impl Picture {
-    pub(crate) fn render(&self, language: Language) -> Result<String> {
+    /// The picture's source in `language`.
+    pub fn render(&self, language: Language) -> Result<String> {
         match language {
             Language::Svg => Ok(svg::render(&scene::Scene::of(self))),
             Language::Tikz => tikz::render(&scene::Scene::of(self)),

@@ -24,8 +24,16 @@ pub(super) const COLOURS: [&str; 8] =
 /// For the [key](Picture::key) of a picture that has lines.
 pub(super) const DASHED_SETS: &str = "Dashed lines join the nodes of an information set.";
 
-/// The top of a game's tree, ready to be rendered.
-pub(crate) struct Picture {
+/// The top of a game's tree, ready to be [rendered](Self::render).
+///
+/// ```
+/// use counterfold::draw::{Language, Picture};
+///
+/// let picture = Picture::new(&counterfold::game::Kuhn::default(), "Kuhn poker", Some(2))?;
+/// assert!(picture.render(Language::Svg)?.contains("Kuhn poker"));
+/// # Ok::<(), counterfold::Error>(())
+/// ```
+pub struct Picture {
     pub(super) title: String,
     /// Level by level, so a node's children are consecutive.
     pub(super) nodes: Vec<Drawn>,
@@ -78,7 +86,7 @@ pub(super) struct Set {
 impl Picture {
     /// The first `depth` moves of `game`, or as many as make a comfortable picture. Only that much
     /// of the game is explored.
-    pub(crate) fn new<G: Game>(game: &G, title: &str, depth: Option<usize>) -> Result<Self> {
+    pub fn new<G: Game>(game: &G, title: &str, depth: Option<usize>) -> Result<Self> {
         let mut picture = Self {
             title: title.to_owned(),
             nodes: Vec::new(),
@@ -167,8 +175,21 @@ impl Picture {
         Ok(below)
     }
 
-    /// Takes the names of players and sets from `game`, the tree of the game that is pictured.
-    pub(crate) fn name_after(&mut self, game: &Extensive) {
+    /// The same for a whole tree, with its own title and its names for players and sets.
+    pub fn of_tree(game: &Extensive, depth: Option<usize>) -> Result<Self> {
+        let mut picture = Self::new(game, game.title(), depth)?;
+        picture.name_after(game);
+        Ok(picture)
+    }
+
+    /// The same for a solution's game, with the moves that it plays marked.
+    pub fn of_solution(solution: &Solution<'_>, depth: Option<usize>) -> Result<Self> {
+        let mut picture = Self::of_tree(solution.game(), depth)?;
+        picture.overlay(solution);
+        Ok(picture)
+    }
+
+    fn name_after(&mut self, game: &Extensive) {
         self.player_names.clone_from(&game.player_names);
         let (names, originals) = (game.infoset_names(), self.originals(game));
         for set in &mut self.sets {
@@ -178,8 +199,7 @@ impl Picture {
         }
     }
 
-    /// Marks what a solution of the pictured game plays.
-    pub(crate) fn overlay(&mut self, solution: &Solution<'_>) {
+    fn overlay(&mut self, solution: &Solution<'_>) {
         self.values = Some(solution.values().to_vec());
         let originals = self.originals(solution.game());
         // Each node still to visit, with the step that leads to it.
@@ -196,7 +216,8 @@ impl Picture {
                     .map(|(child, action)| (child, Some((originals[node], action)))),
             );
             let &Kind::Decision { set } = kind else { continue };
-            let mut probabilities = solution.probabilities_at(originals[node], &path).into_iter();
+            let mut probabilities =
+                solution.probabilities_at(originals[node], &path).into_owned().into_iter();
             for child in &mut self.nodes[children] {
                 let played = probabilities.next().filter(Rational::is_positive);
                 let player = self.sets[set].player;
@@ -218,7 +239,7 @@ impl Picture {
     }
 
     /// The depth at which the tree is cut, if any of it is left out.
-    pub(crate) fn cut(&self) -> Option<usize> {
+    pub fn cut(&self) -> Option<usize> {
         self.nodes.iter().find(|node| node.is_cut()).map(|node| node.depth)
     }
 
@@ -293,7 +314,7 @@ fn actions_within<G: Game>(
 
 fn too_large(depth: usize) -> Error {
     Error::TooLarge(format!(
-        "a picture may have {MAX_NODES} nodes and {MAX_DEPTH} levels; use --depth {depth} or less"
+        "a picture may have {MAX_NODES} nodes and {MAX_DEPTH} levels; use ‹depth {depth}› or less"
     ))
 }
 

@@ -57,7 +57,7 @@ fn expectation(
 fn imperfect(game: &Extensive, infoset: usize) -> Error {
     Error::Unsupported(format!(
         "backward induction needs perfect information, but {} has several nodes; leave out \
-         `--method` to let a linear program try",
+         ‹method› to let another try",
         describe(game, infoset)
     ))
 }

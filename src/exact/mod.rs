@@ -1,4 +1,7 @@
-//! Exact solutions, in fractions: linear programs and backward induction.
+//! Exact answers, in fractions: equilibria, beliefs, saddle points and dominated strategies.
+//!
+//! [`solve`] gives one equilibrium and [`equilibria`] lists them all. [`Matrix`] and [`eliminate`]
+//! study a [normal form](crate::game::NormalForm). The results serialise as the command line's JSON.
 //!
 //! ```
 //! use counterfold::exact::{Method, solve};
@@ -11,17 +14,27 @@
 //! ```
 
 mod backward;
+mod beliefs;
+mod bimatrix;
 mod class;
+mod dominance;
+mod equilibria;
+mod general_sum;
 mod lp;
 mod matrix;
 mod method;
-mod saddle;
+mod perfection;
+mod polytope;
 mod sequence_form;
 mod solution;
+mod subgame;
+mod zero_sum;
 
-pub(crate) use class::is_symmetric;
-use class::{describe, is_matrix, two_player_sum};
-pub(crate) use matrix::Matrix;
+pub use beliefs::Belief;
+use class::{check_two_players, describe};
+pub use dominance::{Dominance, Elimination, PureStrategy, eliminate};
+pub use equilibria::{Equilibrium, equilibria};
+pub use matrix::Matrix;
 pub use method::Method;
 use sequence_form::SequenceForm;
 use solution::Play;
@@ -30,7 +43,7 @@ pub use solution::{Choice, Solution};
 use crate::game::{Extensive, NormalForm};
 use crate::{Error, Rational, Result};
 
-/// Solves `game`. The answer of a linear program is proved by exact best responses.
+/// One equilibrium of `game`. An answer that comes from pivoting is proved by exact best responses.
 pub fn solve(game: &Extensive, method: Method) -> Result<Solution<'_>> {
     let solution = match method {
         Method::Auto => return solve(game, automatic(game)),
@@ -49,7 +62,7 @@ pub fn solve(game: &Extensive, method: Method) -> Result<Solution<'_>> {
 fn automatic(game: &Extensive) -> Method {
     if game.has_perfect_information() {
         Method::BackwardInduction
-    } else if is_matrix(game) || !game.has_perfect_recall() {
+    } else if game.is_matrix() || !game.has_perfect_recall() {
         Method::NormalForm
     } else {
         Method::SequenceForm
@@ -57,40 +70,62 @@ fn automatic(game: &Extensive) -> Method {
 }
 
 fn by_sequence_form(game: &Extensive) -> Result<Solution<'_>> {
-    let sum = two_player_sum(game)?;
+    check_two_players(game)?;
     if let Some(infoset) = game.forgetful_infoset() {
         return Err(Error::Unsupported(format!(
             "the sequence form needs perfect recall, but {} forgets what came before it; use \
-             `--method normal-form`",
+             ‹method normal-form›",
             describe(game, infoset)
         )));
     }
-    let (value, mut sides) = saddle::solve(&SequenceForm::of_tree(game)?)?;
+    let sum = game.nearly_constant_sum();
+    let form = SequenceForm::of_tree(game, sum.is_some())?;
+    let (values, mut sides) = match sum {
+        None => general_sum::solve(&form)?,
+        Some(sum) => {
+            let (value, sides) = zero_sum::solve(&form, None)?;
+            (both_values(value, sum), sides)
+        }
+    };
     sides.iter_mut().for_each(|side| side.reverse());
     let probabilities = game.infosets.iter().filter_map(|set| sides[set.player].pop()).collect();
-    Ok(Solution::new(game, both_values(value, sum), Play::Behaviour(probabilities)))
+    Ok(Solution::new(game, values, Play::Behaviour(probabilities)).with_note(game.note_on_sums()))
 }
 
 fn by_normal_form(game: &Extensive) -> Result<Solution<'_>> {
-    let sum = two_player_sum(game)?;
-    let form = NormalForm::reduced(game)?;
+    check_two_players(game)?;
+    let form = NormalForm::of_reduced(game)?;
     let matrix = Matrix::new(&form);
-    let (value, mut weights) = match matrix.maximin() {
-        lower if lower == matrix.minimax() => (lower.clone(), Default::default()),
-        _ => {
-            let (value, sides) = saddle::solve(&SequenceForm::of_matrix(&matrix)?)?;
-            (value, sides.map(|side| side.concat()))
+    let size = [matrix.rows(), matrix.columns()];
+    let [first, second] = [0, 1].map(|player| {
+        let matrix = &matrix;
+        move |row: usize, column: usize| matrix.payoffs(row, column)[player].clone()
+    });
+    let (values, weights, pure_optima) = if let Some(sum) = game.nearly_constant_sum() {
+        let (value, mut weights) = match matrix.maximin() {
+            lower if lower == matrix.minimax() => (lower.clone(), Default::default()),
+            _ => {
+                let (value, sides) =
+                    zero_sum::solve(&SequenceForm::of_table(size, &[&first])?, None)?;
+                (value, sides.map(|side| side.concat()))
+            }
+        };
+        // Where a pure strategy secures the value, that is the answer people want.
+        let pure_optima = matrix.securing(&value);
+        for ((weights, pure), size) in weights.iter_mut().zip(&pure_optima).zip(size) {
+            if let Some(&first) = pure.first() {
+                *weights = solution::certain(first, size);
+            }
         }
+        (both_values(value, sum), weights, Some(pure_optima))
+    } else {
+        let (values, sides) =
+            general_sum::solve(&SequenceForm::of_table(size, &[&first, &second])?)?;
+        (values, sides.map(|side| side.concat()), None)
     };
-    // Where a pure strategy secures the value, that is the answer people want.
-    let pure_optima = matrix.securing(&value);
-    for ((weights, pure), size) in weights.iter_mut().zip(&pure_optima).zip(form.sizes()) {
-        if let Some(&first) = pure.first() {
-            *weights = solution::certain(first, size);
-        }
-    }
-    let play = Play::Mixed { strategies: form.strategies, weights, pure_optima };
-    Ok(Solution::new(game, both_values(value, sum), play))
+    let play =
+        Play::Mixed { strategies: form.strategies.into(), weights: weights.into(), pure_optima };
+    Ok(Solution::new(game, values, play).with_note(game.note_on_sums()))
 }
 
 fn both_values(first: Rational, sum: Rational) -> Vec<Rational> {

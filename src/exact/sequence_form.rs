@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use dashu_int::UBig;
 
-use super::Matrix;
 use super::lp::common_denominator;
+use super::solution::{certain, proportions};
 use crate::game::Extensive;
 use crate::game::extensive::{Node, NumberBudget};
 use crate::{Error, Rational, Result};
@@ -17,14 +17,18 @@ const MAX_ENTRIES: usize = 1_100_000;
 /// The most constraints times payoffs, which the time to solve roughly follows.
 const MAX_PRODUCT: u64 = 6_000_000_000;
 
-/// Player 1's expected payoff, as a bilinear function of the two players' realisation plans.
+/// A player's probabilities at each of its sets.
+pub(super) type Behaviour = Vec<Vec<Rational>>;
+
+/// The expected payoffs, as bilinear functions of the two players' realisation plans.
 ///
 /// A plan gives each sequence, a player's own last choice, the probability that the player makes
 /// all the choices up to it. Sequence 0 is the empty one.
 pub(super) struct SequenceForm {
     pub(super) sides: [Side; 2],
-    /// The payoffs that are not 0, weighted by chance, with the pair of sequences that earns each.
-    pub(super) entries: Vec<([u32; 2], Rational)>,
+    /// Player 1's payoffs, and then player 2's unless the game is zero-sum. Each is weighted by chance,
+    /// and has the pair of sequences that earns it. Zeros are left out.
+    pub(super) entries: Vec<Vec<([u32; 2], Rational)>>,
 }
 
 /// One player's information sets. A set comes after the one that its parent belongs to.
@@ -40,7 +44,7 @@ pub(super) struct Set {
     pub(super) actions: Range<usize>,
 }
 
-/// A best response, and player 1's payoff under it.
+/// A best response, and what it pays.
 pub(super) struct Response {
     pub(super) value: Rational,
     /// The action at each set, from 0.
@@ -62,6 +66,19 @@ impl Side {
         first
     }
 
+    /// The best choices, given what each sequence earns by itself. A tie goes to the first action.
+    fn best_response(&self, mut worth: Vec<Rational>) -> Response {
+        let mut picks = vec![0; self.sets.len()];
+        for (set, pick) in self.sets.iter().zip(&mut picks).rev() {
+            let best = set.actions.clone().rev().max_by_key(|&sequence| &worth[sequence]);
+            let best = best.expect("a set has an action");
+            *pick = best - set.actions.start;
+            let gain = std::mem::take(&mut worth[best]);
+            worth[set.parent] += gain;
+        }
+        Response { value: worth.swap_remove(0), picks }
+    }
+
     /// The plan of a behaviour strategy.
     pub(super) fn plan(&self, behaviour: &[Vec<Rational>]) -> Vec<Rational> {
         let mut plan = vec![Rational::ONE; self.sequences];
@@ -75,9 +92,13 @@ impl Side {
 }
 
 impl SequenceForm {
-    /// `game` has two players and perfect recall.
-    pub(super) fn of_tree(game: &Extensive) -> Result<Self> {
-        let mut form = Self { sides: Default::default(), entries: Vec::new() };
+    fn new(paid_players: usize) -> Self {
+        Self { sides: Default::default(), entries: vec![Vec::new(); paid_players] }
+    }
+
+    /// `game` has two players and perfect recall. If it `is_zero_sum`, player 2 pays player 1.
+    pub(super) fn of_tree(game: &Extensive, is_zero_sum: bool) -> Result<Self> {
+        let mut form = Self::new(if is_zero_sum { 1 } else { 2 });
         let mut first_sequence = Vec::new();
         let mut sequences = vec![[0; 2]; game.nodes.len()];
         let mut leaves = Vec::new();
@@ -105,36 +126,52 @@ impl SequenceForm {
         leaves.sort_by_key(|&leaf| sequences[leaf]);
         let (weights, mut budget) = (game.chance_weights()?, NumberBudget::default());
         for group in leaves.chunk_by(|&a, &b| sequences[a] == sequences[b]) {
-            let mut payoff = Rational::ZERO;
-            for &leaf in group {
-                payoff += weights.at(leaf) * &game.payoffs_at(leaf)[0];
-                payoff.check_size()?;
-            }
-            budget.spend(&payoff)?;
-            form.add_entry(sequences[group[0]], payoff)?;
-        }
-        Ok(form)
-    }
-
-    /// A matrix game is one in which each player has a single set.
-    pub(super) fn of_matrix(matrix: &Matrix<'_>) -> Result<Self> {
-        let mut form = Self { sides: Default::default(), entries: Vec::new() };
-        form.sides[0].add_set(0, matrix.rows());
-        form.sides[1].add_set(0, matrix.columns());
-        for row in 0..matrix.rows() {
-            for column in 0..matrix.columns() {
-                let payoff = matrix.payoffs(row, column)[0].clone();
-                form.add_entry([row as u32 + 1, column as u32 + 1], payoff)?;
+            for player in 0..form.entries.len() {
+                let mut payoff = Rational::ZERO;
+                for &leaf in group {
+                    payoff += weights.at(leaf) * &game.payoffs_at(leaf)[player];
+                    payoff.check_size()?;
+                }
+                budget.spend(&payoff)?;
+                form.add_entry(player, sequences[group[0]], payoff)?;
             }
         }
         Ok(form)
     }
 
-    fn add_entry(&mut self, sequences: [u32; 2], payoff: Rational) -> Result<()> {
+    /// A game in which each player has a single set. With one function of the row and the column in
+    /// `payoffs`, it is zero-sum.
+    pub(super) fn of_table(
+        [rows, columns]: [usize; 2],
+        payoffs: &[&dyn Fn(usize, usize) -> Rational],
+    ) -> Result<Self> {
+        let mut form = Self::new(payoffs.len());
+        form.sides[0].add_set(0, rows);
+        form.sides[1].add_set(0, columns);
+        for (player, payoff) in payoffs.iter().enumerate() {
+            for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |c| (row, c))) {
+                form.add_entry(player, [row as u32 + 1, column as u32 + 1], payoff(row, column))?;
+            }
+        }
+        Ok(form)
+    }
+
+    fn add_entry(&mut self, player: usize, sequences: [u32; 2], payoff: Rational) -> Result<()> {
         if !payoff.is_zero() {
-            self.entries.push((sequences, payoff));
+            self.entries[player].push((sequences, payoff));
         }
-        self.check_size(self.entries.len())
+        self.check_size(self.entries[player].len())
+    }
+
+    /// A large but typical payoff. Dividing by it suits the floats' tolerances, despite outliers.
+    pub(super) fn payoff_unit(&self, player: usize) -> Rational {
+        let entries = &self.entries[player];
+        let step = entries.len().div_ceil(1000).max(1) | 1;
+        let mut sizes: Vec<_> =
+            entries.iter().step_by(step).map(|(_, payoff)| payoff.abs()).collect();
+        sizes.sort_unstable();
+        // A power of two adds little to the length of the exact numbers.
+        sizes.get(sizes.len() * 4 / 5).map_or(Rational::ONE, Rational::nearby_power_of_two)
     }
 
     /// The constraints in the program that finds `player`'s plan.
@@ -157,35 +194,63 @@ impl SequenceForm {
             return Ok(());
         };
         Err(Error::TooLarge(format!(
-            "the game is too large to solve exactly: its linear program has {excess}"
+            "the game is too large to solve exactly: its sequence form has {excess}"
         )))
+    }
+
+    /// What each of `player`'s sequences earns by itself against the other's `plan`, times the second
+    /// result. Whole weights keep the plan's long denominator out of every sum.
+    fn earnings(&self, player: usize, plan: &[Rational]) -> (Vec<Rational>, Rational) {
+        let scale: UBig = common_denominator(plan);
+        let scale = Rational(scale.into());
+        let (entries, factor) = match self.entries.get(player) {
+            Some(entries) => (entries, scale.clone()),
+            None => (&self.entries[0], -&scale),
+        };
+        let weights: Vec<Rational> = plan.iter().map(|weight| weight * &factor).collect();
+        let mut earnings = vec![Rational::ZERO; self.sides[player].sequences];
+        for (sequences, payoff) in entries {
+            let weight = &weights[sequences[1 - player] as usize];
+            if !weight.is_zero() {
+                earnings[sequences[player] as usize] += weight * payoff;
+            }
+        }
+        (earnings, scale)
     }
 
     /// The best that `player` can do against the other's `plan`.
     pub(super) fn best_response(&self, player: usize, plan: &[Rational]) -> Response {
-        // Whole weights keep the long denominator out of every sum.
-        let scale: UBig = common_denominator(plan);
-        let scale = Rational(scale.into());
-        let weights: Vec<Rational> = plan.iter().map(|weight| weight * &scale).collect();
-        let side = &self.sides[player];
-        let mut worth = vec![Rational::ZERO; side.sequences];
-        for (sequences, payoff) in &self.entries {
-            let weight = &weights[sequences[1 - player] as usize];
-            if !weight.is_zero() {
-                worth[sequences[player] as usize] += weight * payoff;
-            }
-        }
-        let mut picks = vec![0; side.sets.len()];
-        for (set, pick) in side.sets.iter().zip(&mut picks).rev() {
-            let best = match player {
-                0 => set.actions.clone().rev().max_by_key(|&sequence| &worth[sequence]),
-                _ => set.actions.clone().min_by_key(|&sequence| &worth[sequence]),
-            };
-            let best = best.expect("a set has an action");
-            *pick = best - set.actions.start;
-            let gain = std::mem::take(&mut worth[best]);
-            worth[set.parent] += gain;
-        }
-        Response { value: &worth[0] / scale, picks }
+        let (earnings, scale) = self.earnings(player, plan);
+        let Response { value, picks } = self.sides[player].best_response(earnings);
+        Response { value: value / scale, picks }
     }
+
+    /// The behaviour of two plans. At a set that its own plan never reaches, a player best responds.
+    pub(super) fn strategies(&self, plans: &[Vec<Rational>; 2]) -> [Behaviour; 2] {
+        [0, 1].map(|player| {
+            let picks = self.best_response(player, &plans[1 - player]).picks;
+            let behaviour = self.sides[player].sets.iter().zip(picks).map(|(set, pick)| {
+                proportions(&plans[player][set.actions.clone()])
+                    .unwrap_or_else(|| certain(pick, set.actions.len()))
+            });
+            behaviour.collect()
+        })
+    }
+
+    /// Each player's payoff, once best responses show that neither can get more. This trusts nothing
+    /// that the pivots did.
+    pub(super) fn prove(&self, strategies: &[Behaviour; 2]) -> Result<[Rational; 2]> {
+        let plans = [0, 1].map(|player| self.sides[player].plan(&strategies[player]));
+        let [first, second] = [0, 1].map(|player| {
+            let (earnings, scale) = self.earnings(player, &plans[1 - player]);
+            let value: Rational = earnings.iter().zip(&plans[player]).map(|(a, b)| a * b).sum();
+            (self.sides[player].best_response(earnings).value == value).then(|| value / scale)
+        });
+        let is_negative = strategies.iter().flatten().flatten().any(Rational::is_negative);
+        first.zip(second).filter(|_| !is_negative).map(Into::into).ok_or_else(failed_proof)
+    }
+}
+
+pub(super) fn failed_proof() -> Error {
+    Error::Failed("the answer failed its proof by best responses; please report this game".into())
 }

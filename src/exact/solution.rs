@@ -1,17 +1,25 @@
 //! What the exact solvers give.
 
-use super::Method;
-use super::class::{describe, is_matrix};
-use crate::Rational;
-use crate::game::Extensive;
-use crate::game::extensive::{Node, PureStrategies};
+use std::borrow::Cow;
+use std::sync::Arc;
 
-/// An equilibrium of a game, and what it pays.
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use super::Method;
+use super::class::describe;
+use crate::Rational;
+use crate::game::extensive::{Node, PureStrategies};
+use crate::game::{Extensive, NormalForm};
+
+/// An equilibrium of a game, and what it pays. It serialises as the JSON of `solve`.
 #[derive(Clone, Debug)]
 pub struct Solution<'a> {
     game: &'a Extensive,
     values: Vec<Rational>,
     play: Play,
+    /// What was noticed about the payoffs.
+    note: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -20,23 +28,27 @@ pub(super) enum Play {
     Pure { actions: Vec<u32>, contested_tie: bool },
     /// The probabilities at each information set.
     Behaviour(Vec<Vec<Rational>>),
-    /// For each of two players: its pure strategies, their probabilities, and those that are
-    /// optimal alone.
+    /// For each player: its pure strategies, their probabilities and, in a two-player game with a
+    /// constant sum, those that are optimal alone.
     Mixed {
-        strategies: Vec<PureStrategies>,
-        weights: [Vec<Rational>; 2],
-        pure_optima: [Vec<usize>; 2],
+        strategies: Arc<[PureStrategies]>,
+        weights: Vec<Vec<Rational>>,
+        pure_optima: Option<[Vec<usize>; 2]>,
     },
 }
 
 /// How a player picks at one information set or, in a mixed strategy, among its pure strategies.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Choice {
-    /// The player, from 0.
+    /// The player, from 0. It serialises from 1.
+    #[serde(serialize_with = "from_one")]
     pub player: usize,
     /// The set's key, or `mixed` for a mixed strategy over several sets.
     pub infoset: String,
+    /// What to call the set: its key, with any name that a file gives it.
+    #[serde(skip)]
+    pub name: String,
     /// The actions, or the pure strategies.
     pub actions: Vec<String>,
     /// One for each action. They sum to 1.
@@ -45,10 +57,15 @@ pub struct Choice {
 
 impl<'a> Solution<'a> {
     pub(super) fn new(game: &'a Extensive, values: Vec<Rational>, play: Play) -> Self {
-        Self { game, values, play }
+        Self { game, values, play, note: None }
     }
 
-    pub(crate) fn game(&self) -> &'a Extensive {
+    pub(super) fn with_note(self, note: Option<String>) -> Self {
+        Self { note, ..self }
+    }
+
+    /// The game that it solves.
+    pub fn game(&self) -> &'a Extensive {
         self.game
     }
 
@@ -75,25 +92,26 @@ impl<'a> Solution<'a> {
         if let Play::Mixed { strategies, weights, .. } = &self.play {
             for (player, (pure, weights)) in strategies.iter().zip(weights).enumerate() {
                 let key =
-                    if is_matrix(game) { &game.infosets[pure.infosets[0]].key } else { "mixed" };
+                    if game.is_matrix() { &game.infosets[pure.infosets[0]].key } else { "mixed" };
                 let (actions, probabilities) = (pure.instructions(game), weights.clone());
-                mixed.push(Choice { player, infoset: key.to_owned(), actions, probabilities });
+                let (infoset, name) = (key.to_owned(), key.to_owned());
+                mixed.push(Choice { player, infoset, name, actions, probabilities });
             }
         } else {
-            infosets.extend(0..game.infosets.len());
-            infosets.sort_by_key(|&infoset| game.infosets[infoset].player);
+            infosets = game.infosets_by_player();
         }
         mixed.into_iter().chain(infosets.into_iter().map(move |infoset| Choice {
             player: game.infosets[infoset].player,
             infoset: game.infosets[infoset].key.to_string(),
+            name: game.key_and_label(infoset),
             actions: game.infoset_actions(infoset).to_vec(),
-            probabilities: self.behaviour(infoset, &[]),
+            probabilities: self.behaviour(infoset, &[]).into_owned(),
         }))
     }
 
     /// What to bear in mind when using the answer.
     pub fn caveat(&self) -> Option<String> {
-        match self.play {
+        let on_play = match self.play {
             Play::Pure { contested_tie: true, .. } => Some(
                 "A player is indifferent between actions that pay the others differently, and \
                  takes the first; other equilibria may have other values."
@@ -107,12 +125,16 @@ impl<'a> Solution<'a> {
                 )
             }),
             _ => None,
-        }
+        };
+        [self.note.clone(), on_play].into_iter().flatten().reduce(|all, next| all + " " + &next)
     }
 
-    /// For each player, all the pure strategies that are optimal. Only the normal form knows.
-    pub(crate) fn pure_optima(&self) -> Option<Vec<Vec<String>>> {
-        let Play::Mixed { strategies, pure_optima, .. } = &self.play else { return None };
+    /// For each player, all the pure strategies that are optimal. Only the normal form of a game with
+    /// a constant sum knows them.
+    pub fn pure_optima(&self) -> Option<Vec<Vec<String>>> {
+        let Play::Mixed { strategies, pure_optima: Some(pure_optima), .. } = &self.play else {
+            return None;
+        };
         let names = |(pure, optima): (&PureStrategies, &Vec<usize>)| {
             let names = pure.instructions(self.game);
             optima.iter().map(|&strategy| names[strategy].clone()).collect()
@@ -120,23 +142,39 @@ impl<'a> Solution<'a> {
         Some(strategies.iter().zip(pure_optima).map(names).collect())
     }
 
+    /// The moves from the start to the end, if the solution leaves none of them to chance.
+    pub fn line_of_play(&self) -> Option<Vec<&'a str>> {
+        let (game, mut node, mut path) = (self.game, 0, Vec::new());
+        while !game.children(node).is_empty() {
+            let action =
+                self.probabilities_at(node, &path).iter().position(|p| *p == Rational::ONE)?;
+            path.push((node, action));
+            node = game.children(node)[action] as usize;
+        }
+        Some(path.into_iter().map(|(node, action)| &*game.names_at(node)[action]).collect())
+    }
+
     /// The probability of each action at `node`, which play reaches by the `(node, action)` steps
     /// of `path`. It is empty where a mixed strategy never gets there.
-    pub(crate) fn probabilities_at(&self, node: usize, path: &[(usize, usize)]) -> Vec<Rational> {
+    pub(crate) fn probabilities_at(
+        &self,
+        node: usize,
+        path: &[(usize, usize)],
+    ) -> Cow<'_, [Rational]> {
         match self.game.nodes[node] {
             Node::Decision { infoset } => self.behaviour(infoset as usize, path),
-            _ => self.game.probabilities_at(node).to_vec(),
+            _ => self.game.probabilities_at(node).into(),
         }
     }
 
-    fn behaviour(&self, infoset: usize, path: &[(usize, usize)]) -> Vec<Rational> {
+    fn behaviour(&self, infoset: usize, path: &[(usize, usize)]) -> Cow<'_, [Rational]> {
         let count = self.game.infoset_actions(infoset).len();
         match &self.play {
-            Play::Pure { actions, .. } => certain(actions[infoset] as usize, count),
-            Play::Behaviour(probabilities) => probabilities[infoset].clone(),
+            Play::Pure { actions, .. } => certain(actions[infoset] as usize, count).into(),
+            Play::Behaviour(probabilities) => probabilities[infoset].as_slice().into(),
             Play::Mixed { strategies, weights, .. } => {
                 let player = self.game.infosets[infoset].player;
-                self.conditional(&strategies[player], &weights[player], infoset, path)
+                self.conditional(&strategies[player], &weights[player], infoset, path).into()
             }
         }
     }
@@ -168,6 +206,51 @@ impl<'a> Solution<'a> {
         }
         proportions(&shares).unwrap_or_default()
     }
+}
+
+impl Serialize for Solution<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_map(None)?;
+        fields.serialize_entry("value", &self.values[0])?;
+        fields.serialize_entry("values", &self.values)?;
+        fields.serialize_entry("players", self.game.player_names())?;
+        fields.serialize_entry("method", &self.method().to_string())?;
+        fields.serialize_entry("note", &self.caveat())?;
+        fields.serialize_entry("pure_optima", &self.pure_optima())?;
+        fields.serialize_entry("strategy", &Lazy(|| self.strategy()))?;
+        fields.serialize_entry("beliefs", &Lazy(|| self.beliefs()))?;
+        fields.end()
+    }
+}
+
+/// A list that is written as it is worked out, so that a large answer is never held twice.
+pub(super) struct Lazy<F>(pub(super) F);
+
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Lazy<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
+}
+
+pub(super) fn from_one<S: Serializer>(player: &usize, serializer: S) -> Result<S::Ok, S::Error> {
+    (player + 1).serialize(serializer)
+}
+
+/// The behaviour of a mixed strategy over a reduced `form`, at each set that its own choices reach.
+/// The game has perfect recall.
+pub(super) fn behaviour_of(
+    form: &NormalForm<'_>,
+    player: usize,
+    weights: &[Rational],
+) -> impl Iterator<Item = (usize, Vec<Rational>)> {
+    let pure = &form.strategies[player];
+    pure.infosets.iter().enumerate().filter_map(move |(position, &infoset)| {
+        let mut shares = vec![Rational::ZERO; form.game().infoset_actions(infoset).len()];
+        for (strategy, weight) in weights.iter().enumerate() {
+            pure.action(strategy, position).into_iter().for_each(|action| shares[action] += weight);
+        }
+        Some((infoset, proportions(&shares)?))
+    })
 }
 
 /// The probabilities of always picking `pick` among `count`.

@@ -5,6 +5,7 @@
 //! [`Extensive::from_game`](crate::game::Extensive::from_game).
 
 pub(crate) mod acpc;
+mod convert;
 pub(crate) mod efg;
 pub mod escape;
 pub(crate) mod gambit;
@@ -17,7 +18,8 @@ pub(crate) mod range;
 pub(crate) mod sheet;
 pub(crate) mod text;
 
-pub use efg::{Fractions, read_efg, write_efg, write_efg_with};
+pub use convert::{Conversion, convert};
+pub use efg::{read_efg, write_efg};
 pub use matrix::{read_csv, write_csv};
 pub use moves::read_moves;
 pub use nfg::{read_nfg, write_nfg};

@@ -3,7 +3,7 @@
 mod args;
 mod commands;
 mod grid;
-mod lazy;
+mod handout;
 mod markup;
 mod monitor;
 mod out_file;
@@ -14,6 +14,7 @@ mod ranks;
 mod score;
 mod session;
 mod signals;
+mod solution_text;
 mod steps;
 mod strategy_args;
 mod sweep;

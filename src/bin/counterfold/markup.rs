@@ -27,6 +27,10 @@ impl Markup {
         }
     }
 
+    pub(crate) fn number(self, number: &Rational) -> String {
+        self.numbers(std::slice::from_ref(number), false)
+    }
+
     /// Numbers with commas between them, in bold or brackets if `marked`.
     pub(crate) fn numbers(self, numbers: &[Rational], marked: bool) -> String {
         let spell = |number: &Rational| match (self, number.abs().to_string().split_once('/')) {

@@ -6,25 +6,19 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::field::Floats;
-use super::lu::Lu;
+use super::factors::{Factors, NEGLIGIBLE, dot, rounded};
 use super::{Program, Sparse};
 
 /// How far a variable or a gain may be on the wrong side of zero.
 const TOLERANCE: f64 = 1e-10;
 const WEAKEST_PIVOT: f64 = 1e-7;
-const NEGLIGIBLE: f64 = 1e-13;
 /// The size of the nudges in each round.
 const NUDGES: [f64; 2] = [1e-4, 1e-7];
-/// Coefficients are about 1; an outlier acts the same when cut to this, and spoils less.
-const LARGEST: f64 = 1e7;
-/// The most pivots between factorisations.
-const MAX_UPDATES: usize = 100;
 /// The entries that all the pivots together may touch.
 const MAX_WORK: usize = 1 << 36;
 
 /// The basis at which the method stops, from the feasible basis `start`.
-pub(super) fn basis(program: &Program, start: &[usize]) -> Vec<usize> {
+pub(super) fn basis(program: &Program, start: &[usize], _raised: &[(usize, f64)]) -> Vec<usize> {
     let Some(mut simplex) = Simplex::new(program, start) else { return start.to_vec() };
     let mut random = ChaCha8Rng::seed_from_u64(0);
     for size in NUDGES {
@@ -44,8 +38,7 @@ struct Simplex {
     is_basic: Vec<bool>,
     /// The last basis that could be factorised.
     sound_basis: Vec<usize>,
-    factors: Lu<Floats>,
-    updates: Vec<Update>,
+    factors: Factors,
     /// The value of each basic variable.
     values: Vec<f64>,
     /// What a unit of each variable adds to the objective.
@@ -56,22 +49,9 @@ struct Simplex {
     work: usize,
 }
 
-/// A pivot since the last factorisation: the entering column, in terms of the basis before it.
-struct Update {
-    place: usize,
-    pivot: f64,
-    others: Sparse<f64>,
-}
-
 impl Simplex {
     fn new(program: &Program, start: &[usize]) -> Option<Self> {
-        let round = |column: &Sparse<crate::Rational>| {
-            column
-                .iter()
-                .map(|(row, value)| (*row, value.to_f64().clamp(-LARGEST, LARGEST)))
-                .collect()
-        };
-        let columns: Vec<Sparse<f64>> = program.columns.iter().map(round).collect();
+        let columns: Vec<_> = program.columns.iter().map(|column| rounded(column)).collect();
         let mut rows = vec![Vec::new(); program.rows];
         for (column, entries) in columns.iter().enumerate().take(program.first_free) {
             entries.iter().for_each(|&(row, value)| rows[row].push((column, value)));
@@ -79,12 +59,11 @@ impl Simplex {
         let mut is_basic = vec![false; columns.len()];
         start.iter().for_each(|&column| is_basic[column] = true);
         Some(Self {
-            factors: factorise(&columns, start)?,
+            factors: Factors::new(&columns, start)?,
             first_free: program.first_free,
             target: unit(0, rows.len()),
             basis: start.to_vec(),
             sound_basis: start.to_vec(),
-            updates: Vec::new(),
             values: Vec::new(),
             gains: Vec::new(),
             lengths: columns
@@ -113,45 +92,25 @@ impl Simplex {
     fn repeat(&mut self, step: fn(&mut Self) -> Option<bool>) -> Option<()> {
         loop {
             self.refresh()?;
-            while self.updates.len() < MAX_UPDATES && step(self)? {}
-            if self.updates.is_empty() {
+            while !self.factors.is_stale() && step(self)? {}
+            if self.factors.is_fresh() {
                 return Some(());
             }
         }
     }
 
     fn refresh(&mut self) -> Option<()> {
-        self.factors = factorise(&self.columns, &self.basis)?;
+        self.factors = Factors::new(&self.columns, &self.basis)?;
         self.sound_basis.clone_from(&self.basis);
-        self.updates.clear();
-        self.values = self.solve(self.target.clone());
+        self.values = self.factors.solve(self.target.clone());
         let objective = self.basis.iter().position(|&column| column == self.first_free)?;
         self.gains = self.tableau_row(objective).iter().map(|rate| -rate).collect();
         Some(())
     }
 
-    fn solve(&self, target: Vec<f64>) -> Vec<f64> {
-        let mut solution = self.factors.solve(target);
-        for Update { place, pivot, others } in &self.updates {
-            let step = solution[*place] / pivot;
-            solution[*place] = step;
-            if step.abs() > NEGLIGIBLE {
-                others.iter().for_each(|&(other, value)| solution[other] -= value * step);
-            }
-        }
-        solution
-    }
-
-    fn solve_transposed(&self, mut target: Vec<f64>) -> Vec<f64> {
-        for Update { place, pivot, others } in self.updates.iter().rev() {
-            target[*place] = (target[*place] - dot(others, &target)) / pivot;
-        }
-        self.factors.solve_transposed(target)
-    }
-
     /// How fast the basic variable at `place` falls as each other variable rises.
     fn tableau_row(&self, place: usize) -> Vec<f64> {
-        let weights = self.solve_transposed(unit(place, self.rows.len()));
+        let weights = self.factors.solve_transposed(unit(place, self.rows.len()));
         let mut rates = vec![0.0; self.first_free];
         for (row, weight) in self.rows.iter().zip(weights).filter(|(_, w)| w.abs() > NEGLIGIBLE) {
             row.iter().for_each(|&(column, value)| rates[column] += weight * value);
@@ -166,9 +125,7 @@ impl Simplex {
 
     /// How fast each basic variable falls as variable `column` rises.
     fn tableau_column(&self, column: usize) -> Vec<f64> {
-        let mut dense = vec![0.0; self.rows.len()];
-        self.columns[column].iter().for_each(|&(row, value)| dense[row] = value);
-        self.solve(dense)
+        self.factors.rates(&self.columns[column])
     }
 
     /// Whether there was a step to take.
@@ -227,18 +184,14 @@ impl Simplex {
         (self.values[place], self.gains[entering], self.gains[leaving]) = (step, 0.0, -price);
         (self.basis[place], self.is_basic[entering], self.is_basic[leaving]) =
             (entering, true, false);
-        let others = column
-            .into_iter()
-            .enumerate()
-            .filter(|&(at, rate)| at != place && rate.abs() > NEGLIGIBLE);
-        self.updates.push(Update { place, pivot, others: others.collect() });
+        self.factors.replace(place, &column);
         Some(true)
     }
 
     /// Goldfarb and Reid's recurrence.
     fn update_lengths(&mut self, leaving: usize, pivot: f64, row: &[f64], column: &[f64]) {
         let entering_length = 1.0 + column.iter().map(|rate| rate * rate).sum::<f64>();
-        let overlap = self.solve_transposed(column.to_vec());
+        let overlap = self.factors.solve_transposed(column.to_vec());
         for (other, rate) in row.iter().enumerate().filter(|(_, rate)| rate.abs() > NEGLIGIBLE) {
             let ratio = rate / pivot;
             let change =
@@ -262,14 +215,6 @@ fn first_to_block(candidates: impl Iterator<Item = (usize, f64, f64)>) -> Option
 
 fn greatest(scores: impl Iterator<Item = (usize, f64)>) -> Option<usize> {
     scores.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
-}
-
-fn factorise(columns: &[Sparse<f64>], basis: &[usize]) -> Option<Lu<Floats>> {
-    Lu::new(Floats, basis.iter().map(|&column| columns[column].iter().copied()))
-}
-
-fn dot(sparse: &[(usize, f64)], dense: &[f64]) -> f64 {
-    sparse.iter().map(|&(index, value)| value * dense[index]).sum()
 }
 
 fn unit(index: usize, size: usize) -> Vec<f64> {

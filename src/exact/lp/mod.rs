@@ -1,16 +1,20 @@
-//! An exact solver for the linear programs of games.
+//! Exact solvers for the linear programs and complementarity problems of games.
 //!
 //! The simplex method runs in floats to find a basis that is probably optimal. That basis is then
 //! solved exactly, and exact pivots go on from it until it is optimal beyond doubt.
 
+mod factors;
 mod field;
 mod guess;
+mod lemke;
 mod lifting;
 mod lu;
 mod pivot;
+mod whole;
 
 use dashu_base::Gcd;
 use dashu_int::UBig;
+pub(super) use lemke::Problem;
 
 use crate::{Rational, Result};
 
@@ -32,9 +36,14 @@ pub(super) struct Optimum {
     pub(super) prices: Vec<Rational>,
 }
 
-/// `start` is a feasible basis that holds every free variable.
-pub(super) fn maximise(program: &Program, start: &[usize]) -> Result<Optimum> {
-    pivot::finish(program, guess::basis(program, start), start)
+/// `start` is a basis that holds every free variable. It is feasible when the other variables are 0
+/// but for those that `raised` gives a value, which lets the search start near the optimum.
+pub(super) fn maximise(
+    program: &Program,
+    start: &[usize],
+    raised: &[(usize, f64)],
+) -> Result<Optimum> {
+    pivot::finish(program, guess::basis(program, start, raised), start)
 }
 
 /// The least common multiple of the denominators.

@@ -7,22 +7,22 @@
 use std::cmp::Ordering;
 
 use dashu_base::BitTest;
-use dashu_int::{IBig, UBig};
+use dashu_int::IBig;
 use dashu_ratio::RBig;
 
-use super::lifting::{Effort, Fractions, System, Unknowns, too_much_work};
-use super::{Optimum, Program, Sparse, common_denominator};
-use crate::{Error, Rational, Result};
-
-/// The most bits in all the coefficients, once each column is scaled to whole numbers.
-const MAX_BITS: usize = 2_000_000_000;
+use super::lifting::{Fractions, System, Unknowns};
+use super::whole::{Whole, broken, dense};
+use super::{Optimum, Program, Sparse};
+use crate::{Rational, Result};
 
 /// Goes on from the basis `guess` or, if that is singular, from `start`.
 pub(super) fn finish(program: &Program, guess: Vec<usize>, start: &[usize]) -> Result<Optimum> {
-    let whole = Whole::new(program)?;
-    let mut basis = whole.basis(guess).or_else(|_| whole.basis(start.to_vec()))?;
-    let mut costs = vec![IBig::ZERO; whole.columns.len()];
-    costs[program.first_free] = whole.scales[program.first_free].clone().into();
+    let entries = program.columns.iter().map(Vec::len).sum();
+    let scaled =
+        Scaled { whole: Whole::new(&program.columns)?, first_free: program.first_free, entries };
+    let mut basis = scaled.basis(guess).or_else(|_| scaled.basis(start.to_vec()))?;
+    let mut costs = vec![IBig::ZERO; program.columns.len()];
+    costs[program.first_free] = scaled.whole.scales[program.first_free].clone().into();
     if basis.shortfalls().next().is_some() {
         let lowered = basis.lowered(&costs)?;
         let mut stalled = false;
@@ -39,17 +39,15 @@ pub(super) fn finish(program: &Program, guess: Vec<usize>, start: &[usize]) -> R
     Ok(basis.optimum(prices))
 }
 
-/// The program with each column multiplied up to whole numbers.
-struct Whole {
-    columns: Vec<Sparse<IBig>>,
-    scales: Vec<UBig>,
+/// The program in whole numbers.
+struct Scaled {
+    whole: Whole,
     first_free: usize,
     entries: usize,
-    effort: Effort,
 }
 
 struct Basis<'a> {
-    program: &'a Whole,
+    program: &'a Scaled,
     columns: Vec<usize>,
     system: System<'a>,
     values: Fractions,
@@ -62,44 +60,20 @@ struct Pivot {
     stalls: bool,
 }
 
-impl Whole {
-    fn new(program: &Program) -> Result<Self> {
-        let (mut columns, mut scales, mut bits) = (Vec::new(), Vec::new(), 0);
-        for column in &program.columns {
-            let scale = common_denominator(column.iter().map(|(_, value)| value));
-            bits += scale.bit_len() * column.len();
-            if bits > MAX_BITS {
-                return Err(too_much_work());
-            }
-            let scaled = |value: &Rational| &scale / value.0.denominator() * value.0.numerator();
-            columns
-                .push(column.iter().map(|(row, value)| (*row, scaled(value))).collect::<Vec<_>>());
-            scales.push(scale);
-        }
-        let entries = columns.iter().map(Vec::len).sum();
-        Ok(Self {
-            columns,
-            scales,
-            first_free: program.first_free,
-            entries,
-            effort: Effort::default(),
-        })
-    }
-
+impl Scaled {
     fn basis(&self, columns: Vec<usize>) -> Result<Basis<'_>> {
-        let matrix = columns.iter().map(|&column| &self.columns[column]).collect();
-        let system = System::new(matrix, &self.effort).ok_or_else(|| broken("a singular basis"))?;
+        let system = self.whole.system(&columns)?;
         let values = system.solve(Unknowns::Columns, &dense(&[(0, IBig::ONE)], columns.len()))?;
         Ok(Basis { program: self, columns, system, values })
     }
 
     /// The product of `weights` with each column whose variable may not be negative.
     fn products(&self, weights: &Fractions) -> Result<Vec<IBig>> {
-        self.effort.spend(self.entries * (1 + weights.denominator.bit_len() / 256))?;
+        self.whole.effort.spend(self.entries * (1 + weights.denominator.bit_len() / 256))?;
         let product = |column: &Sparse<IBig>| {
             column.iter().map(|(row, value)| value * &weights.numerators[*row]).sum()
         };
-        Ok(self.columns[..self.first_free].iter().map(product).collect())
+        Ok(self.whole.columns[..self.first_free].iter().map(product).collect())
     }
 
     /// What a unit of each such variable adds to the objective, times the prices' denominator.
@@ -164,10 +138,12 @@ impl Basis<'_> {
         let mut improving = (0..gains.len()).filter(|&column| gains[column] > IBig::ZERO);
         let entering = match stalled {
             true => improving.next(),
-            false => improving.max_by_key(|&column| &gains[column] / &self.program.scales[column]),
+            false => {
+                improving.max_by_key(|&column| &gains[column] / &self.program.whole.scales[column])
+            }
         };
         let Some(entering) = entering else { return Ok(None) };
-        let column = dense(&self.program.columns[entering], self.columns.len());
+        let column = dense(&self.program.whole.columns[entering], self.columns.len());
         let (values, rates) =
             (&self.values.numerators, self.system.solve(Unknowns::Columns, &column)?.numerators);
         let falling = self.bounded().filter(|&place| rates[place] > IBig::ZERO);
@@ -179,31 +155,15 @@ impl Basis<'_> {
     }
 
     fn optimum(self, prices: Fractions) -> Optimum {
-        let fraction = |above: IBig, below: &UBig| Rational(RBig::from_parts(above, below.clone()));
-        let mut values = vec![Rational::ZERO; self.program.columns.len()];
-        for (&column, value) in self.columns.iter().zip(self.values.numerators) {
-            values[column] =
-                fraction(value * &self.program.scales[column], &self.values.denominator);
-        }
-        let Fractions { numerators, denominator } = prices;
+        let price = |above| Rational(RBig::from_parts(above, prices.denominator.clone()));
         Optimum {
-            values,
-            prices: numerators.into_iter().map(|price| fraction(price, &denominator)).collect(),
+            values: self.program.whole.unscaled(&self.columns, self.values),
+            prices: prices.numerators.into_iter().map(price).collect(),
         }
     }
 }
 
 /// Orders `above[a] / below[a]` and `above[b] / below[b]`, whose denominators have the same sign.
-fn compare_ratios(above: &[IBig], below: &[IBig], a: usize, b: usize) -> Ordering {
+pub(super) fn compare_ratios(above: &[IBig], below: &[IBig], a: usize, b: usize) -> Ordering {
     (&above[a] * &below[b]).cmp(&(&above[b] * &below[a]))
-}
-
-fn dense(entries: &[(usize, IBig)], size: usize) -> Vec<IBig> {
-    let mut vector = vec![IBig::ZERO; size];
-    entries.iter().for_each(|(index, value)| vector[*index] = value.clone());
-    vector
-}
-
-fn broken(finding: &str) -> Error {
-    Error::Failed(format!("the simplex method found {finding}; please report this game"))
 }

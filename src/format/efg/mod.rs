@@ -5,4 +5,5 @@ mod write;
 
 pub(crate) use read::read;
 pub use read::read_efg;
-pub use write::{Fractions, write_efg, write_efg_with};
+pub use write::write_efg;
+pub(super) use write::{Fractions, write_efg_with};

@@ -12,7 +12,7 @@ use crate::{Game, Rational};
 /// What to do with a fraction that OpenSpiel cannot read: one with a part past 32 bits and no
 /// exact decimal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fractions {
+pub(crate) enum Fractions {
     /// Keep it, which suits Gambit.
     Exact,
     /// Write the nearest decimal that a float can hold.
@@ -35,7 +35,7 @@ pub fn write_efg(game: &Extensive, out: impl Write) -> io::Result<()> {
 }
 
 /// The same, with a choice for long `fractions`. Gives the number of those that it met.
-pub fn write_efg_with(
+pub(crate) fn write_efg_with(
     game: &Extensive,
     fractions: Fractions,
     mut out: impl Write,

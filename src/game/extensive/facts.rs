@@ -1,7 +1,7 @@
 //! The classes that a tree belongs to, which decide the methods that can solve it.
 
-use super::{Extensive, Node};
-use crate::{Game, Rational};
+use super::{Extensive, Node, NormalForm};
+use crate::Game;
 
 /// A step of a depth-first walk over the players' decisions.
 enum Step {
@@ -12,11 +12,29 @@ enum Step {
 }
 
 impl Extensive {
-    /// The sum of the players' payoffs, if it is the same at every leaf.
-    pub fn constant_sum(&self) -> Option<Rational> {
-        let mut sums = self.outcomes_used().map(|payoffs| payoffs.iter().sum::<Rational>());
-        let first = sums.next()?;
-        sums.all(|sum| sum == first).then_some(first)
+    /// Whether each player has one information set, so that its strategies are just its actions.
+    pub fn is_matrix(&self) -> bool {
+        self.infoset_counts().iter().all(|&count| count == 1) && self.has_perfect_recall()
+    }
+
+    /// Whether the players move once each and at the same time, with nothing left to chance.
+    pub fn is_simultaneous(&self) -> bool {
+        let sizes = (0..self.infosets.len()).map(|infoset| self.infoset_actions(infoset).len());
+        let leaves = self.nodes.iter().filter(|node| matches!(node, Node::Leaf { .. }));
+        self.is_matrix()
+            && leaves.count() == sizes.fold(1, usize::saturating_mul)
+            && !self.nodes.iter().any(|node| matches!(node, Node::Chance { .. }))
+    }
+
+    /// Whether the game is a matrix that looks the same to its two players.
+    pub fn is_symmetric(&self) -> bool {
+        let form = (self.players() == 2 && self.is_matrix()).then(|| NormalForm::full(self));
+        form.and_then(Result::ok).is_some_and(|form| {
+            let (sizes, size) = (form.sizes(), form.sizes()[0]);
+            let mirrors =
+                |row, column| form.payoffs(&[row, column])[0] == form.payoffs(&[column, row])[1];
+            size == sizes[1] && (0..size).all(|row| (0..size).all(|column| mirrors(row, column)))
+        })
     }
 
     /// Whether every player always remembers what it knew and did.
@@ -80,17 +98,5 @@ impl Extensive {
             }
         }
         None
-    }
-
-    /// Each distinct payoff vector that is on a leaf.
-    fn outcomes_used(&self) -> impl Iterator<Item = &[Rational]> {
-        let mut used = vec![false; self.outcomes.len() / self.players()];
-        for node in &self.nodes {
-            if let Node::Leaf { outcome } = *node {
-                used[outcome as usize] = true;
-            }
-        }
-        let outcomes = self.outcomes.chunks(self.players()).zip(used);
-        outcomes.filter_map(|(payoffs, used)| used.then_some(payoffs))
     }
 }

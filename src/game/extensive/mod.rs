@@ -5,6 +5,7 @@ mod facts;
 mod lists;
 mod normal_form;
 mod pure;
+mod sums;
 mod unfold;
 mod weights;
 
@@ -94,6 +95,22 @@ impl Extensive {
         &self.title
     }
 
+    /// The players' names. Those that a game does not name are `Player 1` and so on.
+    pub fn player_names(&self) -> &[String] {
+        &self.player_names
+    }
+
+    /// A player's number from 1, with any name that the game gives: `2 (Incumbent)`.
+    ///
+    /// # Panics
+    ///
+    /// If the game has no such player.
+    pub fn player_label(&self, player: usize) -> String {
+        let (name, number) = (self.player_names[player].trim(), (player + 1).to_string());
+        let is_plain = ["", &number, &format!("Player {number}")].contains(&name);
+        if is_plain { number } else { format!("{number} ({name})") }
+    }
+
     /// The same game under another title.
     #[must_use]
     pub fn with_title(self, title: impl Into<String>) -> Self {
@@ -112,6 +129,11 @@ impl Extensive {
             Node::Chance { menu } => &self.menus[menu as usize].names,
             Node::Decision { infoset } => self.infoset_actions(infoset as usize),
         }
+    }
+
+    /// The name of every action in the tree, once for each distinct list that holds it.
+    pub(crate) fn action_names(&self) -> impl Iterator<Item = &String> {
+        self.menus.iter().flat_map(|menu| &menu.names)
     }
 
     pub(crate) fn infoset_actions(&self, infoset: usize) -> &[String] {
@@ -161,6 +183,24 @@ impl Extensive {
             None => infoset.key.to_string(),
         };
         self.infosets.iter().zip(self.distinct_labels()).map(name).collect()
+    }
+
+    /// A set's key, which other commands take, and its label where the key is only a number.
+    pub(crate) fn key_and_label(&self, infoset: usize) -> String {
+        match (&*self.infosets[infoset].key, &*self.infosets[infoset].label) {
+            ("", _) => "(start)".to_owned(),
+            (key, label) if self.keys_are_numbers && !label.is_empty() => {
+                format!("{key} ({label})")
+            }
+            (key, _) => key.to_owned(),
+        }
+    }
+
+    /// The indices of all the sets, player by player.
+    pub(crate) fn infosets_by_player(&self) -> Vec<usize> {
+        let mut infosets: Vec<usize> = (0..self.infosets.len()).collect();
+        infosets.sort_by_key(|&infoset| self.infosets[infoset].player);
+        infosets
     }
 
     /// The indices of one player's information sets.

@@ -33,10 +33,16 @@ impl<'a> NormalForm<'a> {
     /// The form in which a strategy names an action at every information set.
     pub fn full(game: &'a Extensive) -> Result<Self> {
         Self::new(game, PureStrategies::full)
+            .map_err(|error| advised(error, "‹reduced› may fit, and "))
     }
 
     /// The form in which a strategy skips the sets that its own choices rule out.
     pub fn reduced(game: &'a Extensive) -> Result<Self> {
+        Self::of_reduced(game).map_err(|error| advised(error, ""))
+    }
+
+    /// The same, for a caller that has its own advice if the form is too large.
+    pub(crate) fn of_reduced(game: &'a Extensive) -> Result<Self> {
         Self::new(game, PureStrategies::reduced)
     }
 
@@ -123,6 +129,15 @@ impl<'a> NormalForm<'a> {
         self.strategies[player].instructions(self.game)
     }
 
+    /// Short labels for the same strategies, with a symbol for each information set: `2*1`.
+    ///
+    /// # Panics
+    ///
+    /// If the game has no such player.
+    pub fn labels(&self, player: usize) -> Vec<String> {
+        self.strategies[player].codes(self.game)
+    }
+
     /// Each player's expected payoff when player `i` plays its strategy `profile[i]`.
     ///
     /// # Panics
@@ -153,6 +168,15 @@ impl<'a> NormalForm<'a> {
             (*place, index) = (index % *place, index / *place);
         }
         profile
+    }
+}
+
+fn advised(error: Error, smaller: &str) -> Error {
+    match error {
+        Error::TooLarge(cause) => Error::TooLarge(format!(
+            "{cause}; {smaller}with perfect recall `solve` and `train` work on the tree itself"
+        )),
+        other => other,
     }
 }
 

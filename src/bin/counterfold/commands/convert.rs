@@ -1,18 +1,14 @@
 //! `convert`: any game as a file that other programs read.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
 use serde_json::json;
 
-use super::normal_form::normal_form;
 use crate::cli::args::GameOptions;
 use crate::cli::out_file::{Force, format_of};
 use crate::cli::output::{Output, note};
-use crate::format::efg::{Fractions, write_efg_with};
-use crate::format::{write_csv, write_nfg};
-use crate::game::Extensive;
+use crate::format::{Conversion, convert};
 use crate::{Error, Result};
 
 /// Write a game as a Gambit .efg or .nfg file, or as a CSV matrix
@@ -62,27 +58,16 @@ impl Args {
             return Err(Error::Invalid(message.to_owned()));
         }
         let file = self.force.allow(&self.out, self.options.inputs(&self.game))?;
-        let game = self.options.define(&self.game)?.tree()?;
-        file.write(|out| match format {
-            Format::Efg => self.write_tree(&game, out),
-            Format::Nfg => {
-                write_nfg(&normal_form(&game, self.reduced)?, out).map_err(Error::io("write"))
-            }
-            Format::Csv => write_csv(&normal_form(&game, self.reduced)?, out),
-        })?;
+        let game = self.options.define(&self.game)?;
+        let conversion = match format {
+            Format::Efg => Conversion::Efg { round: self.round },
+            Format::Nfg => Conversion::Nfg { reduced: self.reduced },
+            Format::Csv => Conversion::Csv { reduced: self.reduced },
+        };
+        let tree = game.tree()?;
+        let notes = file.write(|out| convert(&tree, conversion, out))?;
+        notes.iter().for_each(|text| note(format_args!("note: {text}")));
         let name = self.out.display().to_string();
-        output.result(&json!({ "out": name }), || format!("Wrote {name}"))
-    }
-
-    fn write_tree(&self, game: &Extensive, out: &mut dyn Write) -> Result<()> {
-        let fractions = if self.round { Fractions::Rounded } else { Fractions::Exact };
-        let long = write_efg_with(game, fractions, out).map_err(Error::io("write"))?;
-        if long > 0 && !self.round {
-            note(format_args!(
-                "note: {long} fractions are exact but too long for OpenSpiel; --round writes them \
-                 as decimals"
-            ));
-        }
-        Ok(())
+        output.result(&json!({ "out": name }), || format!("Wrote {name} from {}", game.brief()))
     }
 }

@@ -6,7 +6,6 @@ use clap::ValueEnum;
 use serde_json::json;
 
 use crate::Result;
-use crate::catalog::{AnyGame, Definition, with_game};
 use crate::cli::args::GameOptions;
 use crate::cli::out_file::{Force, format_of};
 use crate::cli::output::{Output, note};
@@ -66,7 +65,12 @@ impl Args {
         };
         let allow = |path| self.force.allow(path, self.options.inputs(&self.game));
         let file = self.out.as_deref().map(allow).transpose()?;
-        let picture = self.picture(&self.options.define(&self.game)?)?;
+        let game = self.options.define(&self.game)?;
+        let picture = match self.solution {
+            true => Picture::of_solution(&exact::solve(&game.tree()?, Method::Auto)?, self.depth)?,
+            false => game.picture(self.depth)?,
+        };
+        game.description().into_iter().for_each(|what| note(format_args!("Read {what}")));
         if let (None, Some(depth)) = (self.depth, picture.cut()) {
             note(format_args!(
                 "note: the tree is large, so it is cut at depth {depth}; --depth shows more"
@@ -80,23 +84,5 @@ impl Args {
         file.write_text(&text)?;
         let name = file.path.display().to_string();
         output.result(&json!({ "out": name, "cut_at": picture.cut() }), || format!("Wrote {name}"))
-    }
-
-    fn picture(&self, definition: &Definition) -> Result<Picture> {
-        // Without a solution only the top of a coded game is explored, so any size can be drawn.
-        let game = if self.solution {
-            AnyGame::Extensive(definition.tree()?)
-        } else {
-            definition.build()?
-        };
-        let mut picture =
-            with_game!(&game, rules => Picture::new(rules, &definition.title(&game), self.depth))?;
-        if let AnyGame::Extensive(tree) = &game {
-            picture.name_after(tree);
-            if self.solution {
-                picture.overlay(&exact::solve(tree, Method::Auto)?);
-            }
-        }
-        Ok(picture)
     }
 }

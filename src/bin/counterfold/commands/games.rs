@@ -1,6 +1,6 @@
 //! `games`: the built-in games and their parameters.
 
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
 use crate::catalog::{self, BuiltIn, Param};
 use crate::cli::output::{Output, columns};
@@ -20,7 +20,7 @@ impl Args {
     pub(crate) fn run(self, output: &Output) -> Result<()> {
         match self.source {
             Some(name) => print_source(BuiltIn::named(&name)?, output),
-            None => output.result(&catalog::built_in().map(document).collect::<Vec<_>>(), table),
+            None => output.result(&catalog::built_in().collect::<Vec<_>>(), table),
         }
     }
 }
@@ -33,18 +33,9 @@ fn print_source(game: &BuiltIn, output: &Output) -> Result<()> {
              `counterfold convert {name} --out {name}.efg` writes its tree"
         ))
     })?;
-    let mut document = document(game);
+    let mut document = json!(game);
     document["source"] = source.into();
     output.result(&document, || source.to_owned())
-}
-
-fn document(game: &BuiltIn) -> Value {
-    let default = |param: &Param| match param.default.map(str::parse::<i64>) {
-        Some(Ok(number)) => json!(number),
-        _ => json!(param.default),
-    };
-    let params: Map<_, _> = game.params.iter().map(|p| (p.key.to_owned(), default(p))).collect();
-    json!({ "name": game.name, "params": params, "summary": game.summary })
 }
 
 fn table() -> String {

@@ -3,18 +3,19 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use clap::ValueEnum;
 use serde::Serialize;
 
-use crate::catalog::Definition;
+use crate::catalog::Sweep;
 use crate::cli::args::GameOptions;
-use crate::cli::lazy::{Lazy, strings};
+use crate::cli::handout::Handout;
 use crate::cli::markup::Markup;
 use crate::cli::out_file::{Force, format_of};
 use crate::cli::output::Output;
-use crate::cli::sweep::{self, Sweep};
-use crate::exact::Matrix;
-use crate::game::{Extensive, NormalForm};
-use crate::{Error, Game, Rational, Result};
+use crate::cli::sweep;
+use crate::exact::{self, Dominance, Elimination, Matrix};
+use crate::game::NormalForm;
+use crate::{Definition, Error, Result};
 
 /// List the pure strategies and the payoff matrix, with its saddle points
 #[derive(clap::Args)]
@@ -31,6 +32,11 @@ pub(crate) struct Args {
     #[arg(long)]
     reduced: bool,
 
+    /// Eliminate dominated strategies, round by round
+    #[arg(long, value_enum, ignore_case = true, value_name = "KIND", num_args = 0..=1,
+        default_missing_value = "strict")]
+    dominance: Option<DominanceName>,
+
     /// Text, Markdown or LaTeX [default: by the extension of --out, or text]
     #[arg(long, value_enum, ignore_case = true)]
     format: Option<Markup>,
@@ -41,6 +47,31 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     force: Force,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum DominanceName {
+    /// By a strategy that always pays more
+    Strict,
+    /// By a strategy that never pays less, and sometimes more
+    Weak,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    #[serde(flatten)]
+    matrix: &'a Matrix<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    eliminated: Option<&'a [Elimination]>,
+}
+
+impl<'a> Document<'a> {
+    fn of(handout: &'a Handout<'a>) -> Self {
+        Self {
+            matrix: &handout.matrix,
+            eliminated: handout.dominance.map(|_| &*handout.eliminated),
+        }
+    }
 }
 
 impl Args {
@@ -56,11 +87,11 @@ impl Args {
         }
         match (output.json, sweep) {
             (false, _) => Ok(()),
-            (true, None) => self.with_working(&definition, |working| {
-                output.result(&working.document(), String::new)
+            (true, None) => self.with_handout(&definition, |handout| {
+                output.result(&Document::of(handout), String::new)
             }),
-            (true, Some(sweep)) => sweep.print_list(output, |game| {
-                self.with_working(game, |working| sweep::entry(game, &working.document()))
+            (true, Some(sweep)) => sweep::print_list(&sweep, output, |game| {
+                self.with_handout(game, |handout| sweep::entry(game, &Document::of(handout)))
             }),
         }
     }
@@ -80,209 +111,26 @@ impl Args {
         };
         let Some(sweep) = sweep else {
             return self
-                .with_working(definition, |working| deliver(&|out| working.write(markup, out)));
+                .with_handout(definition, |handout| deliver(&|out| handout.write(markup, out)));
         };
         let pages =
-            sweep.each(|game| self.with_working(game, |working| Ok(working.page(markup))))?;
+            sweep.each(|game| self.with_handout(game, |handout| Ok(handout.page(markup))))?;
         deliver(&|out| out.write_all(&pages.join(&b'\n')))
     }
 
-    fn with_working<T>(
+    fn with_handout<T>(
         &self,
         game: &Definition,
-        then: impl FnOnce(&Working<'_>) -> Result<T>,
+        then: impl FnOnce(&Handout<'_>) -> Result<T>,
     ) -> Result<T> {
-        let tree = game.tree()?;
-        let form = normal_form(&tree, self.reduced)?;
-        let matrix = Matrix::new(&form);
-        let is_contest = tree.players() == 2 && tree.constant_sum().is_some();
-        then(&Working {
-            form: &form,
-            reduced: self.reduced,
-            is_contest,
-            equilibria: matrix.pure_equilibria(),
-            matrix,
-        })
-    }
-}
-
-/// The normal form, or a refusal that says what else to try.
-pub(crate) fn normal_form(game: &Extensive, reduced: bool) -> Result<NormalForm<'_>> {
-    let form = if reduced { NormalForm::reduced(game) } else { NormalForm::full(game) };
-    form.map_err(|error| match error {
-        Error::TooLarge(cause) => {
-            let smaller = if reduced { "" } else { "--reduced may fit, and " };
-            Error::TooLarge(format!(
-                "{cause}; {smaller}with perfect recall `solve` and `train` work on the tree itself"
-            ))
-        }
-        other => other,
-    })
-}
-
-struct Working<'a> {
-    form: &'a NormalForm<'a>,
-    matrix: Matrix<'a>,
-    reduced: bool,
-    /// Whether there are two players with a constant sum, so that saddle points make sense.
-    is_contest: bool,
-    equilibria: Vec<[usize; 2]>,
-}
-
-#[derive(Serialize)]
-struct Document<'a, P, A> {
-    rows: Vec<String>,
-    columns: Vec<String>,
-    row_labels: Vec<String>,
-    column_labels: Vec<String>,
-    payoffs: P,
-    all_payoffs: Option<A>,
-    maximin: String,
-    minimax: String,
-    saddle_points: Option<&'a [[usize; 2]]>,
-    pure_equilibria: &'a [[usize; 2]],
-}
-
-impl Working<'_> {
-    /// The names of the rows and of the columns, from each player's names for its strategies.
-    fn sides(&self, names: impl Fn(usize) -> Vec<String>) -> [Vec<String>; 2] {
-        let mut names: Vec<Vec<String>> = (0..self.form.game().players()).map(names).collect();
-        let column = |column: usize| {
-            let others = self.form.profile(column).into_iter().zip(&names).skip(1);
-            others.map(|(strategy, names)| &*names[strategy]).collect::<Vec<_>>().join(" / ")
-        };
-        let columns = (0..self.matrix.columns()).map(column).collect();
-        [names.swap_remove(0), columns]
-    }
-
-    fn codes(&self, player: usize) -> Vec<String> {
-        self.form.strategies[player].codes(self.form.game())
-    }
-
-    fn document(&self) -> impl Serialize {
-        let matrix = &self.matrix;
-        let line =
-            move |row: usize| (0..matrix.columns()).map(move |column| matrix.payoffs(row, column));
-        let [rows, columns] = self.sides(|player| self.form.strategies(player));
-        let [row_labels, column_labels] = self.sides(|player| self.codes(player));
-        let firsts = move |row| strings(line(row).map(|payoffs| &payoffs[0]));
-        let alls = move |row| line(row).map(strings).collect::<Vec<_>>();
-        Document {
-            rows,
-            columns,
-            row_labels,
-            column_labels,
-            payoffs: Lazy(move || (0..matrix.rows()).map(firsts)),
-            all_payoffs: (!self.is_contest).then_some(Lazy(move || (0..matrix.rows()).map(alls))),
-            maximin: matrix.maximin().to_string(),
-            minimax: matrix.minimax().to_string(),
-            saddle_points: self.is_contest.then_some(&self.equilibria[..]),
-            pure_equilibria: &self.equilibria,
-        }
-    }
-
-    fn page(&self, markup: Markup) -> Vec<u8> {
-        let mut page = Vec::new();
-        self.write(markup, &mut page).expect("writing to memory cannot fail");
-        page
-    }
-
-    fn write(&self, markup: Markup, out: &mut dyn Write) -> io::Result<()> {
-        let (game, kind) =
-            (self.form.game(), if self.reduced { "reduced normal form" } else { "normal form" });
-        markup.heading(out, &markup.escape(&format!("{}: {kind}", game.title())))?;
-        (0..game.players()).try_for_each(|player| self.write_strategies(markup, out, player))?;
-        let labels = self
-            .sides(|player| self.codes(player).iter().map(|code| markup.escape(code)).collect());
-        self.write_matrix(markup, out, &labels)?;
-        self.write_findings(markup, out, &labels)
-    }
-
-    fn write_strategies(
-        &self,
-        markup: Markup,
-        out: &mut dyn Write,
-        player: usize,
-    ) -> io::Result<()> {
-        let (codes, instructions) = (self.codes(player), self.form.strategies(player));
-        let noun = if codes.len() == 1 { "strategy" } else { "strategies" };
-        let lead = format!("Player {} has {} pure {noun}:", player + 1, codes.len());
-        if codes == instructions {
-            return markup.paragraph(out, &markup.escape(&format!("{lead} {}.", codes.join(", "))));
-        }
-        markup.paragraph(out, &lead)?;
-        markup.table(out, codes.len() + 1, false, |row| match row.checked_sub(1) {
-            None => vec!["Label".to_owned(), "Instructions".to_owned()],
-            Some(strategy) => {
-                vec![markup.escape(&codes[strategy]), markup.escape(&instructions[strategy])]
-            }
-        })
-    }
-
-    fn write_matrix(
-        &self,
-        markup: Markup,
-        out: &mut dyn Write,
-        [rows, columns]: &[Vec<String>; 2],
-    ) -> io::Result<()> {
-        let whose = if self.is_contest { "to player 1" } else { "to each player in order" };
-        markup.paragraph(out, &format!("Expected payoffs {whose}; player 1 picks the row:"))?;
-        let number = |number: &Rational| markup.numbers(std::slice::from_ref(number), false);
-        let cell = |row: usize, column: usize| {
-            let payoffs = self.matrix.payoffs(row, column);
-            let marked = self.equilibria.binary_search(&[row, column]).is_ok();
-            markup.numbers(if self.is_contest { &payoffs[..1] } else { payoffs }, marked)
-        };
-        markup.table(out, 1 + rows.len() + usize::from(self.is_contest), true, |index| {
-            let (first, cells, last): (&str, Vec<String>, String) = match index.checked_sub(1) {
-                None => ("", columns.clone(), "min".to_owned()),
-                Some(row) if row < rows.len() => {
-                    let cells = (0..columns.len()).map(|column| cell(row, column));
-                    (&rows[row], cells.collect(), number(self.matrix.row_minima[row]))
-                }
-                Some(_) => (
-                    "max",
-                    self.matrix.column_maxima.iter().map(|&most| number(most)).collect(),
-                    String::new(),
-                ),
-            };
-            [first.to_owned()]
-                .into_iter()
-                .chain(cells)
-                .chain(self.is_contest.then_some(last))
-                .collect()
-        })
-    }
-
-    fn write_findings(
-        &self,
-        markup: Markup,
-        out: &mut dyn Write,
-        [rows, columns]: &[Vec<String>; 2],
-    ) -> io::Result<()> {
-        let [lower, upper] = [self.matrix.maximin(), self.matrix.minimax()]
-            .map(|value| markup.numbers(std::slice::from_ref(value), false));
-        let whose = if self.is_contest { "" } else { " of player 1" };
-        markup.paragraph(
-            out,
-            &format!("Lower value{whose} (maximin): {lower}. Upper value (minimax): {upper}."),
-        )?;
-        let cells: Vec<String> = self
-            .equilibria
-            .iter()
-            .map(|&[row, column]| format!("({}, {})", rows[row], columns[column]))
-            .collect();
-        let (count, cells) = (cells.len(), cells.join(", "));
-        let finding = match (self.is_contest, count) {
-            (true, 0) => {
-                "There is no saddle point: the solution needs mixed strategies.".to_owned()
-            }
-            (true, _) => {
-                format!("The value is {lower}. Saddle points ({count}, marked above): {cells}.")
-            }
-            (false, 0) => "There is no equilibrium in pure strategies.".to_owned(),
-            (false, _) => format!("Pure equilibria ({count}, marked above): {cells}."),
-        };
-        markup.paragraph(out, &finding)
+        let (tree, reduced) = (game.tree()?, self.reduced);
+        let form = if reduced { NormalForm::reduced(&tree) } else { NormalForm::full(&tree) }?;
+        let dominance = self.dominance.map(|name| match name {
+            DominanceName::Strict => Dominance::Strict,
+            DominanceName::Weak => Dominance::Weak,
+        });
+        let eliminated = dominance.map_or(Ok(Vec::new()), |kind| exact::eliminate(&form, kind))?;
+        let (matrix, description) = (Matrix::new(&form), game.description());
+        then(&Handout { form: &form, matrix, description, reduced, dominance, eliminated })
     }
 }

@@ -1,4 +1,4 @@
-//! The linear program of a sequence form (von Stengel, 1996), and the proof of its answer.
+//! The linear program of a sequence form (von Stengel, 1996).
 //!
 //! One player, the leader, picks a plan `x` to maximise `v[0]`, where `v` gives the worth of the
 //! root and of each of the follower's sets. There is a row for each rule of a plan, and one for
@@ -6,23 +6,27 @@
 //! The prices of those last rows are the follower's plan.
 
 use super::lp::{self, Program};
-use super::sequence_form::SequenceForm;
-use super::solution::{certain, proportions};
-use crate::{Error, Rational, Result};
+use super::sequence_form::{Behaviour, SequenceForm};
+use super::solution::certain;
+use crate::{Rational, Result};
 
-/// A player's probabilities at each of its sets.
-type Behaviour = Vec<Vec<Rational>>;
+/// For each player, approximate probabilities at each of its sets.
+pub(super) type Estimate = [Vec<Vec<f64>>; 2];
 
 /// The value of `form`, and an optimal strategy for each player.
-pub(super) fn solve(form: &SequenceForm) -> Result<(Rational, [Behaviour; 2])> {
+pub(super) fn solve(
+    form: &SequenceForm,
+    _estimate: Option<&Estimate>,
+) -> Result<(Rational, [Behaviour; 2])> {
     let leader = usize::from(form.constraints(1) < form.constraints(0));
     let (program, start) = (program(form, leader), first_basis(form, leader));
-    let lp::Optimum { mut values, mut prices } = lp::maximise(&program, &start)?;
+    let lp::Optimum { mut values, mut prices } = lp::maximise(&program, &start, &[])?;
     values.truncate(form.sides[leader].sequences);
     let mut plans = [values, prices.split_off(1 + form.sides[leader].sets.len())];
     plans.rotate_left(leader);
-    let strategies = [0, 1].map(|player| behaviour(form, player, &plans));
-    Ok((certify(form, &strategies)?, strategies))
+    let strategies = form.strategies(&plans);
+    let [value, _] = form.prove(&strategies)?;
+    Ok((value, strategies))
 }
 
 /// The columns are the leader's sequences, the follower's slacks, and then `v`.
@@ -35,9 +39,9 @@ fn program(form: &SequenceForm, leader: usize) -> Program {
         columns[set.parent].push((row, -Rational::ONE));
         set.actions.clone().for_each(|sequence| columns[sequence].push((row, Rational::ONE)));
     }
-    let unit = payoff_unit(form);
+    let unit = form.payoff_unit(0);
     let factor = Rational::from(if leader == 0 { -1 } else { 1 }) / unit;
-    for (sequences, payoff) in &form.entries {
+    for (sequences, payoff) in &form.entries[0] {
         let row = first_reply + sequences[1 - leader] as usize;
         columns[sequences[leader] as usize].push((row, payoff * &factor));
     }
@@ -49,16 +53,6 @@ fn program(form: &SequenceForm, leader: usize) -> Program {
         columns.push(actions.chain([(first_reply + set.parent, -Rational::ONE)]).collect());
     }
     Program { rows: form.constraints(leader), columns, first_free }
-}
-
-/// A large but typical payoff. Dividing by it suits the floats' tolerances, despite outliers.
-fn payoff_unit(form: &SequenceForm) -> Rational {
-    let step = form.entries.len().div_ceil(1000).max(1) | 1;
-    let mut sizes: Vec<Rational> =
-        form.entries.iter().step_by(step).map(|(_, payoff)| payoff.abs()).collect();
-    sizes.sort_unstable();
-    // A power of two adds little to the length of the exact numbers.
-    sizes.get(sizes.len() * 4 / 5).map_or(Rational::ONE, Rational::nearby_power_of_two)
 }
 
 /// A feasible start: the leader takes every first action, and the follower best responds.
@@ -75,28 +69,4 @@ fn first_basis(form: &SequenceForm, leader: usize) -> Vec<usize> {
     let first_free = own.sequences + other.sequences;
     basis.extend(first_free..=first_free + other.sets.len());
     basis
-}
-
-/// At a set that its own plan never reaches, the player best responds.
-fn behaviour(form: &SequenceForm, player: usize, plans: &[Vec<Rational>; 2]) -> Behaviour {
-    let response = form.best_response(player, &plans[1 - player]);
-    let sets = form.sides[player].sets.iter().zip(response.picks);
-    sets.map(|(set, pick)| {
-        proportions(&plans[player][set.actions.clone()])
-            .unwrap_or_else(|| certain(pick, set.actions.len()))
-    })
-    .collect()
-}
-
-/// The value that both strategies guarantee. This trusts nothing that the simplex method did.
-fn certify(form: &SequenceForm, strategies: &[Behaviour; 2]) -> Result<Rational> {
-    let [floor, ceiling] = [0, 1].map(|player| {
-        form.best_response(1 - player, &form.sides[player].plan(&strategies[player])).value
-    });
-    if floor == ceiling && !strategies.iter().flatten().flatten().any(Rational::is_negative) {
-        return Ok(floor);
-    }
-    Err(Error::Failed(
-        "the answer failed its proof by best responses; please report this game".to_owned(),
-    ))
 }
