@@ -36,6 +36,15 @@ impl Evaluation {
     }
 }
 
+/// Which of a solver's strategies is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Iterate {
+    /// The weighted average of those played, which is what converges.
+    Average,
+    /// The one that the next iteration would play.
+    Current,
+}
+
 /// A solver that can be stepped, measured, saved and restored.
 ///
 /// Its tables are saved as numbered chunks of little-endian numbers in logical order, without

@@ -30,6 +30,7 @@
 //! | read and write games as files | [`format`](mod@format) |
 //! | train with stop rules, progress and checkpoints | [`train`] |
 //! | query, score, export, chart or play a strategy | [`strategy`] |
+//! | compare algorithms on one game, as a table or a plot | [`compare`] |
 //! | step CFR yourself, or write a regret rule | [`cfr`], on a compiled [`tree`] |
 //! | solve a small game in exact fractions | [`exact`] |
 //!
@@ -87,6 +88,8 @@ mod checkpoint;
 pub mod train;
 
 pub mod strategy;
+
+pub mod compare;
 
 #[doc(hidden)]
 #[path = "bin/counterfold/cli.rs"]

@@ -42,7 +42,7 @@ GAMES = {
     "goofspiel -p cards=5": f"turn_based_simultaneous_game(game={GOOFSPIEL})",
     "liars-dice": "liars_dice",
 }
-ALGORITHMS = ["cfr", "cfr+", "linear", "dcfr", "dcfr+", "pcfr+", "mccfr"]
+ALGORITHMS = ["cfr", "cfr+", "linear", "dcfr", "dcfr+", "pcfr+", "pdcfr+", "mccfr", "mccfr-outcome"]
 TARGET = 1e-4
 MOST_ITERATIONS = 10_000
 REPEATS = 5
@@ -158,11 +158,11 @@ def compare_algorithms(ours: Ours) -> None:
         print(f"  {game}")
         for algorithm in ALGORITHMS:
             stops = f"--target {TARGET} --iterations {MOST_ITERATIONS} --eval-every"
-            every = MOST_ITERATIONS if algorithm == "mccfr" else 10
+            every = MOST_ITERATIONS if algorithm.startswith("mccfr") else 10
             run = ours.train(game, f"--algorithm {algorithm} {stops} {every}", 1)
             reached = run["stopped"] == "target"
             figure = f"{run['iterations']:,}" if reached else f"({run['exploitability']:.1e})"
-            print(f"    {algorithm:<8}{figure:>12}", flush=True)
+            print(f"    {algorithm:<14}{figure:>12}", flush=True)
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ mod tests;
 
 pub use custom::{Decision, RegretRule};
 pub use mccfr::Mccfr;
-pub(crate) use mccfr::SampledAverage;
+pub(crate) use mccfr::SampledStrategy;
 pub(crate) use rule::Discounts;
 pub use rule::{Algorithm, DcfrExponents, Exponents, TunedRule, Updates};
 pub use solver::Solver;

@@ -36,6 +36,8 @@ pub struct AssessOptions {
 pub struct Assessment {
     /// The game's name with its parameters, unless it is written in your own code.
     pub game: Option<String>,
+    /// Whether the strategy is a run's last iterate, rather than its average.
+    pub current: bool,
     /// The figures, which are always computed here.
     #[serde(flatten)]
     pub score: Score,
@@ -97,7 +99,13 @@ impl Strategy {
         if options.sample.is_some() && score.interval.is_none() {
             notes.insert(0, "the figures are exact, since a sample would save nothing here".into());
         }
-        Ok(Some(Assessment { game: self.game_text(), score, losses, notes }))
+        Ok(Some(Assessment {
+            game: self.game_text(),
+            current: self.is_current(),
+            score,
+            losses,
+            notes,
+        }))
     }
 
     /// Whether [`assess`](Self::assess) would take minutes to hours, where a sample would be quick.
@@ -110,14 +118,18 @@ impl Strategy {
 
     /// Whether the ranks of a cluster can share the scoring.
     pub fn is_shareable(&self) -> Result<bool> {
-        Ok(matches!(self.method()?, Method::Walk(_)))
+        let is_locked_iterate = self.is_current() && self.poker_locks().is_some();
+        Ok(matches!(self.method()?, Method::Walk(_)) && !is_locked_iterate)
     }
 
     /// Text that tells this strategy from any other for the same game: a checkpoint's digest, or the
     /// name of a rule. A strategy file has none, nor has the strategy of a run in memory.
     pub fn identity(&self) -> Option<String> {
         match (&self.training, &self.storage) {
-            (Some(training), _) => Some(training.checkpoint.as_ref()?.digest().to_string()),
+            (Some(training), _) => {
+                let which = if self.is_current() { " current" } else { "" };
+                Some(format!("{}{which}", training.checkpoint.as_ref()?.digest()))
+            }
             (None, Storage::Policy(_)) => Some(self.name.to_lowercase()),
             (None, _) => None,
         }
@@ -128,7 +140,8 @@ impl Strategy {
     fn by_flop(&self, options: &AssessOptions) -> Result<Option<HeadsUp<'_>>> {
         let Method::Walk(heads_up) = self.method()? else { return Ok(None) };
         let is_plain = self.poker_locks().is_none() && self.game.limits.device == Device::Cpu;
-        Ok((is_plain && (options.sample.is_some() || !heads_up.is_table())).then_some(heads_up))
+        Ok((is_plain && (options.sample.is_some() || !heads_up.is_table() || self.is_current()))
+            .then_some(heads_up))
     }
 
     /// Whether listing the losses adds little to the time that the strategy has taken anyway.

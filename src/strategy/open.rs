@@ -9,6 +9,7 @@ use super::Strategy;
 use super::storage::Storage;
 use crate::catalog::Definition;
 use crate::checkpoint::Checkpoint;
+use crate::engine::Iterate;
 use crate::format::text::read_text_within;
 use crate::poker::Simple;
 use crate::strategy_file::{KeyedTable, MEMORY_PER_BYTE, PokerTable, StrategyFile};
@@ -36,6 +37,8 @@ pub struct OpenOptions {
     pub default_game: Option<Definition>,
     /// The text encoding of strategy files, such as `windows-1251`. By default it is detected.
     pub encoding: Option<String>,
+    /// Takes a checkpoint's last iterate, rather than its average. Any other source is refused.
+    pub current: bool,
 }
 
 /// One strategy to be read.
@@ -44,6 +47,7 @@ struct Source<'a> {
     path: &'a Path,
     encoding: Option<&'a str>,
     limits: &'a Limits,
+    iterate: Iterate,
 }
 
 impl Strategy {
@@ -67,7 +71,8 @@ impl Strategy {
         game: impl Game + Send + 'static,
         limits: &Limits,
     ) -> Result<Self> {
-        let source = Source { path: source.as_ref(), encoding: None, limits };
+        let source =
+            Source { path: source.as_ref(), encoding: None, limits, iterate: Iterate::Average };
         let opened = source.open(Some(LoadedGame::of_game(game, limits)))?;
         opened.ok_or_else(|| Self::needs_game(source.path))
     }
@@ -80,9 +85,10 @@ impl Strategy {
         limits: &Limits,
     ) -> Result<[Self; N]> {
         let (mut limits, encoding) = (limits.clone(), options.encoding.as_deref());
+        let iterate = if options.current { Iterate::Current } else { Iterate::Average };
         let mut open = |path, game: Option<&Definition>| {
             let game = game.map(|game| LoadedGame::new(game, &limits)).transpose()?;
-            let opened = Source { path, encoding, limits: &limits }.open(game)?;
+            let opened = Source { path, encoding, limits: &limits, iterate }.open(game)?;
             let taken = opened.as_ref().map_or(0, |own| own.storage_bytes + own.game.tree_bytes());
             limits.memory = limits.memory.map(|memory| memory.saturating_sub(taken));
             Ok(opened)
@@ -109,6 +115,11 @@ impl Source<'_> {
     /// Gives `None` if neither the strategy nor `named` says what game it is for.
     fn open(self, named: Option<OwnedGame>) -> Result<Option<Strategy>> {
         let (path, name) = (self.path, self.name());
+        if self.iterate == Iterate::Current && !Checkpoint::is_at(path) {
+            return Err(Error::Invalid(format!(
+                "only a checkpoint has a last iterate, and {name} is not one; leave out ‹current›"
+            )));
+        }
         let plain = name.trim().replace('_', "-");
         if let Some((_, simple)) =
             SIMPLE.iter().find(|(known, _)| known.eq_ignore_ascii_case(&plain))
@@ -204,7 +215,10 @@ impl Source<'_> {
             }
             _ => self.agree(LoadedGame::new(checkpoint.definition()?, self.limits)?, named)?,
         };
-        Ok(Strategy { name: self.name(), ..Strategy::saved(Arc::new(game), checkpoint)? })
+        Ok(Strategy {
+            name: self.name(),
+            ..Strategy::saved(Arc::new(game), checkpoint, self.iterate)?
+        })
     }
 }
 

@@ -55,12 +55,15 @@ impl Strategy {
 
     /// The engine of a poker checkpoint, whose own pass gives the very figures that training gave.
     fn poker_engine(&self) -> Result<Option<Trainer<'static>>> {
-        let run = self.training.as_ref().filter(|run| run.setup.entry.has_poker_tables);
+        let run = self
+            .training
+            .as_ref()
+            .filter(|run| run.setup.entry.has_poker_tables && !self.is_current());
         let Some((run, checkpoint)) = run.and_then(|run| Some((run, run.checkpoint.as_ref()?)))
         else {
             let device = self.game.limits.device;
             return device
-                .refuse("a strategy that is not a checkpoint of the poker engine")
+                .refuse("a strategy that is not the average in a checkpoint of the poker engine")
                 .map(|()| None);
         };
         run.setup.build(Start::Scored(checkpoint)).map(Some)

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use crate::Result;
-use crate::cfr::SampledAverage;
+use crate::cfr::SampledStrategy;
 use crate::poker::{Policy, Simple};
 use crate::strategy_file::{KeyedTable, PokerTable};
-use crate::train::AverageTables;
+use crate::train::SnapshotTables;
 use crate::tree::{Profile, Tree};
 
 /// Where the probabilities are. Where it lists none, play is uniform, unless the strategy is a file
@@ -20,14 +20,14 @@ pub(super) enum Storage {
     Keyed(Box<dyn Keyed>),
 }
 
-impl From<AverageTables> for Storage {
-    fn from(tables: AverageTables) -> Self {
+impl From<SnapshotTables> for Storage {
+    fn from(tables: SnapshotTables) -> Self {
         match tables {
-            AverageTables::Compiled(tree, profile) => {
+            SnapshotTables::Compiled(tree, profile) => {
                 Self::Keyed(Box::new(Compiled { tree, profile }))
             }
-            AverageTables::Sampled(average) => Self::Keyed(Box::new(average)),
-            AverageTables::Poker(policy) => Self::Policy(policy),
+            SnapshotTables::Sampled(strategy) => Self::Keyed(Box::new(strategy)),
+            SnapshotTables::Poker(policy) => Self::Policy(policy),
         }
     }
 }
@@ -65,7 +65,7 @@ impl Keyed for Compiled {
     }
 }
 
-impl Keyed for SampledAverage {
+impl Keyed for SampledStrategy {
     fn get(&self, player: usize, key: &str, actions: &[String]) -> Result<Option<Vec<f64>>> {
         self.get(player, key, actions.len())
     }
@@ -75,7 +75,7 @@ impl Keyed for SampledAverage {
     }
 }
 
-impl Index for SampledAverage {
+impl Index for SampledStrategy {
     fn actions(&self, player: usize, key: &str) -> Option<&[String]> {
         self.action_names(player, key)
     }

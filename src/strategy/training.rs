@@ -1,24 +1,27 @@
-//! The average strategy of a run, in memory or in a checkpoint.
+//! A strategy of a run, in memory or in a checkpoint.
 
 use std::sync::Arc;
 
 use super::Strategy;
 use crate::checkpoint::{Checkpoint, History};
+use crate::engine::Iterate;
 use crate::poker::Locks;
-use crate::train::{Average, LoadedGame, Run, Setup};
+use crate::train::{LoadedGame, Run, Setup, Snapshot};
 use crate::tree::TreeLocks;
 use crate::{Evaluation, Result};
 
 /// The run that made a strategy.
 pub(super) struct Training {
     pub setup: Setup<'static>,
+    pub iterate: Iterate,
     pub iterations: u64,
+    /// Its measurements are of the average, so the current strategy has none.
     pub history: History,
     /// The file, if the strategy was read from one.
     pub checkpoint: Option<Arc<Checkpoint>>,
     pub tree_locks: TreeLocks,
     pub poker_locks: Option<Arc<dyn Locks + Send>>,
-    /// Its exact score, where taking the average gave that for little.
+    /// Its exact score, where taking the strategy gave that for little.
     pub evaluation: Option<Evaluation>,
 }
 
@@ -35,31 +38,48 @@ impl Run<'static> {
     /// # Ok::<(), counterfold::Error>(())
     /// ```
     pub fn strategy(&mut self) -> Result<Strategy> {
-        let average = self.trainer.engine.average(&self.setup)?;
-        let (setup, history) = (self.setup.clone(), self.header.history.clone());
-        Ok(Strategy::trained(setup, average, self.iterations(), history, None))
+        self.snapshot(Iterate::Average)
+    }
+
+    /// The same for the last iterate: the strategy that the next iteration would play. Unlike the
+    /// average, it need not converge.
+    pub fn current_strategy(&mut self) -> Result<Strategy> {
+        self.snapshot(Iterate::Current)
+    }
+
+    fn snapshot(&mut self, iterate: Iterate) -> Result<Strategy> {
+        let snapshot = self.trainer.engine.snapshot(&self.setup, iterate)?;
+        let (setup, history) = (self.setup.clone(), &self.header.history);
+        Ok(Strategy::trained(setup, snapshot, iterate, self.iterations(), history, None))
     }
 }
 
 impl Strategy {
-    /// The average strategy in `checkpoint`, whose game is `game`.
-    pub(super) fn saved(game: Arc<LoadedGame<'static>>, checkpoint: Checkpoint) -> Result<Self> {
-        let (setup, checkpoint) = (Setup::saved(game, &checkpoint)?, Arc::new(checkpoint));
-        let (average, history) = (setup.open(&checkpoint)?, checkpoint.header.history.clone());
-        Ok(Self::trained(setup, average, checkpoint.iterations(), history, Some(checkpoint)))
+    /// A strategy in `checkpoint`, whose game is `game`.
+    pub(super) fn saved(
+        game: Arc<LoadedGame<'static>>,
+        checkpoint: Checkpoint,
+        iterate: Iterate,
+    ) -> Result<Self> {
+        let (setup, saved) = (Setup::saved(game, &checkpoint)?, Arc::new(checkpoint));
+        let (snapshot, file) = (setup.open(&saved, iterate)?, Some(Arc::clone(&saved)));
+        Ok(Self::trained(setup, snapshot, iterate, saved.iterations(), &saved.header.history, file))
     }
 
     fn trained(
         setup: Setup<'static>,
-        average: Average,
+        snapshot: Snapshot,
+        iterate: Iterate,
         iterations: u64,
-        history: History,
+        history: &History,
         checkpoint: Option<Arc<Checkpoint>>,
     ) -> Self {
-        let Average { tables, tree_locks, poker_locks, evaluation, bytes } = average;
-        let game = Arc::clone(&setup.game);
+        let Snapshot { tables, tree_locks, poker_locks, evaluation, bytes } = snapshot;
+        let (game, mut history) = (Arc::clone(&setup.game), history.clone());
+        history.points.retain(|_| iterate == Iterate::Average);
         let training = Training {
             setup,
+            iterate,
             iterations,
             history,
             checkpoint,
@@ -75,5 +95,10 @@ impl Strategy {
             missing: None,
             training: Some(training),
         }
+    }
+
+    /// Whether this is a run's last iterate.
+    pub(super) fn is_current(&self) -> bool {
+        self.training.as_ref().is_some_and(|run| run.iterate == Iterate::Current)
     }
 }

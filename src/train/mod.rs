@@ -33,7 +33,7 @@ mod size;
 mod trace;
 mod training_loop;
 
-pub(crate) use engines::{Average, AverageTables, Setup, Start, Trainer};
+pub(crate) use engines::{Setup, Snapshot, SnapshotTables, Start, Trainer};
 pub(crate) use erased_game::Playthrough;
 pub use info::{Info, SavedRun, is_checkpoint};
 pub use limits::Limits;

@@ -215,7 +215,7 @@ impl<'game> Run<'game> {
         notes
     }
 
-    fn is_measurable(&self) -> bool {
+    pub(crate) fn is_measurable(&self) -> bool {
         self.trainer.measurement_work.is_some()
     }
 }

@@ -4,6 +4,7 @@
 pub mod common;
 
 mod acpc;
+mod current;
 mod engines;
 mod files;
 mod fuzz;

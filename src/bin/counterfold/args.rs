@@ -7,6 +7,7 @@ use clap::Args;
 use super::output::note;
 use super::ranks;
 use crate::catalog::{BuiltIn, Definition, ReadOptions};
+use crate::cfr::Exponents;
 use crate::train::{Limits, is_checkpoint};
 use crate::words::parse_size;
 use crate::{Error, Result};
@@ -100,6 +101,28 @@ fn key_and_value(text: &str) -> Result<(String, String)> {
         .split_once('=')
         .ok_or_else(|| Error::Invalid("write a parameter as KEY=VALUE, like players=3".into()))?;
     Ok((key.trim().to_owned(), value.trim().to_owned()))
+}
+
+/// The options that change a rule's exponents.
+#[derive(Args)]
+pub(crate) struct ExponentOptions {
+    /// The exponent of the discount on positive regrets [default: the rule's own]
+    #[arg(long, alias = "dcfr-alpha", value_name = "X", allow_negative_numbers = true)]
+    alpha: Option<f64>,
+
+    /// The exponent of the discount on negative regrets [default: the rule's own]
+    #[arg(long, alias = "dcfr-beta", value_name = "X", allow_negative_numbers = true)]
+    beta: Option<f64>,
+
+    /// The exponent of the weights of the average [default: the rule's own]
+    #[arg(long, alias = "dcfr-gamma", value_name = "X", allow_negative_numbers = true)]
+    gamma: Option<f64>,
+}
+
+impl ExponentOptions {
+    pub(crate) fn given(&self) -> Exponents {
+        Exponents { alpha: self.alpha, beta: self.beta, gamma: self.gamma }
+    }
 }
 
 /// The share of the machine that a command may use.

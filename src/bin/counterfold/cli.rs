@@ -27,8 +27,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{Result, cluster};
 use commands::{
-    completions, convert, draw, exploitability, export, games, info, normal_form, play, query,
-    report, resume, solve, train, versus,
+    compare, completions, convert, draw, exploitability, export, games, info, normal_form, play,
+    query, report, resume, solve, train, versus,
 };
 use output::{BAD_INPUT, FAILED, Output, note};
 
@@ -53,6 +53,7 @@ enum Command {
     Train(train::Args),
     Resume(resume::Args),
     Exploitability(exploitability::Args),
+    Compare(compare::Args),
     Solve(solve::Args),
     NormalForm(normal_form::Args),
     Draw(draw::Args),
@@ -78,6 +79,7 @@ impl Command {
             Self::Train(args) => return args.run(output),
             Self::Resume(args) => return args.run(output),
             Self::Exploitability(args) => return args.run(output),
+            Self::Compare(args) => args.run(output)?,
             Self::Solve(args) => args.run(output)?,
             Self::NormalForm(args) => args.run(output)?,
             Self::Draw(args) => args.run(output)?,

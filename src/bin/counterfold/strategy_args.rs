@@ -27,14 +27,19 @@ pub(crate) struct StrategyOptions {
 impl StrategyOptions {
     /// Opens strategies for one game, which `--game` or any of them may name.
     pub(crate) fn open<const N: usize>(&self, paths: [&Path; N]) -> Result<[Strategy; N]> {
-        self.open_on(Device::Cpu, paths)
+        self.open_as(Device::Cpu, false, paths)
     }
 
-    fn open_on<const N: usize>(&self, device: Device, paths: [&Path; N]) -> Result<[Strategy; N]> {
+    fn open_as<const N: usize>(
+        &self,
+        device: Device,
+        current: bool,
+        paths: [&Path; N],
+    ) -> Result<[Strategy; N]> {
         let (mut options, mut limits) = (OpenOptions::default(), self.resources.limits()?);
         options.game = self.game_options.define_if_named(self.game.as_deref())?;
         options.encoding.clone_from(&self.game_options.encoding);
-        limits.device = device;
+        (limits.device, options.current) = (device, current);
         Strategy::open_all(paths, &options, &limits)
     }
 }
@@ -46,6 +51,10 @@ pub(crate) struct OneStrategy {
     /// always-raise
     strategy: PathBuf,
 
+    /// Use a checkpoint's last iterate, not its average strategy
+    #[arg(long)]
+    current: bool,
+
     #[command(flatten)]
     options: StrategyOptions,
 }
@@ -56,7 +65,7 @@ impl OneStrategy {
     }
 
     pub(crate) fn open_on(&self, device: Device) -> Result<Strategy> {
-        self.options.open_on(device, [&self.strategy]).map(|[strategy]| strategy)
+        self.options.open_as(device, self.current, [&self.strategy]).map(|[strategy]| strategy)
     }
 
     /// Opens the strategy for a command that writes `out`, which may not be one of its files.

@@ -1,17 +1,17 @@
 //! Monte Carlo CFR, which walks the game itself.
 
-mod average;
 mod outcome;
 mod saving;
+mod snapshot;
 mod tables;
 mod traversal;
 
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use average::SampledAverage;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+pub(crate) use snapshot::SampledStrategy;
 use tables::{Table, Totals};
 use traversal::Path;
 

@@ -305,10 +305,13 @@ impl Solver {
         if self.locks.is_empty() {
             return self.score(|tables| &tables.strategy);
         }
-        let profile = Profile::from_fn(&self.tree, |infoset, probabilities| {
+        self.tree.analyse(&self.current_profile(), &self.locks).evaluation()
+    }
+
+    pub(crate) fn current_profile(&self) -> Profile {
+        Profile::from_fn(&self.tree, |infoset, probabilities| {
             probabilities.copy_from_slice(&self.current_strategy(infoset));
-        });
-        self.tree.analyse(&profile, &self.locks).evaluation()
+        })
     }
 
     fn score(&mut self, table: fn(&Tables) -> &[Row]) -> Evaluation {

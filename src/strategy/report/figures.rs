@@ -1,10 +1,12 @@
-//! The figures at the top of a report.
+//! A report's figures: the score, and how training came to it.
 
+use super::plot::{Line, Plot, Sample, short};
+use super::svg;
 use crate::Result;
 use crate::strategy::Strategy;
 use crate::strategy::poker::work;
-use crate::train::Score;
-use crate::words::{grouped, rounded};
+use crate::train::{Point, Score, Stakes};
+use crate::words::grouped;
 
 /// More players than this share one card.
 const MAX_VALUE_CARDS: usize = 4;
@@ -16,13 +18,13 @@ pub(super) struct Card {
     pub detail: String,
 }
 
-/// The unit that a strategy's figures are shown in, and how many of them make a payoff unit.
-pub(super) fn unit(strategy: &Strategy) -> (&'static str, f64) {
-    strategy.stakes().map_or(("payoff units", 1.0), |stakes| ("mbb a hand", stakes.mbb(1.0)))
+/// The unit that a game's figures are shown in, and how many of them make a payoff unit.
+pub(crate) fn unit(stakes: Option<Stakes>) -> (&'static str, f64) {
+    stakes.map_or(("payoff units", 1.0), |stakes| ("mbb a hand", stakes.mbb(1.0)))
 }
 
 pub(super) fn cards(strategy: &Strategy) -> Result<Vec<Card>> {
-    let (unit, scale) = unit(strategy);
+    let (unit, scale) = unit(strategy.stakes());
     let amount = |label: &str, amount: f64| match strategy.stakes() {
         Some(_) => card(
             label,
@@ -97,7 +99,20 @@ fn card(label: &str, figure: &str, detail: &str) -> Card {
     Card { label: label.into(), figure: figure.into(), detail: detail.into() }
 }
 
-/// A figure to four significant digits.
-pub(super) fn short(figure: f64) -> String {
-    rounded(format!("{figure:.3e}").parse().unwrap_or(figure))
+/// The run's measurements as a plot in SVG, or a sentence on why there is none.
+pub(super) fn convergence(strategy: &Strategy) -> Result<String, &'static str> {
+    let run =
+        strategy.training.as_ref().ok_or("Only a checkpoint has a record of its training.")?;
+    if run.history.points.is_empty() {
+        return Err("Training did not measure exploitability.");
+    }
+    let (unit, scale) = unit(strategy.stakes());
+    let sample = |point: &Point| {
+        let level = scale * point.evaluation.exploitability();
+        Sample { work: point.iteration as f64, level, least: level, most: level }
+    };
+    let lines = vec![Line { name: None, points: run.history.points.iter().map(sample).collect() }];
+    let plot = Plot { size: [920.0, 320.0], across: "Iterations", unit, lines };
+    let drawn = plot.draw().ok_or("Training measured no exploitability above zero.")?;
+    Ok(svg::inline(plot.size, "Exploitability by iteration", &drawn))
 }

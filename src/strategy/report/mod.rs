@@ -3,7 +3,7 @@
 mod bars;
 mod chart;
 mod figures;
-mod plot;
+pub(crate) mod plot;
 mod street;
 mod svg;
 
@@ -15,7 +15,9 @@ use super::{Spot, Strategy};
 use crate::Result;
 use crate::format::escape::xml;
 use figures::Card;
+pub(crate) use figures::unit;
 use street::Street;
+pub(crate) use svg::document;
 
 #[derive(Template)]
 #[template(path = "page.html")]
@@ -64,7 +66,7 @@ impl Strategy {
             cards: figures::cards(self)?,
             strategy,
             is_locked: self.score_of(None).lock.is_some(),
-            plot: plot::picture(self),
+            plot: figures::convergence(self),
         };
         Ok(page.to_string())
     }

@@ -1,15 +1,44 @@
-//! Exploitability against iterations, on logarithmic axes.
+//! Exploitability against work done, on logarithmic axes.
 
-use super::figures::{short, unit};
 use super::svg::{self, MUTED};
-use crate::strategy::Strategy;
-use crate::words::grouped;
+use crate::words::{grouped, rounded};
 
-const SIZE: [f64; 2] = [920.0, 320.0];
-const LINE: &str = "#1f62ad";
+/// The lines' colours: Okabe and Ito's darker ones, which the colour-blind tell apart.
+const COLOURS: [&str; 7] =
+    ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"];
 
-/// Past this many, the points are not marked.
+/// Lines also differ by their dashes, for print in black and white.
+const DASHES: [&str; 5] = ["none", "8 4", "2 3", "10 3 2 3", "4 4"];
+
+/// Past this many, a lone line's points are not marked.
 const MAX_MARKS: usize = 200;
+
+/// The room at the right for the lines' names.
+const LEGEND_WIDTH: f64 = 150.0;
+
+pub(crate) struct Plot<'a> {
+    pub size: [f64; 2],
+    /// What the horizontal axis counts.
+    pub across: &'a str,
+    /// The unit of exploitability.
+    pub unit: &'a str,
+    pub lines: Vec<Line>,
+}
+
+pub(crate) struct Line {
+    /// A line with no name has its points marked, in place of a legend.
+    pub name: Option<String>,
+    pub points: Vec<Sample>,
+}
+
+/// A point of a line, and the height of the band around it.
+#[derive(Clone, Copy)]
+pub(crate) struct Sample {
+    pub work: f64,
+    pub level: f64,
+    pub least: f64,
+    pub most: f64,
+}
 
 /// A logarithmic axis over whole powers of ten.
 struct Axis {
@@ -18,16 +47,23 @@ struct Axis {
     ends: [f64; 2],
 }
 
+fn is_shown(number: &f64) -> bool {
+    number.is_normal() && *number > 0.0
+}
+
 impl Axis {
-    fn over(numbers: impl Iterator<Item = f64> + Clone, ends: [f64; 2]) -> Self {
-        let low = numbers.clone().fold(f64::MAX, f64::min).log10().floor() as i32;
-        let high = numbers.fold(f64::MIN, f64::max).log10().ceil() as i32;
-        Self { powers: [low, high.max(low + 1)], ends }
+    fn over(numbers: impl Iterator<Item = f64> + Clone, ends: [f64; 2]) -> Option<Self> {
+        let numbers = numbers.filter(is_shown);
+        let low = numbers.clone().reduce(f64::min)?.log10().floor() as i32;
+        let high = numbers.reduce(f64::max)?.log10().ceil() as i32;
+        Some(Self { powers: [low, high.max(low + 1)], ends })
     }
 
+    /// Zero, which the scale has no place for, goes at its low end.
     fn place(&self, number: f64) -> f64 {
         let [low, high] = self.powers.map(f64::from);
-        self.ends[0] + (number.log10() - low) / (high - low) * (self.ends[1] - self.ends[0])
+        let share = (number.log10() - low).max(0.0) / (high - low);
+        self.ends[0] + share * (self.ends[1] - self.ends[0])
     }
 
     fn ticks(&self) -> impl Iterator<Item = f64> {
@@ -41,58 +77,92 @@ impl Axis {
     }
 }
 
-/// The plot in SVG, or a sentence on why there is none.
-pub(super) fn picture(strategy: &Strategy) -> Result<String, &'static str> {
-    let (unit, scale) = unit(strategy);
-    let history = strategy.training.iter().flat_map(|training| &training.history.points);
-    let points =
-        history.map(|point| [point.iteration as f64, scale * point.evaluation.exploitability()]);
-    let points: Vec<_> =
-        points.filter(|point| point.iter().all(|n| n.is_normal() && *n > 0.0)).collect();
-    match &strategy.training {
-        _ if !points.is_empty() => {
-            Ok(svg::inline(SIZE, "Exploitability by iteration", &plot(&points, unit)))
-        }
-        Some(run) if run.history.points.is_empty() => {
-            Err("Training did not measure exploitability.")
-        }
-        Some(_) => Err("Training measured no exploitability above zero."),
-        None => Err("Only a checkpoint has a record of its training."),
+/// A figure to four significant digits.
+pub(super) fn short(figure: f64) -> String {
+    rounded(format!("{figure:.3e}").parse().unwrap_or(figure))
+}
+
+fn tick_label(tick: f64) -> String {
+    match tick {
+        1.0..=1e6 => grouped(tick.round() as u64),
+        1e-4..1.0 => short(tick),
+        _ => format!("{tick:.0e}"),
     }
 }
 
-fn plot(points: &[[f64; 2]], unit: &str) -> String {
-    let across = Axis::over(points.iter().map(|point| point[0]), [84.0, SIZE[0] - 44.0]);
-    let up = Axis::over(points.iter().map(|point| point[1]), [SIZE[1] - 46.0, 12.0]);
-    let ([left, right], [bottom, top]) = (across.ends, up.ends);
-    let label = |at, anchor: &str, words: &str| {
-        svg::text(at, &format!("text-anchor=\"{anchor}\" fill=\"{MUTED}\""), words)
-    };
-    let (mut grid, mut body) = (String::new(), String::new());
-    for (tick, x) in across.ticks().map(|tick| (tick, across.place(tick))) {
-        grid += &format!("M{x:.1} {top}V{bottom}");
-        body += &label([x, bottom + 18.0], "middle", &grouped(tick as u128));
+impl Plot<'_> {
+    /// The picture's elements, unless no point is above zero.
+    pub(crate) fn draw(&self) -> Option<String> {
+        let [width, height] = self.size;
+        let has_legend = self.lines.iter().any(|line| line.name.is_some());
+        let right = width - if has_legend { LEGEND_WIDTH } else { 44.0 };
+        let points = self.lines.iter().flat_map(|line| &line.points);
+        let across = Axis::over(points.clone().map(|point| point.work), [84.0, right])?;
+        let up =
+            Axis::over(points.flat_map(|point| [point.least, point.most]), [height - 46.0, 12.0])?;
+        let lines = (0..self.lines.len()).map(|index| self.line(index, &across, &up));
+        Some(self.axes(&across, &up) + &lines.collect::<String>())
     }
-    for (tick, y) in up.ticks().map(|tick| (tick, up.place(tick))) {
-        grid += &format!("M{left} {y:.1}H{right}");
-        body += &label([left - 8.0, y + 4.0], "end", &short(tick));
-    }
-    body += &label([(left + right) / 2.0, SIZE[1] - 6.0], "middle", "Iterations");
-    let upright =
-        label([-(top + bottom) / 2.0, 14.0], "middle", &format!("Exploitability ({unit})"));
-    let place = |&[iteration, level]: &[f64; 2]| [across.place(iteration), up.place(level)];
-    let line: String = points.iter().map(place).map(|[x, y]| format!("{x:.1},{y:.1} ")).collect();
-    let mark = |point: &[f64; 2]| {
-        let ([x, y], iteration, level) = (place(point), grouped(point[0] as u64), short(point[1]));
+
+    fn axes(&self, across: &Axis, up: &Axis) -> String {
+        let ([left, right], [bottom, top]) = (across.ends, up.ends);
+        let label = |at, anchor: &str, words: &str| {
+            svg::text(at, &format!("text-anchor=\"{anchor}\" fill=\"{MUTED}\""), words)
+        };
+        let (mut grid, mut labels) = (String::new(), String::new());
+        for (tick, x) in across.ticks().map(|tick| (tick, across.place(tick))) {
+            grid += &format!("M{x:.1} {top}V{bottom}");
+            labels += &label([x, bottom + 18.0], "middle", &tick_label(tick));
+        }
+        for (tick, y) in up.ticks().map(|tick| (tick, up.place(tick))) {
+            grid += &format!("M{left} {y:.1}H{right}");
+            labels += &label([left - 8.0, y + 4.0], "end", &tick_label(tick));
+        }
+        labels += &label([(left + right) / 2.0, self.size[1] - 6.0], "middle", self.across);
+        let title = format!("Exploitability ({})", self.unit);
+        let upright = label([-(top + bottom) / 2.0, 14.0], "middle", &title);
         format!(
-            "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3.5\">\
-             <title>Iteration {iteration}; {level} {unit}</title></circle>\n"
+            "<path d=\"{grid}\" stroke=\"#dde2e9\"/>\n{labels}\n<g transform=\"rotate(-90)\">{upright}</g>\n"
         )
-    };
-    let marks: String = points.iter().filter(|_| points.len() <= MAX_MARKS).map(mark).collect();
-    format!(
-        "<path d=\"{grid}\" stroke=\"#dde2e9\"/>\n{body}\n<g transform=\"rotate(-90)\">{upright}</g>\n\
-         <polyline points=\"{line}\" fill=\"none\" stroke=\"{LINE}\" stroke-width=\"2\"/>\n\
-         <g fill=\"{LINE}\">\n{marks}</g>\n"
-    )
+    }
+
+    fn line(&self, index: usize, across: &Axis, up: &Axis) -> String {
+        let (Line { name, points }, colour) = (&self.lines[index], COLOURS[index % COLOURS.len()]);
+        let at = |work, level| format!("{:.1},{:.1} ", across.place(work), up.place(level));
+        let mut parts = String::new();
+        if points.iter().any(|point| point.least < point.most) {
+            let upper = points.iter().map(|point| at(point.work, point.most));
+            let band: String =
+                upper.chain(points.iter().rev().map(|point| at(point.work, point.least))).collect();
+            parts +=
+                &format!("<polygon points=\"{band}\" fill=\"{colour}\" fill-opacity=\"0.2\"/>\n");
+        }
+        let stroke = |through: String| {
+            format!(
+                "<polyline points=\"{through}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"2\" \
+                 stroke-dasharray=\"{}\"/>\n",
+                DASHES[index % DASHES.len()]
+            )
+        };
+        parts += &stroke(points.iter().map(|point| at(point.work, point.level)).collect());
+        if let Some(name) = name {
+            let (x, y) = (across.ends[1] + 14.0, up.ends[1] + 12.0 + 22.0 * index as f64);
+            return parts
+                + &stroke(format!("{x},{y} {},{y}", x + 30.0))
+                + &svg::text([x + 36.0, y + 4.0], "", name);
+        }
+        let mark = |point: &Sample| {
+            format!(
+                "<circle cx=\"{:.1}\" cy=\"{:.1}\" r=\"3.5\" fill=\"{colour}\"><title>{} {}; {} {}</title></circle>\n",
+                across.place(point.work),
+                up.place(point.level),
+                self.across,
+                grouped(point.work as u64),
+                short(point.level),
+                self.unit
+            )
+        };
+        parts.extend(points.iter().filter(|_| points.len() <= MAX_MARKS).map(mark));
+        parts
+    }
 }

@@ -26,7 +26,7 @@ pub(super) fn shade(actions: &[String], index: usize) -> usize {
 }
 
 /// A whole picture, on white.
-pub(super) fn document([width, height]: [f64; 2], label: &str, body: &str) -> String {
+pub(crate) fn document([width, height]: [f64; 2], label: &str, body: &str) -> String {
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" {}>\n\
          {HATCHING}\n<rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n{body}</svg>\n",

@@ -1,8 +1,9 @@
 //! The abstraction engine: two-card poker with similar hands merged into buckets.
 
-use super::{Average, AverageTables, EngineEntry, Setup, Start, Trainable, Trainer, load_whole};
+use super::{EngineEntry, Setup, Snapshot, SnapshotTables, Start, Trainable, Trainer, load_whole};
 use crate::cfr::{Algorithm, Updates};
 use crate::checkpoint::EngineKind;
+use crate::engine::Iterate;
 use crate::game::poker::rules::Rules;
 use crate::poker::Precision;
 use crate::poker::abstraction::{Abstraction, Trainer as BucketTrainer};
@@ -78,9 +79,10 @@ fn build<'game>(setup: &Setup<'game>, start: Start) -> Result<Trainer<'game>> {
 }
 
 impl Trainable for BucketTrainer {
-    fn average(&mut self, _: &Setup) -> Result<Average> {
+    fn snapshot(&mut self, _: &Setup, iterate: Iterate) -> Result<Snapshot> {
+        super::refuse_current(iterate)?;
         let bytes = Self::entries(self.abstraction()) as u64 * size_of::<f32>() as u64;
-        Ok(Average::new(AverageTables::Poker(Box::new(self.policy()?)), bytes))
+        Ok(Snapshot::new(SnapshotTables::Poker(Box::new(self.policy()?)), bytes))
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Average, AverageTables, EngineEntry, Setup, Start, Trainable, Trainer, load_whole};
+use super::{EngineEntry, Setup, Snapshot, SnapshotTables, Start, Trainable, Trainer, load_whole};
 use crate::cfr::{Algorithm, Solver};
 use crate::checkpoint::EngineKind;
+use crate::engine::Iterate;
 use crate::train::size::Size;
 use crate::{Error, Result};
 
@@ -58,12 +59,16 @@ fn build<'game>(setup: &Setup<'game>, start: Start) -> Result<Trainer<'game>> {
 }
 
 impl Trainable for Solver {
-    fn average(&mut self, _: &Setup) -> Result<Average> {
-        let tables = AverageTables::Compiled(Arc::clone(self.tree()), self.average_profile());
-        Ok(Average {
+    fn snapshot(&mut self, _: &Setup, iterate: Iterate) -> Result<Snapshot> {
+        let (profile, evaluation) = match iterate {
+            Iterate::Average => (self.average_profile(), self.evaluation()),
+            Iterate::Current => (self.current_profile(), self.current_evaluation()),
+        };
+        let tables = SnapshotTables::Compiled(Arc::clone(self.tree()), profile);
+        Ok(Snapshot {
             tree_locks: self.locks().clone(),
-            evaluation: Some(self.evaluation()),
-            ..Average::new(tables, self.tree().census().entries * size_of::<f64>() as u64)
+            evaluation: Some(evaluation),
+            ..Snapshot::new(tables, self.tree().census().entries * size_of::<f64>() as u64)
         })
     }
 }

@@ -10,10 +10,10 @@ use std::sync::Arc;
 use super::loaded_game::LoadedGame;
 use super::score::Score;
 use super::size::Size;
-use crate::cfr::{Algorithm, SampledAverage, Updates};
+use crate::cfr::{Algorithm, SampledStrategy, Updates};
 use crate::checkpoint::settings::Settings;
 use crate::checkpoint::{Checkpoint, EngineKind};
-use crate::engine::Engine;
+use crate::engine::{Engine, Iterate};
 use crate::poker::{Locks, Policy, Precision};
 use crate::tree::{Profile, Tree, TreeLocks};
 use crate::watch::Watch;
@@ -33,18 +33,18 @@ pub(crate) struct EngineEntry {
     check: fn(&Setup) -> Result<()>,
     size: fn(&Setup) -> Result<Size>,
     build: for<'game> fn(&Setup<'game>, Start) -> Result<Trainer<'game>>,
-    /// Takes the average strategy of a checkpoint.
-    open: fn(&Setup, &Arc<Checkpoint>) -> Result<Average>,
+    /// Takes a strategy from a checkpoint.
+    open: fn(&Setup, &Arc<Checkpoint>, Iterate) -> Result<Snapshot>,
 }
 
-/// An engine that can give up its average strategy.
+/// An engine that can give up its strategies.
 pub(crate) trait Trainable: Engine + Send {
-    /// A copy of the average strategy so far.
-    fn average(&mut self, setup: &Setup) -> Result<Average>;
+    /// A copy of one of its strategies as it is now.
+    fn snapshot(&mut self, setup: &Setup, iterate: Iterate) -> Result<Snapshot>;
 
     /// The same, where the engine is no longer needed.
-    fn into_average(mut self: Box<Self>, setup: &Setup) -> Result<Average> {
-        self.average(setup)
+    fn into_snapshot(mut self: Box<Self>, setup: &Setup, iterate: Iterate) -> Result<Snapshot> {
+        self.snapshot(setup, iterate)
     }
 }
 
@@ -68,9 +68,9 @@ impl Trainer<'_> {
     }
 }
 
-/// An engine's average strategy, with the locks that it was trained under.
-pub(crate) struct Average {
-    pub tables: AverageTables,
+/// One of an engine's strategies, with the locks that it was trained under.
+pub(crate) struct Snapshot {
+    pub tables: SnapshotTables,
     pub tree_locks: TreeLocks,
     pub poker_locks: Option<Arc<dyn Locks + Send>>,
     /// Its exact score, where that cost little.
@@ -79,14 +79,14 @@ pub(crate) struct Average {
     pub bytes: u64,
 }
 
-pub(crate) enum AverageTables {
+pub(crate) enum SnapshotTables {
     Compiled(Arc<Tree>, Profile),
-    Sampled(SampledAverage),
+    Sampled(SampledStrategy),
     Poker(Box<dyn Policy + Send>),
 }
 
-impl Average {
-    fn new(tables: AverageTables, bytes: u64) -> Self {
+impl Snapshot {
+    fn new(tables: SnapshotTables, bytes: u64) -> Self {
         Self { tables, tree_locks: TreeLocks::new(), poker_locks: None, evaluation: None, bytes }
     }
 }
@@ -123,7 +123,7 @@ pub(crate) struct Setup<'game> {
 
 impl<'game> Setup<'game> {
     /// For a new run. Settings that do not go together are refused.
-    pub(super) fn new(game: LoadedGame<'game>, settings: &Settings) -> Result<Self> {
+    pub(crate) fn new(game: LoadedGame<'game>, settings: &Settings) -> Result<Self> {
         game.definition.iter().try_for_each(Definition::check)?;
         let mut setup = Self::choose(Arc::new(game), settings.clone());
         setup.settings.algorithm = settings.algorithm.resolve(setup.entry.default_algorithm)?;
@@ -173,8 +173,8 @@ impl<'game> Setup<'game> {
         (self.entry.build)(self, start)
     }
 
-    pub(crate) fn open(&self, checkpoint: &Arc<Checkpoint>) -> Result<Average> {
-        (self.entry.open)(self, checkpoint)
+    pub(crate) fn open(&self, checkpoint: &Arc<Checkpoint>, iterate: Iterate) -> Result<Snapshot> {
+        (self.entry.open)(self, checkpoint, iterate)
     }
 
     /// The score of a strategy that this run trained.
@@ -191,11 +191,18 @@ impl<'game> Setup<'game> {
 }
 
 /// Opens a checkpoint by loading all of it into its engine.
-fn load_whole(setup: &Setup, checkpoint: &Arc<Checkpoint>) -> Result<Average> {
-    (setup.entry.build)(setup, Start::Scored(checkpoint))?.engine.into_average(setup)
+fn load_whole(setup: &Setup, checkpoint: &Arc<Checkpoint>, iterate: Iterate) -> Result<Snapshot> {
+    (setup.entry.build)(setup, Start::Scored(checkpoint))?.engine.into_snapshot(setup, iterate)
 }
 
 /// Whether the ranks of a cluster can share the work of an engine of this `kind`.
 pub(super) fn is_shareable(kind: EngineKind) -> bool {
     kind == poker::ENTRY.kind
+}
+
+fn refuse_current(iterate: Iterate) -> Result<()> {
+    match iterate {
+        Iterate::Average => Ok(()),
+        Iterate::Current => Err(Error::Unsupported("this engine gives only its average".into())),
+    }
 }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Average, AverageTables, EngineEntry, Setup, Start, Trainable, Trainer, abstraction};
+use super::{EngineEntry, Setup, Snapshot, SnapshotTables, Start, Trainable, Trainer, abstraction};
 use crate::cfr::Algorithm;
 use crate::checkpoint::{Checkpoint, EngineKind};
-use crate::engine::Engine;
+use crate::engine::{Engine, Iterate};
 use crate::game::poker::rules::Rules;
 use crate::poker::{self, ChunkSource, Estimate, Locks, Saved, Solver};
 use crate::system::memory::format_size;
@@ -44,17 +44,19 @@ impl<'a> PokerGame<'a> {
         poker::estimate(self.rules, &self.setup.settings.poker_options(), locks)
     }
 
-    /// The average in the chunks that `read` gives, which themselves take `held` bytes.
-    fn average(
+    /// A strategy in the chunks that `read` gives, which themselves take `held` bytes.
+    fn snapshot(
         self,
+        iterate: Iterate,
         held: u64,
         read: impl Fn(usize) -> Result<Vec<u8>> + Send + Sync + 'static,
-    ) -> Result<Average> {
+    ) -> Result<Snapshot> {
+        super::refuse_current(iterate)?;
         let (options, room) = (self.setup.settings.poker_options(), self.setup.game.memory - held);
         let saved = Saved::new(self.rules, &options, self.locks.clone(), Box::new(read))?;
-        let tables = AverageTables::Poker(Box::new(saved.within(room)));
+        let tables = SnapshotTables::Poker(Box::new(saved.within(room)));
         // It keeps the chunks last read in up to a quarter of its room.
-        Ok(Average { poker_locks: self.locks, ..Average::new(tables, held + room / 4) })
+        Ok(Snapshot { poker_locks: self.locks, ..Snapshot::new(tables, held + room / 4) })
     }
 }
 
@@ -89,13 +91,13 @@ fn build<'game>(setup: &Setup<'game>, start: Start) -> Result<Trainer<'game>> {
 }
 
 /// The checkpoint is not loaded, but read a chunk at a time as questions need it.
-fn open(setup: &Setup, checkpoint: &Arc<Checkpoint>) -> Result<Average> {
+fn open(setup: &Setup, checkpoint: &Arc<Checkpoint>, iterate: Iterate) -> Result<Snapshot> {
     let checkpoint = Arc::clone(checkpoint);
-    PokerGame::new(setup)?.average(0, move |index| checkpoint.chunk(index))
+    PokerGame::new(setup)?.snapshot(iterate, 0, move |index| checkpoint.chunk(index))
 }
 
 impl Trainable for Solver {
-    fn average(&mut self, setup: &Setup) -> Result<Average> {
+    fn snapshot(&mut self, setup: &Setup, iterate: Iterate) -> Result<Snapshot> {
         let game = PokerGame::new(setup)?;
         let Estimate { table_bytes, memory_bytes, .. } = game.estimate();
         if memory_bytes + table_bytes > setup.game.memory.into() {
@@ -110,6 +112,6 @@ impl Trainable for Solver {
             self.save_chunk(index, chunk)?;
             chunk.shrink_to_fit();
         }
-        game.average(table_bytes as u64, move |index| Ok(chunks[index].clone()))
+        game.snapshot(iterate, table_bytes as u64, move |index| Ok(chunks[index].clone()))
     }
 }

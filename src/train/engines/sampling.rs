@@ -1,10 +1,11 @@
 //! The sampling engine: MCCFR on the game itself, for games too large to compile.
 
 use super::{
-    Average, AverageTables, EngineEntry, Setup, Start, Trainable, Trainer, general, load_whole,
+    EngineEntry, Setup, Snapshot, SnapshotTables, Start, Trainable, Trainer, general, load_whole,
 };
-use crate::cfr::{Algorithm, Mccfr, SampledAverage, Updates};
+use crate::cfr::{Algorithm, Mccfr, SampledStrategy, Updates};
 use crate::checkpoint::EngineKind;
+use crate::engine::Iterate;
 use crate::tree::TreeLocks;
 use crate::{Error, Game, Result};
 
@@ -48,16 +49,16 @@ fn build<'game>(setup: &Setup<'game>, start: Start) -> Result<Trainer<'game>> {
 }
 
 impl<G: Game + Send> Trainable for Mccfr<G> {
-    fn average(&mut self, _: &Setup) -> Result<Average> {
-        Ok(average(self.locks().clone(), Mccfr::average(self)?))
+    fn snapshot(&mut self, _: &Setup, iterate: Iterate) -> Result<Snapshot> {
+        Ok(snapshot(self.locks().clone(), Mccfr::snapshot(self, iterate)?))
     }
 
-    fn into_average(self: Box<Self>, _: &Setup) -> Result<Average> {
-        Ok(average(self.locks().clone(), Mccfr::into_average(*self)))
+    fn into_snapshot(self: Box<Self>, _: &Setup, iterate: Iterate) -> Result<Snapshot> {
+        Ok(snapshot(self.locks().clone(), Mccfr::into_snapshot(*self, iterate)))
     }
 }
 
-fn average(tree_locks: TreeLocks, sampled: SampledAverage) -> Average {
+fn snapshot(tree_locks: TreeLocks, sampled: SampledStrategy) -> Snapshot {
     let bytes = sampled.bytes();
-    Average { tree_locks, ..Average::new(AverageTables::Sampled(sampled), bytes) }
+    Snapshot { tree_locks, ..Snapshot::new(SnapshotTables::Sampled(sampled), bytes) }
 }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use crate::cfr::{Algorithm, Exponents, Updates};
-use crate::cli::args::GameOptions;
+use crate::cfr::{Algorithm, Updates};
+use crate::cli::args::{ExponentOptions, GameOptions};
 use crate::cli::output::{Output, note};
 use crate::cli::session::{RunOptions, WATCHING};
 use crate::cli::steps::Steps;
@@ -110,17 +110,8 @@ struct Method {
     #[arg(long, value_name = "N", value_parser = parse_count_as::<usize>, conflicts_with = "trace")]
     buckets: Option<usize>,
 
-    /// The exponent of the discount on positive regrets [default: the rule's own]
-    #[arg(long, alias = "dcfr-alpha", value_name = "X", allow_negative_numbers = true)]
-    alpha: Option<f64>,
-
-    /// The exponent of the discount on negative regrets [default: the rule's own]
-    #[arg(long, alias = "dcfr-beta", value_name = "X", allow_negative_numbers = true)]
-    beta: Option<f64>,
-
-    /// The exponent of the weights of the average [default: the rule's own]
-    #[arg(long, alias = "dcfr-gamma", value_name = "X", allow_negative_numbers = true)]
-    gamma: Option<f64>,
+    #[command(flatten)]
+    exponents: ExponentOptions,
 
     /// Whether the players' updates are alternating or simultaneous
     #[arg(long, value_name = "KIND", default_value_t)]
@@ -141,7 +132,7 @@ struct Method {
 
 impl Method {
     fn settings(&self, encoding: Option<&str>, memory: Option<u64>) -> Result<Settings> {
-        let exponents = Exponents { alpha: self.alpha, beta: self.beta, gamma: self.gamma };
+        let exponents = self.exponents.given();
         let algorithm = self.algorithm.unwrap_or(Algorithm::Auto).with_exponents(exponents)?;
         let mut settings = Settings::new(algorithm);
         (settings.updates, settings.seed) = (self.updates, self.seed);

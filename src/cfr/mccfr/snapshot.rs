@@ -1,29 +1,31 @@
-//! MCCFR's average strategy, apart from its game.
+//! A strategy of MCCFR, apart from its game.
 
 use std::sync::OnceLock;
 
 use super::Mccfr;
 use super::tables::{Table, check_size};
+use crate::engine::Iterate;
 use crate::tree::{Locks, TreeLocks, normalise};
 use crate::{Game, Result};
 
-/// The average strategy at the information sets that training met, with its locks applied.
-pub(crate) struct SampledAverage {
+/// A strategy at the information sets that training met, with its locks applied.
+pub(crate) struct SampledStrategy {
     tables: Vec<Table>,
     /// For each player, the numbers of its information sets in the order of their keys.
     orders: Vec<OnceLock<Vec<u32>>>,
     locks: Locks,
+    iterate: Iterate,
 }
 
 impl<G: Game> Mccfr<G> {
-    /// A copy of the average, if that fits in memory beside the tables.
-    pub(crate) fn average(&self) -> Result<SampledAverage> {
+    /// A copy of a strategy, if that fits in memory beside the tables.
+    pub(crate) fn snapshot(&self, iterate: Iterate) -> Result<SampledStrategy> {
         check_size(&self.tables, self.memory_limit / 2)?;
-        Ok(SampledAverage::new(self.tables.clone(), self.locks.clone()))
+        Ok(SampledStrategy::new(self.tables.clone(), self.locks.clone(), iterate))
     }
 
-    pub(crate) fn into_average(self) -> SampledAverage {
-        SampledAverage::new(self.tables, self.locks)
+    pub(crate) fn into_snapshot(self, iterate: Iterate) -> SampledStrategy {
+        SampledStrategy::new(self.tables, self.locks, iterate)
     }
 
     pub(crate) fn locks(&self) -> &TreeLocks {
@@ -31,9 +33,9 @@ impl<G: Game> Mccfr<G> {
     }
 }
 
-impl SampledAverage {
-    fn new(tables: Vec<Table>, locks: Locks) -> Self {
-        Self { orders: vec![OnceLock::new(); tables.len()], tables, locks }
+impl SampledStrategy {
+    fn new(tables: Vec<Table>, locks: Locks, iterate: Iterate) -> Self {
+        Self { orders: vec![OnceLock::new(); tables.len()], tables, locks, iterate }
     }
 
     /// The probabilities at an information set with this many `actions`, if it is locked or was met.
@@ -41,9 +43,12 @@ impl SampledAverage {
         if let Some(lock) = self.locks.get(player, key, actions)? {
             return Ok(Some(lock.to_vec()));
         }
-        let mut sums = self.tables[player].read(key, |entry| entry.sum);
-        sums.iter_mut().for_each(|sums| normalise(sums));
-        Ok(sums.filter(|sums| sums.len() == actions))
+        let mut weights = match self.iterate {
+            Iterate::Average => self.tables[player].read(key, |entry| entry.sum),
+            Iterate::Current => self.tables[player].read(key, |entry| entry.regret),
+        };
+        weights.iter_mut().for_each(|weights| normalise(weights));
+        Ok(weights.filter(|weights| weights.len() == actions))
     }
 
     pub(crate) fn action_names(&self, player: usize, key: &str) -> Option<&[String]> {
