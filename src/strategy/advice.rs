@@ -48,6 +48,8 @@ pub struct Advice {
     /// How often play comes here: in heads-up poker the probability of the betting given the board,
     /// and elsewhere that of the information set.
     pub reach: Option<f64>,
+    /// What the player should believe here. It comes with the values, in a game that is compiled.
+    pub beliefs: Option<super::Beliefs>,
     /// For poker.
     pub poker: Option<PokerAdvice>,
     /// Set where play almost never comes here, so that the advice is untrained.
@@ -111,6 +113,7 @@ impl Serialize for Advice {
             "values": self.values,
             "value_error": self.values.as_ref().map(|_| self.value_error),
             "reach": self.reach,
+            "beliefs": self.beliefs,
             "warning": self.warning,
         });
         if let Some(poker) = &self.poker {

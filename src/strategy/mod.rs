@@ -21,6 +21,7 @@
 mod acpc;
 mod advice;
 mod assess;
+mod belief;
 mod export;
 mod loss;
 mod open;
@@ -41,6 +42,7 @@ use std::sync::Arc;
 
 pub use advice::{Advice, Effort, HandClass, PokerAdvice};
 pub use assess::{AssessOptions, Assessment};
+pub use belief::Beliefs;
 pub use export::{Export, Format};
 pub use loss::Loss;
 pub use open::OpenOptions;

@@ -48,6 +48,7 @@ impl Strategy {
                 "name an information set{example}; `export` lists them"
             )));
         };
+        let (player, key) = self.game.resolve(player, key)?;
         let (player, actions) = match tree {
             Some(tree) => {
                 tree.identify(player, key).map(|set| (set.player(), tree.action_names(set)))?
@@ -105,6 +106,7 @@ impl Strategy {
             advice.reach = Some(analysis.reach(infoset));
             if effort > Effort::Skip {
                 advice.values = analysis.action_values(infoset);
+                advice.beliefs = self.beliefs(advice.player, tree.key(infoset))?;
                 advice.notes.extend(advice.values.is_none().then(|| NEVER_ALLOWED.into()));
             }
         }

@@ -12,6 +12,7 @@ use crate::format::escape::plain;
 use crate::format::text::syntax_error;
 use crate::{Error, Result};
 
+const LAYOUT: &str = r#"the layout is {"game": "kuhn", "strategy": [{"player": 1, "infoset": "0", "actions": ["pass", "bet"], "probabilities": [0.75, 0.25]}, ...]}"#;
 const HEADING_KEYS: [&str; 5] = ["game", "params", "source", "source_format", "unlisted"];
 
 #[derive(Deserialize)]
@@ -34,7 +35,7 @@ pub(super) fn read(file: &str, text: &str) -> Result<(Heading, Vec<Item>)> {
             known.insert(key.clone(), source.parse(value.get())?);
         }
         heading = Heading::from_json(&known).map_err(|error| source.error(text, 0, error))?;
-        let problem = "there is no `strategy`, the list of information sets";
+        let problem = format!("there is no `strategy`, the list of information sets; {LAYOUT}");
         list = keys.get("strategy").ok_or_else(|| source.error(text, 0, problem))?.get();
     }
     let mut action_lists = ActionLists::default();
@@ -98,7 +99,11 @@ impl<'a> Source<'a> {
             let at = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
             let message = error.to_string();
             let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-            self.error(part, at, format_args!("this is not a strategy in JSON: {cause:.200}"))
+            self.error(
+                part,
+                at,
+                format_args!("this is not a strategy in JSON: {cause:.200}; {LAYOUT}"),
+            )
         })
     }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::file::StrategyFile;
 use super::item::{ActionLists, Item, Labels, ROUNDING, align, distribution};
-use super::poker_rule::{PokerRule, given_already};
+use super::poker_rule::PokerRule;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
 use crate::tree::{InfosetId, Locks, Tree};
@@ -42,10 +42,10 @@ impl KeyedTable {
         let mut room = memory / BYTES_A_SET;
         file.each(|item| {
             if let Some(rules) = rules {
-                let rule = PokerRule::read(item, rules, ROUNDING)?;
-                let actions = action_lists.share(&rule.betting.move_names(rules));
-                let changed = sets.add_on_boards(rules, &rule, &actions, rule.dealt, &mut room)?;
-                return if changed { Ok(()) } else { Err(given_already()) };
+                return PokerRule::read_each(item, rules, ROUNDING, |rule| {
+                    let actions = action_lists.share(&rule.betting.move_names(rules));
+                    sets.add_on_boards(rules, rule, &actions, rule.dealt, &mut room)
+                });
             }
             let (player, key, actions) = match (tree, item.player, &item.labels) {
                 (Some(tree), ..) => {

@@ -21,9 +21,38 @@ pub(super) struct PokerRule {
 }
 
 impl PokerRule {
+    /// Gives `add` the rule of `item`, or one for each way to give suits to a board of bare ranks.
+    /// `add` says whether its rule changed anything, which one of them must.
+    ///
     /// Probabilities that miss a sum of one by no more than `rounding` are kept as they are.
-    pub(super) fn read(item: &Item, rules: &Rules, rounding: f64) -> Result<Self> {
+    pub(super) fn read_each(
+        item: &Item,
+        rules: &Rules,
+        rounding: f64,
+        mut add: impl FnMut(&Self) -> Result<bool>,
+    ) -> Result<()> {
         let [history, hands, board] = split_key(&item.key)?;
+        let (mut changed, mut refusal) = (None, None);
+        for board in with_suits(board, rules.deck) {
+            // Some suits are impossible, as when the hand holds that card.
+            match Self::read(item, [history, hands, &board], rules, rounding) {
+                Ok(rule) => changed = changed.max(Some(add(&rule)?)),
+                Err(error) => refusal = refusal.or(Some(error)),
+            }
+        }
+        match (changed, refusal) {
+            (Some(true), _) => Ok(()),
+            (None, Some(refusal)) => Err(refusal),
+            _ => Err(given_already()),
+        }
+    }
+
+    fn read(
+        item: &Item,
+        [history, hands, board]: [&str; 3],
+        rules: &Rules,
+        rounding: f64,
+    ) -> Result<Self> {
         if hands.contains([':', '%', '[']) && parse_cards(hands).is_err() || is_weight(board) {
             return Err(Error::Invalid(
                 "a range here takes no weights; give the actions probabilities instead".into(),
@@ -47,12 +76,31 @@ impl PokerRule {
     }
 }
 
+/// Every board of `deck` that `board` may mean, where some of its cards are ranks with no suit.
+fn with_suits(board: &str, deck: CardSet) -> Vec<String> {
+    const LONGEST: usize = 7;
+    let (mut rest, mut boards) = (board, vec![String::new()]);
+    for _ in 0..=LONGEST {
+        rest = rest.trim_start_matches([' ', ',', '/', '-']);
+        let Some(rank) = take_rank(&mut rest) else { break };
+        let suit = take_suit(&mut rest);
+        let cards =
+            || deck.cards().filter(|c| c.rank() == rank && suit.is_none_or(|s| s == c.suit()));
+        boards = boards
+            .iter()
+            .flat_map(|start| cards().map(move |card| format!("{start}{card}")))
+            .collect();
+    }
+    let is_expanded = rest.is_empty() && !boards.is_empty() && parse_cards(board).is_err();
+    if is_expanded { boards } else { vec![board.to_owned()] }
+}
+
 fn is_weight(text: &str) -> bool {
     text.trim_start().starts_with(['0', '.']) || text.contains('%')
 }
 
 /// The refusal of a rule that changes nothing.
-pub(super) fn given_already() -> Error {
+fn given_already() -> Error {
     Error::Invalid(
         "it is given twice; where items overlap the first wins, so put narrow ranges first".into(),
     )

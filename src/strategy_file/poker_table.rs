@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file::{MISSING_NAMED, StrategyFile};
-use super::poker_rule::{PokerRule, given_already};
+use super::poker_rule::PokerRule;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::count::choose;
 use crate::game::poker::rules::Rules;
@@ -72,7 +72,9 @@ impl PokerTable {
             is_sparse: file.heading.unlisted_are_uniform,
         };
         file.each(|item| {
-            table.add(&PokerRule::read(item, rules, F32_ROUNDING)?, rules, &betting)?;
+            PokerRule::read_each(item, rules, F32_ROUNDING, |rule| {
+                Ok(table.add(rule, rules, &betting))
+            })?;
             if table.bytes > memory {
                 let why = "its ranges take more memory than is allowed; raise ‹memory›";
                 return Err(Error::TooLarge(why.into()));
@@ -83,7 +85,8 @@ impl PokerTable {
         Ok(table)
     }
 
-    fn add(&mut self, rule: &PokerRule, rules: &Rules, betting: &BettingTable) -> Result<()> {
+    /// Says whether the rule changed anything.
+    fn add(&mut self, rule: &PokerRule, rules: &Rules, betting: &BettingTable) -> bool {
         let (round, player) = (rule.betting.round(), rule.player);
         let line = betting.line(&rule.betting, round);
         let entries = betting.decision(&rule.betting).entries();
@@ -111,7 +114,7 @@ impl PokerTable {
         let deals = deals.map(|round| u128::from(choose(rules.deck.len(), round.board_cards)));
         let covered = deals.fold(rule.hands.len() as u128, u128::saturating_mul);
         self.most_infosets = self.most_infosets.saturating_add(covered);
-        if changed { Ok(()) } else { Err(given_already()) }
+        changed
     }
 
     /// Whether anything is listed at `place`, or in the rounds that can follow it.

@@ -40,6 +40,9 @@ pub(crate) trait ErasedGame: Send + Sync {
         key: &str,
         visit: &mut dyn FnMut(usize, &str),
     ) -> Result<()>;
+
+    /// For the first `most` histories of an information set, the place of each move in its node's list.
+    fn paths_to(&self, player: usize, key: &str, most: usize) -> Result<Vec<Vec<usize>>>;
 }
 
 /// A play in progress.
@@ -112,6 +115,28 @@ impl<G: Game + Send> ErasedGame for Arc<G> {
             pending.extend(node.actions.iter().map(|&action| (self.next(&state, action), inside)));
         }
         Ok(())
+    }
+
+    fn paths_to(&self, player: usize, key: &str, most: usize) -> Result<Vec<Vec<usize>>> {
+        let (mut node, mut path, mut found) = (Node::new(self)?, Vec::new(), Vec::new());
+        // Each state still to visit, with the depth of its parent and the move from there.
+        let mut pending = vec![(self.root(), 0, None)];
+        while let Some((state, depth, last_move)) = pending.pop().filter(|_| found.len() < most) {
+            path.truncate(depth);
+            path.extend(last_move);
+            match node.read(&**self, &state)? {
+                Turn::Terminal => {}
+                Turn::Player(actor) if actor == player && node.key == key => {
+                    found.push(path.clone())
+                }
+                _ => {
+                    let moves = node.actions.iter().enumerate().rev();
+                    pending
+                        .extend(moves.map(|(at, &a)| (self.next(&state, a), path.len(), Some(at))));
+                }
+            }
+        }
+        Ok(found)
     }
 }
 

@@ -160,6 +160,28 @@ impl<'game> LoadedGame<'game> {
         label.map_or_else(|| key.to_owned(), |label| format!("{key} ({label})"))
     }
 
+    /// The player and the key that `name` stands for: a key, or else a name from the game's file.
+    pub(crate) fn resolve<'a>(
+        &'a self,
+        player: Option<usize>,
+        name: &'a str,
+    ) -> Result<(Option<usize>, &'a str)> {
+        let Some(game) = &self.extensive else { return Ok((player, name)) };
+        let is_meant = |owner: usize| player.is_none_or(|player| player == owner);
+        let sets = || game.infosets.iter().filter(|set| is_meant(set.player));
+        let mut named = sets().filter(|set| !name.is_empty() && set.label.trim() == name.trim());
+        match (sets().any(|set| &*set.key == name), named.next(), named.next()) {
+            (true, ..) | (_, None, _) => Ok((player, name)),
+            (_, Some(set), None) => Ok((Some(set.player), &set.key)),
+            (_, Some(set), Some(_)) => Err(Error::Invalid(format!(
+                "several information sets are called `{name:.80}`; give a key and its player, as in \
+                 ‹infoset '{}'› ‹player {}›",
+                set.key,
+                set.player + 1
+            ))),
+        }
+    }
+
     pub(crate) fn title(&self) -> String {
         self.definition.as_ref().map_or_else(|| "a game written in code".into(), Definition::brief)
     }

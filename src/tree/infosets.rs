@@ -226,7 +226,8 @@ impl Infosets {
 pub(crate) fn imperfect_recall(player: usize, key: &str) -> Error {
     Error::Unsupported(format!(
         "the game has imperfect recall: at information set `{key}`, player {} has forgotten \
-         something it knew or did. CFR needs perfect recall; use `solve` for this game",
+         something it knew or did. CFR needs perfect recall; `solve` takes such a game if it \
+         has two players, and with ‹equilibria all› lists the pure equilibria of any other",
         player + 1
     ))
 }

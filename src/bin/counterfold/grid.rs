@@ -5,36 +5,40 @@ use crate::strategy::HandClass;
 /// The characters in a cell. With the gaps, a row takes 78 columns.
 const WIDTH: usize = 5;
 
-/// A class that comes here less often than this is shown as absent.
+/// A class that comes here less often than this is marked as rare.
 const FAINT: f64 = 0.005;
 
 /// The chart and its key. Letters say what the colours do, so neither is needed for the other.
 pub(crate) fn draw(classes: &[HandClass], actions: &[String], is_coloured: bool) -> String {
     let most = classes.iter().map(|class| class.weight).fold(0.0, f64::max);
-    let is_shown =
-        |class: &HandClass| !class.probabilities.is_empty() && class.weight >= FAINT * most;
-    let cell = |class: &HandClass| match (is_shown(class), is_coloured) {
-        (true, true) => coloured(class, actions),
-        (false, true) => format!("\x1b[2m{:WIDTH$}\x1b[0m", class.name),
-        (true, false) => {
-            let (letter, share) = commonest(class, actions);
-            format!("{:>WIDTH$}", format!("{letter}{:.0}", 100.0 * share))
+    let is_rare =
+        |class: &HandClass| !class.probabilities.is_empty() && class.weight < FAINT * most;
+    let cell = |class: &HandClass| {
+        let (is_held, mark) =
+            (!class.probabilities.is_empty(), if is_rare(class) { "*" } else { "" });
+        let (letter, share) = commonest(class, actions);
+        match (is_held, is_coloured) {
+            (true, true) if !is_rare(class) => coloured(class, actions),
+            (true, true) => format!("{:WIDTH$}", format!("{}*{letter}", class.name)),
+            (false, true) => format!("\x1b[2m{:WIDTH$}\x1b[0m", class.name),
+            (true, false) => format!("{:>WIDTH$}", format!("{mark}{letter}{:.0}", 100.0 * share)),
+            (false, false) => format!("{:>WIDTH$}", "."),
         }
-        (false, false) => format!("{:>WIDTH$}", "."),
     };
+    let rare = if classes.iter().any(is_rare) { "* marks a hand that is rare here.\n" } else { "" };
     let rows = classes.chunks(13).map(|row| row.iter().map(cell).collect::<Vec<_>>().join(" "));
     if is_coloured {
         let key: Vec<_> =
             actions.iter().map(|action| paint(action, &format!(" {action} "))).collect();
         let rows: String = rows.map(|row| row + "\n").collect();
-        return format!("{rows}{}  The letter is the commonest action.\n", key.join(" "));
+        return format!("{rows}{}  The letter is the commonest action.\n{rare}", key.join(" "));
     }
     let ranks = || "AKQJT98765432".chars();
     let heading: String = ranks().map(|rank| format!(" {rank:>WIDTH$}")).collect();
     let rows: String = ranks().zip(rows).map(|(rank, row)| format!("{rank} {row}\n")).collect();
     format!(
         " {heading}\n{rows}Each hand's commonest action, in percent. Suited hands are above the \
-         diagonal.\n"
+         diagonal.\n{rare}"
     )
 }
 

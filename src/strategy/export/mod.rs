@@ -114,7 +114,8 @@ impl Strategy {
     fn filter_below(&self, spot: &Spot) -> Result<Filter<'_>> {
         let Some(key) = spot.key(&self.game)? else { return Ok(Filter::All) };
         let (tree, mut below) = (self.game.tree()?, BTreeSet::new());
-        let first = tree.identify(spot.player(), key)?;
+        let (player, key) = self.game.resolve(spot.player(), key)?;
+        let first = tree.identify(player, key)?;
         let visit = &mut |player, key: &str| below.extend(tree.find(player, key));
         self.game.erased.visit_below(first.player(), tree.key(first), visit)?;
         Ok(Filter::Only(tree, below))

@@ -8,7 +8,7 @@ use crate::cli::grid;
 use crate::cli::output::{Output, columns, note};
 use crate::cli::score::Units;
 use crate::cli::strategy_args::{OneStrategy, SpotOptions};
-use crate::strategy::{Advice, Effort, PokerAdvice};
+use crate::strategy::{Advice, Beliefs, Effort, PokerAdvice};
 use crate::words::{percent, rounded};
 use crate::{Error, Result};
 
@@ -106,7 +106,23 @@ fn summary(advice: &Advice, units: Units) -> String {
         None => facts.extend(advice.infoset.clone().map(|key| ["Information set".into(), key])),
     }
     facts.extend(advice.reach.map(|reach| ["Reached".into(), how_often(reach, advice)]));
-    format!("{}\n{}", columns(&facts), action_table(advice, units))
+    // A poker player thinks in ranges, which the equity sums up.
+    let beliefs = advice.beliefs.as_ref().filter(|_| advice.poker.is_none()).map(belief_table);
+    format!("{}\n{}{}", columns(&facts), action_table(advice, units), beliefs.unwrap_or_default())
+}
+
+fn belief_table(beliefs: &Beliefs) -> String {
+    const SHOWN: usize = 60;
+    let probabilities = match (&beliefs.histories[..], &beliefs.probabilities) {
+        ([_], _) => return String::new(),
+        (_, None) => return "\nPlay never comes here, so Bayes' rule gives no belief.\n".into(),
+        (_, Some(probabilities)) => probabilities,
+    };
+    let mut rows = vec![["History".to_owned(), "Belief".into()]];
+    let believed = beliefs.histories.iter().zip(probabilities).take(SHOWN);
+    rows.extend(believed.map(|(history, &p)| [history.clone(), format!("{:>6}", percent(p))]));
+    let more = if probabilities.len() > SHOWN { "... and more; --json gives them\n" } else { "" };
+    format!("\n{}{more}", columns(&rows))
 }
 
 fn poker_facts(poker: &PokerAdvice) -> Vec<[String; 2]> {
