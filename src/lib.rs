@@ -31,6 +31,7 @@
 //! | train with stop rules, progress and checkpoints | [`train`] |
 //! | query, score, export, chart or play a strategy | [`strategy`] |
 //! | compare algorithms on one game, as a table or a plot | [`compare`] |
+//! | write files without losing any | [`files`] |
 //! | step CFR yourself, or write a regret rule | [`cfr`], on a compiled [`tree`] |
 //! | solve a small game in exact fractions | [`exact`] |
 //!
@@ -46,8 +47,9 @@
 //!
 //! # Features
 //!
-//! `cuda` lets the poker engine run on an NVIDIA GPU (see [`Device`]), and `mpi` lets the command
-//! line share it among the ranks of a cluster. Both are off by default.
+//! `cli`, the one default feature, builds the command line; a program that needs only the library can
+//! leave it out with `default-features = false`. `cuda` lets the poker engine run on an NVIDIA GPU (see
+//! [`Device`]), and `mpi` lets the ranks of a [`cluster`] share it.
 
 // Each module imports only from those above it.
 
@@ -90,10 +92,6 @@ pub mod train;
 pub mod strategy;
 
 pub mod compare;
-
-#[doc(hidden)]
-#[path = "bin/counterfold/cli.rs"]
-pub mod cli;
 
 pub use catalog::{Definition, ReadOptions};
 pub use engine::Evaluation;

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use counterfold::catalog::{BuiltIn, Definition, ReadOptions};
+use counterfold::cfr::Exponents;
+use counterfold::train::{Limits, is_checkpoint};
+use counterfold::words::parse_size;
+use counterfold::{Error, Result};
 
 use super::output::note;
 use super::ranks;
-use crate::catalog::{BuiltIn, Definition, ReadOptions};
-use crate::cfr::Exponents;
-use crate::train::{Limits, is_checkpoint};
-use crate::words::parse_size;
-use crate::{Error, Result};
 
 /// The most threads that `--threads` takes.
 const MAX_THREADS: i64 = 4096;

@@ -1,6 +1,6 @@
 //! The 13x13 chart of starting hands, in a terminal.
 
-use crate::strategy::HandClass;
+use counterfold::strategy::HandClass;
 
 /// The characters in a cell. With the gaps, a row takes 78 columns.
 const WIDTH: usize = 5;

@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
+use counterfold::exact::{Dominance, Elimination, Matrix};
+use counterfold::game::NormalForm;
+use counterfold::{Game, Rational};
+
 use super::markup::Markup;
-use crate::exact::{Dominance, Elimination, Matrix};
-use crate::game::NormalForm;
-use crate::{Game, Rational};
 
 pub(crate) struct Handout<'a> {
     pub form: &'a NormalForm<'a>,

@@ -3,10 +3,9 @@
 use std::io::{self, Write};
 
 use clap::ValueEnum;
-
-use crate::Rational;
-use crate::format::escape::{latex, markdown, plain};
-use crate::words::Columns;
+use counterfold::Rational;
+use counterfold::format::escape::{latex, markdown, plain};
+use counterfold::words::Columns;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Markup {

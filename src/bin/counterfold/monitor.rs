@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
+use counterfold::train::{Activity, ConvergenceLog, Observer, Point, Progress};
+use counterfold::words::grouped;
+use counterfold::{Error, Result};
 use indicatif::{FormattedDuration, ProgressBar, ProgressStyle};
 
 use super::output::{note, shows_progress};
 use super::score::Units;
 use super::signals;
-use crate::train::{Activity, ConvergenceLog, Observer, Point, Progress};
-use crate::words::grouped;
-use crate::{Error, Result};
 
 /// The time between redraws, and before the first, which a quick run never reaches.
 const REDRAW: Duration = Duration::from_millis(100);

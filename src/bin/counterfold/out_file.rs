@@ -4,11 +4,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use counterfold::files::WritePolicy;
+use counterfold::{Error, Result};
 
 use super::printable::Printable;
 use super::signals;
-use crate::files::WritePolicy;
-use crate::{Error, Result};
 
 /// The format that `--format` gives, or else the one that the extension of `path` names.
 pub(crate) fn format_of<F: ValueEnum>(path: &Path, given: Option<F>) -> Result<F> {

@@ -5,11 +5,11 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use clap::CommandFactory;
+use counterfold::words::Columns;
+use counterfold::{Error, Result, cluster, setting};
 use serde::Serialize;
 
 use super::printable::Printable;
-use crate::words::Columns;
-use crate::{Error, Result, cluster, setting};
 
 // Exit statuses.
 pub(crate) const FAILED: u8 = 1;

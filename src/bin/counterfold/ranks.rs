@@ -2,8 +2,9 @@
 
 use std::fmt::Debug;
 
+use counterfold::{Result, cluster};
+
 use super::output::note;
-use crate::{Result, cluster};
 
 /// Says whether this process goes on with the command. `work` tells whether it can be shared, and
 /// describes it; what cannot be shared is left to the first rank.

@@ -1,8 +1,9 @@
 //! How good a strategy is, as `train`, `resume` and `exploitability` print it.
 
+use counterfold::train::{Score, Stakes};
+use counterfold::words::rounded;
+
 use super::output::{columns, note};
-use crate::train::{Score, Stakes};
-use crate::words::rounded;
 
 /// Names a game's figures: chips and mbb in poker, and else payoff units.
 #[derive(Clone, Copy)]

@@ -5,6 +5,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use counterfold::files::WritePolicy;
+use counterfold::train::{
+    ConvergenceLog, Destination, Limits, Outcome, Plan, Run, Stopped, Target,
+};
+use counterfold::words::{grouped, parse_count, parse_duration};
+use counterfold::{Definition, Device, Error, Result};
 use serde_json::{Value, json};
 
 use super::args::Resources;
@@ -12,10 +18,6 @@ use super::monitor::Monitor;
 use super::output::{INTERRUPTED, Output, columns, note};
 use super::score::{Units, print_notes, score_rows};
 use super::signals;
-use crate::files::WritePolicy;
-use crate::train::{ConvergenceLog, Destination, Limits, Outcome, Plan, Run, Stopped, Target};
-use crate::words::{grouped, parse_count, parse_duration};
-use crate::{Definition, Device, Error, Result};
 
 /// The options that leave the mathematics alone.
 #[derive(clap::Args)]

@@ -5,10 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use counterfold::files::OutputFile;
+use counterfold::{Error, Result};
+
 use super::output::{INTERRUPTED, note};
 use super::process;
-use crate::files::OutputFile;
-use crate::{Error, Result};
 
 /// How long a request to stop waits for set-up, during which there is nothing to save.
 const SET_UP_GRACE: Duration = Duration::from_millis(500);

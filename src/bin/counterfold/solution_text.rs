@@ -1,12 +1,13 @@
 //! Exact solutions as text for the terminal.
 
+use counterfold::catalog::Sweep;
+use counterfold::exact::{Belief, Choice, Equilibrium, Method, Solution};
+use counterfold::format::escape::plain;
+use counterfold::game::Extensive;
+use counterfold::words::{grouped, rounded};
+use counterfold::{Game, Rational};
+
 use super::output::columns;
-use crate::catalog::Sweep;
-use crate::exact::{Belief, Choice, Equilibrium, Method, Solution};
-use crate::format::escape::plain;
-use crate::game::Extensive;
-use crate::words::{grouped, rounded};
-use crate::{Game, Rational};
 
 /// The most information sets, moves in a line of play, or nodes in a belief, printed without `--all`.
 const SHOWN: usize = 60;

@@ -1,11 +1,11 @@
 //! A progress bar for a long job of known size.
 
+use counterfold::Error;
+use counterfold::train::Observer;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::output::{note, shows_progress};
 use super::signals;
-use crate::Error;
-use crate::train::Observer;
 
 /// The bar appears with the first step, and is cleared when this is dropped.
 pub(crate) struct Steps {

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use counterfold::strategy::{OpenOptions, Spot, Strategy};
+use counterfold::words::percent;
+use counterfold::{Device, Result};
 
 use super::args::{GameOptions, Resources};
 use super::out_file::{Force, OutFile};
-use crate::strategy::{OpenOptions, Spot, Strategy};
-use crate::words::percent;
-use crate::{Device, Result};
 
 /// The options that go with a STRATEGY argument.
 #[derive(Args)]

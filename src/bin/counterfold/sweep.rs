@@ -1,11 +1,11 @@
 //! The JSON list that a command prints when a parameter is a range.
 
+use counterfold::catalog::Sweep;
+use counterfold::{Definition, Error, Result};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::output::Output;
-use crate::catalog::Sweep;
-use crate::{Definition, Error, Result};
 
 #[derive(Serialize)]
 struct WithParams<'a, D> {

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::io::{self, BufRead, Read, Write};
 
+use counterfold::format::escape::plain;
+use counterfold::strategy::{Scene, Table};
+use counterfold::words::rounded;
+use counterfold::{Error, Result};
+
 use super::output::Output;
 use super::printable::Printable;
 use super::strategy_args::mix;
-use crate::format::escape::plain;
-use crate::strategy::{Scene, Table};
-use crate::words::rounded;
-use crate::{Error, Result};
 
 const MAX_ANSWER_BYTES: u64 = 4096;
 

@@ -1,11 +1,11 @@
 //! Prints the steps of `train --trace`.
 
+use counterfold::train::TracedIteration;
+use counterfold::words::rounded;
 use serde_json::json;
 
 use super::output::columns;
 use super::session::Report;
-use crate::train::TracedIteration;
-use crate::words::rounded;
 
 const LEGEND: &str = "Values are counterfactual, in payoff units. Regrets and averages are those \
     after the update.";

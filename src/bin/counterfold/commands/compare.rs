@@ -3,16 +3,17 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use crate::cfr::{Algorithm, Exponents, Updates};
-use crate::cli::args::{ExponentOptions, GameOptions, Resources};
-use crate::cli::out_file::Force;
-use crate::cli::output::{Output, columns};
-use crate::cli::score::Units;
-use crate::cli::steps::Steps;
-use crate::compare::{Against, Comparison, Experiment};
-use crate::train::{Observer, Settings};
-use crate::words::{grouped, parse_count};
-use crate::{Error, Result};
+use counterfold::cfr::{Algorithm, Exponents, Updates};
+use counterfold::compare::{Against, Comparison, Experiment};
+use counterfold::train::{Observer, Settings};
+use counterfold::words::{grouped, parse_count};
+use counterfold::{Error, Result};
+
+use crate::args::{ExponentOptions, GameOptions, Resources};
+use crate::out_file::Force;
+use crate::output::{Output, columns};
+use crate::score::Units;
+use crate::steps::Steps;
 
 const MAX_SEEDS: usize = 1000;
 

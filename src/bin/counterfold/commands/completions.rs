@@ -1,10 +1,10 @@
 //! `completions`: a script that completes commands and options in a shell.
 
 use clap_complete::Shell;
+use counterfold::Result;
 use serde_json::json;
 
-use crate::Result;
-use crate::cli::output::Output;
+use crate::output::Output;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use counterfold::format::{Conversion, convert};
+use counterfold::{Error, Result};
 use serde_json::json;
 
-use crate::cli::args::GameOptions;
-use crate::cli::out_file::{Force, format_of};
-use crate::cli::output::{Output, note};
-use crate::format::{Conversion, convert};
-use crate::{Error, Result};
+use crate::args::GameOptions;
+use crate::out_file::{Force, format_of};
+use crate::output::{Output, note};
 
 /// Write a game as a Gambit .efg or .nfg file, or as a CSV matrix
 #[derive(clap::Args)]

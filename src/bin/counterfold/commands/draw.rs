@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use counterfold::Result;
+use counterfold::draw::{Language, Picture};
+use counterfold::exact::{self, Method};
 use serde_json::json;
 
-use crate::Result;
-use crate::cli::args::GameOptions;
-use crate::cli::out_file::{Force, format_of};
-use crate::cli::output::{Output, note};
-use crate::draw::{Language, Picture};
-use crate::exact::{self, Method};
+use crate::args::GameOptions;
+use crate::out_file::{Force, format_of};
+use crate::output::{Output, note};
 
 /// Draw the game tree with its information sets
 #[derive(clap::Args)]
@@ -35,7 +35,7 @@ pub(crate) struct Args {
     format: Option<Format>,
 
     /// Show only the first N moves [default: as many as fit in 700 nodes]
-    #[arg(long, value_name = "N", value_parser = crate::words::parse_count_as::<usize>)]
+    #[arg(long, value_name = "N", value_parser = counterfold::words::parse_count_as::<usize>)]
     depth: Option<usize>,
 
     /// Solve the game exactly, and mark what the solution plays

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
+use counterfold::Result;
+use counterfold::strategy::Format;
+use counterfold::words::{format_size, grouped};
 use serde_json::json;
 
-use crate::Result;
-use crate::cli::out_file::Force;
-use crate::cli::output::{Output, note};
-use crate::cli::strategy_args::{OneStrategy, SpotOptions};
-use crate::strategy::Format;
-use crate::words::{format_size, grouped};
+use crate::out_file::Force;
+use crate::output::{Output, note};
+use crate::strategy_args::{OneStrategy, SpotOptions};
 
 /// The size of a file is stated first if it passes this.
 const LARGE_BYTES: u128 = 50 << 20;

@@ -1,10 +1,10 @@
 //! `games`: the built-in games and their parameters.
 
+use counterfold::catalog::{self, BuiltIn, Param};
+use counterfold::{Error, Result};
 use serde_json::json;
 
-use crate::catalog::{self, BuiltIn, Param};
-use crate::cli::output::{Output, columns};
-use crate::{Error, Result};
+use crate::output::{Output, columns};
 
 /// List the built-in games and their parameters, or print one's definition
 #[derive(clap::Args)]

@@ -1,11 +1,12 @@
 //! `info`: the size of a game or a checkpoint.
 
-use crate::cfr::Algorithm;
-use crate::cli::args::{GameOptions, Resources};
-use crate::cli::output::{Output, columns};
-use crate::train::{Info, Limits, Settings, is_checkpoint};
-use crate::words::{format_size, grouped, parse_count_as};
-use crate::{Error, Precision, Result};
+use counterfold::cfr::Algorithm;
+use counterfold::train::{Info, Limits, Settings, is_checkpoint};
+use counterfold::words::{format_size, grouped, parse_count_as};
+use counterfold::{Error, Precision, Result};
+
+use crate::args::{GameOptions, Resources};
+use crate::output::{Output, columns};
 
 /// Show the class and size of a game or a checkpoint, and the memory to train it
 #[derive(clap::Args)]

@@ -4,18 +4,18 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use counterfold::catalog::Sweep;
+use counterfold::exact::{self, Dominance, Elimination, Matrix};
+use counterfold::game::NormalForm;
+use counterfold::{Definition, Error, Result};
 use serde::Serialize;
 
-use crate::catalog::Sweep;
-use crate::cli::args::GameOptions;
-use crate::cli::handout::Handout;
-use crate::cli::markup::Markup;
-use crate::cli::out_file::{Force, format_of};
-use crate::cli::output::Output;
-use crate::cli::sweep;
-use crate::exact::{self, Dominance, Elimination, Matrix};
-use crate::game::NormalForm;
-use crate::{Definition, Error, Result};
+use crate::args::GameOptions;
+use crate::handout::Handout;
+use crate::markup::Markup;
+use crate::out_file::{Force, format_of};
+use crate::output::Output;
+use crate::sweep;
 
 /// List the pure strategies and the payoff matrix, with its saddle points
 #[derive(clap::Args)]

@@ -4,15 +4,15 @@ use std::io;
 use std::net::{TcpStream, ToSocketAddrs};
 use std::time::{Duration, SystemTime};
 
+use counterfold::strategy::{Strategy, Winnings};
+use counterfold::words::{grouped, parse_count};
+use counterfold::{Error, Result};
 use serde_json::json;
 
-use crate::cli::output::Output;
-use crate::cli::score::Units;
-use crate::cli::strategy_args::OneStrategy;
-use crate::cli::terminal::{Terminal, signed};
-use crate::strategy::{Strategy, Winnings};
-use crate::words::{grouped, parse_count};
-use crate::{Error, Result};
+use crate::output::Output;
+use crate::score::Units;
+use crate::strategy_args::OneStrategy;
+use crate::terminal::{Terminal, signed};
 
 const CONNECT_TIME: Duration = Duration::from_secs(10);
 

@@ -2,15 +2,15 @@
 
 use anstream::AutoStream;
 use clap::ColorChoice;
+use counterfold::strategy::{Advice, Beliefs, Effort, PokerAdvice};
+use counterfold::words::{percent, rounded};
+use counterfold::{Error, Result};
 use serde_json::{Value, json};
 
-use crate::cli::grid;
-use crate::cli::output::{Output, columns, note};
-use crate::cli::score::Units;
-use crate::cli::strategy_args::{OneStrategy, SpotOptions};
-use crate::strategy::{Advice, Beliefs, Effort, PokerAdvice};
-use crate::words::{percent, rounded};
-use crate::{Error, Result};
+use crate::grid;
+use crate::output::{Output, columns, note};
+use crate::score::Units;
+use crate::strategy_args::{OneStrategy, SpotOptions};
 
 /// Show what a strategy does at one place, and what each action is worth
 #[derive(clap::Args)]

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use counterfold::strategy::Strategy;
+use counterfold::{Error, Result};
 use serde_json::json;
 
-use crate::cli::out_file::Force;
-use crate::cli::output::Output;
-use crate::cli::strategy_args::{OneStrategy, SpotOptions};
-use crate::strategy::Strategy;
-use crate::{Error, Result};
+use crate::out_file::Force;
+use crate::output::Output;
+use crate::strategy_args::{OneStrategy, SpotOptions};
 
 /// Chart a strategy in one self-contained web page, or as one SVG picture
 #[derive(clap::Args)]

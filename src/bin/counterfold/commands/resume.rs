@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::Result;
-use crate::cli::output::Output;
-use crate::cli::ranks;
-use crate::cli::session::RunOptions;
-use crate::train::{Destination, Run, SavedRun};
+use counterfold::Result;
+use counterfold::train::{Destination, Run, SavedRun};
+
+use crate::output::Output;
+use crate::ranks;
+use crate::session::RunOptions;
 
 /// Go on training from a checkpoint, in place or to --out
 #[derive(clap::Args)]

@@ -1,16 +1,16 @@
 //! `solve`: exact equilibria and their values.
 
 use clap::ValueEnum;
+use counterfold::catalog::Sweep;
+use counterfold::exact::{self, Equilibrium, Method, Solution};
+use counterfold::format::escape::plain;
+use counterfold::{Definition, Error, Game, Result};
 use serde::Serialize;
 
-use crate::catalog::Sweep;
-use crate::cli::args::GameOptions;
-use crate::cli::output::{Output, note};
-use crate::cli::solution_text::{self, Summary};
-use crate::cli::sweep;
-use crate::exact::{self, Equilibrium, Method, Solution};
-use crate::format::escape::plain;
-use crate::{Definition, Error, Game, Result};
+use crate::args::GameOptions;
+use crate::output::{Output, note};
+use crate::solution_text::{self, Summary};
+use crate::sweep;
 
 /// Solve a game exactly: an equilibrium and its values, as fractions
 #[derive(clap::Args)]

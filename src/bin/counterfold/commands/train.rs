@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use crate::cfr::{Algorithm, Updates};
-use crate::cli::args::{ExponentOptions, GameOptions};
-use crate::cli::output::{Output, note};
-use crate::cli::session::{RunOptions, WATCHING};
-use crate::cli::steps::Steps;
-use crate::cli::{ranks, trace};
-use crate::strategy::{OpenOptions, Spot, Strategy, Subgame};
-use crate::train::{Destination, Limits, Lock, Run, Settings, Trace};
-use crate::words::parse_count_as;
-use crate::{Definition, Error, Precision, Result};
+use counterfold::cfr::{Algorithm, Updates};
+use counterfold::strategy::{OpenOptions, Spot, Strategy, Subgame};
+use counterfold::train::{Destination, Limits, Lock, Run, Settings, Trace};
+use counterfold::words::parse_count_as;
+use counterfold::{Definition, Error, Precision, Result};
+
+use crate::args::{ExponentOptions, GameOptions};
+use crate::output::{Output, note};
+use crate::session::{RunOptions, WATCHING};
+use crate::steps::Steps;
+use crate::{ranks, trace};
 
 /// Where checkpoints go by default. It is the only folder that is made on demand.
 const FOLDER: &str = "checkpoints";

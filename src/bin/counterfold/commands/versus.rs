@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::Result;
-use crate::cli::output::{Output, columns};
-use crate::cli::score::Units;
-use crate::cli::strategy_args::StrategyOptions;
-use crate::strategy::Sampling;
-use crate::words::{grouped, parse_count};
+use counterfold::Result;
+use counterfold::strategy::Sampling;
+use counterfold::words::{grouped, parse_count};
+
+use crate::output::{Output, columns};
+use crate::score::Units;
+use crate::strategy_args::StrategyOptions;
 
 /// Play one strategy against another, in every seat
 #[derive(clap::Args)]
