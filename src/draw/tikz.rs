@@ -12,7 +12,7 @@ const LONGEST: f64 = 16_000.0;
 pub(super) fn render(scene: &Scene) -> Result<String> {
     if scene.size.0.max(scene.size.1) * SCALE > LONGEST {
         let message =
-            "the picture is larger than TeX can measure; cut it with --depth, or draw an .svg";
+            "the picture is larger than TeX can measure; cut it with ‹depth›, or draw an .svg";
         return Err(Error::TooLarge(message.to_owned()));
     }
     let mut lines = vec![
