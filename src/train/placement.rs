@@ -77,7 +77,9 @@ impl PlacementRequest<'_> {
         let is_halved = estimate.memory_bytes / 2 <= memory.into();
         let remedy = match self.setup.settings.precision {
             Precision::F32 if is_halved => "‹precision i16› takes half of that",
-            _ => "choose a smaller game, such as a subgame with ‹param board=...› or narrower ranges",
+            _ => {
+                "choose a smaller game, such as a subgame with ‹param board=...› or narrower ranges"
+            }
         };
         Error::TooLarge(format!(
             "the game needs {} of memory{} and the limit is {} (‹memory›, or what is \

@@ -1,4 +1,4 @@
-//! The vector engine's answers about a strategy, against the general engine's for the same one.
+//! The poker engine's answers about a strategy, against the general engine's for the same one.
 
 use std::collections::BTreeMap;
 

@@ -66,6 +66,15 @@ impl Axis {
         self.ends[0] + share * (self.ends[1] - self.ends[0])
     }
 
+    /// All of an axis is written in full, or else all of it with exponents.
+    fn label(&self, tick: f64) -> String {
+        match self.powers {
+            [..-5, _] | [_, 7..] => format!("{tick:.0e}"),
+            _ if tick >= 1.0 => grouped(tick.round() as u64),
+            _ => short(tick),
+        }
+    }
+
     fn ticks(&self) -> impl Iterator<Item = f64> {
         let [low, high] = self.powers;
         let steps: &[f64] = if high - low <= 2 { &[1.0, 2.0, 5.0] } else { &[1.0] };
@@ -80,14 +89,6 @@ impl Axis {
 /// A figure to four significant digits.
 pub(super) fn short(figure: f64) -> String {
     rounded(format!("{figure:.3e}").parse().unwrap_or(figure))
-}
-
-fn tick_label(tick: f64) -> String {
-    match tick {
-        1.0..=1e6 => grouped(tick.round() as u64),
-        1e-4..1.0 => short(tick),
-        _ => format!("{tick:.0e}"),
-    }
 }
 
 impl Plot<'_> {
@@ -112,11 +113,11 @@ impl Plot<'_> {
         let (mut grid, mut labels) = (String::new(), String::new());
         for (tick, x) in across.ticks().map(|tick| (tick, across.place(tick))) {
             grid += &format!("M{x:.1} {top}V{bottom}");
-            labels += &label([x, bottom + 18.0], "middle", &tick_label(tick));
+            labels += &label([x, bottom + 18.0], "middle", &across.label(tick));
         }
         for (tick, y) in up.ticks().map(|tick| (tick, up.place(tick))) {
             grid += &format!("M{left} {y:.1}H{right}");
-            labels += &label([left - 8.0, y + 4.0], "end", &tick_label(tick));
+            labels += &label([left - 8.0, y + 4.0], "end", &up.label(tick));
         }
         labels += &label([(left + right) / 2.0, self.size[1] - 6.0], "middle", self.across);
         let title = format!("Exploitability ({})", self.unit);

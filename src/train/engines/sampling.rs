@@ -38,7 +38,10 @@ fn build<'game>(setup: &Setup<'game>, start: Start) -> Result<Trainer<'game>> {
     let tree = game.tree_in_half()?.cloned();
     let locks = settings.locks_by_key(game.rules.as_ref(), tree.as_deref(), game.room())?;
     let entries = tree.as_ref().map(|tree| tree.census().entries as f64);
-    let mut engine = game.erased.sampler(tree, &locks, settings, game.memory)?;
+    // Tables that filled the memory must still open when a little less is free. They will not grow.
+    let leeway = if matches!(start, Start::Scored(_)) { game.memory / 50 } else { 0 };
+    let mut engine =
+        game.erased.sampler(tree, &locks, settings, game.memory.saturating_add(leeway))?;
     start.restore(&mut *engine)?;
     Ok(Trainer {
         engine,
