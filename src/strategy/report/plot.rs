@@ -69,7 +69,7 @@ impl Axis {
     /// All of an axis is written in full, or else all of it with exponents.
     fn label(&self, tick: f64) -> String {
         match self.powers {
-            [..-5, _] | [_, 7..] => format!("{tick:.0e}"),
+            [low, high] if low < -5 || high > 6 => format!("{tick:.0e}"),
             _ if tick >= 1.0 => grouped(tick.round() as u64),
             _ => short(tick),
         }
