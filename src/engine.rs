@@ -73,6 +73,11 @@ pub(crate) trait Engine {
         Ok(self.evaluate()?.map(|evaluation| evaluation.best_response))
     }
 
+    /// The width of the numbers in the tables, where a run may change it as it goes.
+    fn table_bits(&self) -> Option<u16> {
+        None
+    }
+
     /// The number of chunks that a save would write now.
     fn chunk_count(&self) -> usize;
 

@@ -9,13 +9,16 @@ use crate::system::simd::levels;
 
 const TILES: usize = 68;
 const ENTRIES: usize = 13;
-const CHOICES: [Choice; 5] = [
-    Choice { parent: 0, first: 0, actions: 2 },
-    Choice { parent: 1, first: 2, actions: 3 },
-    Choice { parent: 5, first: 5, actions: 3 },
-    Choice { parent: 2, first: 8, actions: 3 },
-    Choice { parent: 11, first: 11, actions: 2 },
-];
+
+fn decisions() -> [CompiledDecision; 5] {
+    let decisions =
+        [(None, 0, 2), (Some(0), 2, 3), (Some(4), 5, 3), (Some(1), 8, 3), (Some(10), 11, 2)];
+    decisions.map(|(entry, first, actions)| CompiledDecision {
+        parent: entry.map_or(Sequence::EMPTY, Sequence::ending_in),
+        first,
+        actions,
+    })
+}
 
 fn names() -> impl Iterator<Item = &'static str> {
     levels().into_iter().map(|(name, _)| name)
@@ -31,73 +34,71 @@ fn table(tiles: usize) -> Vec<Tile> {
         .collect()
 }
 
-fn items() -> Vec<Item> {
-    let item = |i: usize| Item {
-        tags: [1 + (i * 5 % 47) as u8, 1 + (i * 11 % 43) as u8],
-        twin: i as u16,
+fn classes() -> Vec<HandClass> {
+    let class = |i: usize| HandClass {
+        cards: [1 + (i * 5 % 47) as u8, 1 + (i * 11 % 43) as u8],
+        same_hand: i as u16,
         size: 1.0,
         shares: [1.0; 2],
     };
-    (0..TILES * LANES).map(item).collect()
+    (0..TILES * LANES).map(class).collect()
 }
 
 #[divan::bench(args = names())]
-fn spread_reach(bencher: Bencher, name: &str) {
+fn forward_reach(bencher: Bencher, name: &str) {
     let (level, regrets, entering) = (level(name), table(TILES * ENTRIES), table(TILES));
-    let lines = [Line { at: 0, entering: &entering, locks: None }];
-    let groups = [std::array::from_fn(|lane| (lane % ENTRIES) as u8)];
-    let (mut sweeps, mut staging) = ([Swept::new(TILES)], Staging::new());
+    let decisions = &decisions();
+    let blocks = &[Block { decisions, entries: ENTRIES, at: 0, entering: &entering, locks: None }];
+    let lanes = [std::array::from_fn(|lane| (lane % ENTRIES) as u16)];
+    let (mut sweeps, mut staging) = ([Sweep::new(TILES)], Staging::default());
     bencher.counter(ItemsCount::new(TILES * LANES * ENTRIES)).bench_local(|| {
-        let sink = Sink::Channels(&groups, &mut sweeps);
-        spread(level, &CHOICES, Column::of_tiles(&regrets), &lines, sink, &mut staging);
+        let sink = ReachSink::Sweeps { lanes: &lanes, sweeps: &mut sweeps };
+        propagate_reach(level, Column::of_tiles(&regrets), blocks, sink, &mut staging);
     });
 }
 
 #[divan::bench(args = names())]
 fn sixteen_showdowns(bencher: Bencher, name: &str) {
-    let (level, items, mut swept) = (level(name), items(), Swept::new(TILES));
-    let tiers: Vec<_> = (1..=90).map(|tier| [12 * tier; 2]).collect();
-    let sweep = Sweep {
-        givers: &items,
-        takers: &items,
-        tiers: &tiers,
-        taker: 0,
-        tags: 48,
+    let (level, classes, mut sweep) = (level(name), classes(), Sweep::new(TILES));
+    let tie_groups: Vec<_> = (1..=90).map(|tier| [12 * tier; 2]).collect();
+    let showdown = Showdown {
+        opponent_hands: &classes,
+        own_hands: &classes,
+        tie_groups: &tie_groups,
+        player: 0,
+        cards: 48,
         is_merged: false,
     };
     bencher
         .counter(ItemsCount::new(TILES * LANES * LANES))
-        .bench_local(|| sweep.run(level, &mut swept, &mut Ahead::new(&items, 0)));
+        .bench_local(|| showdown.run(level, &mut sweep, &mut Prefetch::new(&classes, 0)));
 }
 
 #[divan::bench(args = names())]
 fn update_tables(bencher: Bencher, name: &str) {
-    let (level, items, sweeps) = (level(name), items(), [Swept::new(TILES)]);
+    let (level, classes, sweeps) = (level(name), classes(), [Sweep::new(TILES)]);
     let [mut regrets, mut average] = [table(TILES * ENTRIES), table(TILES * ENTRIES)];
-    let (entering, mut values, mut staging) = (table(TILES), table(TILES), Staging::new());
-    let terms: Vec<_> =
-        (0..=ENTRIES as u8).map(|row| Term { row, factor: 0.5, ends_slot: true }).collect();
-    let payouts = Payouts {
-        takers: &items,
-        sweeps: &sweeps,
-        terms: &terms,
-        later: &[],
-        next: Ahead::new(&items, 0),
-    };
-    let lines = [Line { at: 0, entering: &entering, locks: None }];
-    let step = Step {
+    let (entering, mut values, mut staging) = (table(TILES), table(TILES), Staging::default());
+    let terms = &[(0..=ENTRIES).map(|lane| Term::new(Row::Showdown(lane), 1, 0.5, true)).collect()];
+    let decisions = &decisions();
+    let blocks = &[Block { decisions, entries: ENTRIES, at: 0, entering: &entering, locks: None }];
+    let discounting = Discounting {
         positive: 1.0,
         negative: 1.0,
         keep: 0.9,
         rounding: Rounding { dither: 0, flush: false },
     };
     let mut learner = Learner {
+        discounting,
         format: Format::Float,
         regrets: bytemuck::cast_slice_mut(&mut regrets),
         average: bytemuck::cast_slice_mut(&mut average),
-        forecast: None,
+        prediction: None,
     };
     bencher.counter(ItemsCount::new(TILES * LANES * ENTRIES)).bench_local(|| {
-        update(level, (&CHOICES, step), &mut learner, &lines, &payouts, &mut values, &mut staging);
+        let terminals = Terminals { own_hands: &classes, sweeps: &sweeps, terms, later: &[] };
+        let backward =
+            Backward { level, blocks, terminals, values: &mut values, staging: &mut staging };
+        backward.update(&mut learner, Prefetch::new(&classes, 0));
     });
 }

@@ -22,6 +22,15 @@ pub(crate) struct Header {
 }
 
 impl Header {
+    /// The header for tables whose numbers now have this many bits.
+    pub(super) fn with_table_bits(&self, bits: Option<u16>) -> Self {
+        let mut header = self.clone();
+        if bits == Some(32) {
+            header.settings.precision = Precision::F32;
+        }
+        header
+    }
+
     /// The width of the numbers in the tables.
     pub(crate) fn precision_bits(&self) -> u16 {
         match (self.engine, self.settings.precision) {

@@ -60,6 +60,11 @@ impl Checkpoint {
         self.state.iterations
     }
 
+    /// What the engine saved beside its tables.
+    pub(crate) fn engine_state(&self) -> &[u8] {
+        &self.state.bytes
+    }
+
     pub(crate) fn digest(&self) -> Digest {
         Digest(self.preamble.digest)
     }

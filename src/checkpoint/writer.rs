@@ -46,6 +46,7 @@ pub(super) fn write(
 ) -> Result<Digest> {
     let failed = |error| Error::io(format!("write {name}"))(error);
     let state = EngineState { iterations: engine.iterations(), bytes: engine.save_state() };
+    let header = &header.with_table_bits(engine.table_bits());
     let encoded_header = sections::encode(header, state);
     let mut preamble = Preamble {
         file_bytes: 0,

@@ -50,6 +50,8 @@ pub(crate) fn parse(text: &str, file: &str) -> Result<Rules> {
     let in_deck = |card: &Card| card.rank() >= 13 - ranks && card.suit() >= 4 - suits;
     let big_blind = blinds.iter().max().filter(|&&blind| blind > 0);
     let rules = Rules {
+        no_limit: None,
+        rake: None,
         big_blind: big_blind.map_or(rounds[0].bet.max(1.0), |&blind| blind as f64),
         blinds: blinds.into_iter().map(|blind| blind as f64).collect(),
         rounds,

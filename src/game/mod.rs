@@ -17,6 +17,7 @@ pub use goofspiel::{Goofspiel, GoofspielState};
 pub use kuhn::{Kuhn, KuhnState};
 pub use leduc::{Leduc, LeducState};
 pub use liars_dice::{LiarsDice, LiarsDiceState};
+pub use poker::moves::MoveKind;
 pub use tic_tac_toe::{TicTacToe, TicTacToeState};
 
 use crate::{Error, Rational, Result};

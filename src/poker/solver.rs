@@ -2,52 +2,55 @@
 
 use std::sync::Arc;
 
-use super::chunk::Chunk;
-use super::jobs::{Jobs, Work};
-use super::kernel::{Goal, Step};
-use super::layout::{Layout, Start};
-use super::lines::Branch;
-use super::lines::Lines;
-use super::options::Options;
-use super::pass::{Pass, Walker, Workspace};
-use super::placement::Placement;
-use super::policy::{Locks, OpponentLocks};
-use super::share::Share;
-use super::tables::Tables;
-use super::trunk::Trunk;
-use super::walk::{EVALUATION, evaluation};
+use super::best_response::{evaluation, evaluation_goals};
+use super::kernel::{Discounting, Goal};
+use super::options::{NARROW_ITERATIONS, Options, Precision};
+use super::policy::Locks;
+use super::public_tree::{FirstRound, JobId, PublicTree, Start};
+use super::storage::{Jobs, Partition, Placement, Rank, Work};
+use super::tables::{self, Chunk, Tables};
+use super::traversal::{Branch, Lines, Pass, Strategies, Traversal, Workspace};
 use crate::engine::Engine;
 use crate::game::poker::rules::Rules;
 use crate::system::mpi;
 use crate::{Error, Evaluation, Result};
 
-/// The vector engine. Chunk 0 holds the first round, and chunk `j + 1` job `j`.
+/// This process's place among those that share a run.
+pub(crate) fn this_rank() -> Rank {
+    Rank { index: mpi::rank(), of: mpi::ranks() }
+}
+
+/// The poker engine. Chunk 0 holds the first round, and chunk `j + 1` job `j`.
 ///
 /// In a cluster every rank runs the first round, so each finds the jobs' reach for itself, and only
 /// their values travel.
 pub(crate) struct Solver {
-    trunk: Trunk,
-    share: Share,
+    first: FirstRound,
+    partition: Partition,
+    placement: Placement,
     options: Options,
     locks: Option<Arc<dyn Locks + Send>>,
     /// Those of the first round.
     tables: Tables,
-    jobs: Box<dyn Jobs>,
+    /// `None` only after a change of precision has failed.
+    jobs: Option<Box<dyn Jobs>>,
     space: Workspace,
     branch: Branch,
     /// The infoset-action pairs of all ranks.
     entries: u64,
     iterations: u64,
-    touched: u64,
 }
 
-/// The game as a solver sees it: suits are merged only where the locks allow.
-pub(super) fn layout(rules: &Rules, locks: Option<&dyn Locks>) -> Layout {
-    let mut start = Start::of(rules);
-    if let Some(locks) = locks {
-        start.symmetry = start.symmetry.intersection(locks.symmetry());
-    }
-    Layout::new(rules, start)
+/// What one pass does.
+enum Task<'a> {
+    /// Updates the tables. The player's strategy joins the average with this weight.
+    Learn {
+        discounting: Discounting,
+        weight: f64,
+    },
+    Score(&'a [Goal]),
+    /// A best response that ignores the player's own locks.
+    RespondFreely,
 }
 
 impl Solver {
@@ -58,30 +61,31 @@ impl Solver {
         locks: Option<Arc<dyn Locks + Send>>,
         placement: &Placement,
     ) -> Result<Self> {
-        Self::on(layout(rules, locks.as_deref().map(|locks| locks as _)), options, locks, placement)
+        let start = Start::of(rules).within(locks.as_ref().map(|locks| locks.symmetry()));
+        Self::on(PublicTree::new(rules, start), options, locks, placement)
     }
 
     pub(super) fn on(
-        layout: Layout,
+        tree: PublicTree,
         options: &Options,
         locks: Option<Arc<dyn Locks + Send>>,
         placement: &Placement,
     ) -> Result<Self> {
-        let mut trunk = Trunk::new(layout);
-        let share = Share::take(&mut trunk);
-        let jobs = placement.jobs(&trunk, &share, options)?;
+        let mut first = FirstRound::new(tree);
+        let partition = Partition::take(&mut first, this_rank());
+        let jobs = placement.jobs(&first, &partition, options)?;
         let later: usize = mpi::gather(Ok(jobs.entries()))?.into_iter().sum();
         Ok(Self {
-            tables: Tables::new(*options, trunk.root.span)?,
-            entries: (trunk.root.entries[0] + trunk.root.entries[1] + later) as u64,
-            space: Workspace::new(&trunk.layout),
+            tables: Tables::new(*options, Chunk::first(&first).cells())?,
+            entries: (Chunk::first(&first).entries() + later) as u64,
+            space: Workspace::new(&first.tree),
             branch: Branch::default(),
+            placement: placement.clone(),
             options: *options,
             iterations: 0,
-            touched: 0,
-            trunk,
-            share,
-            jobs,
+            jobs: Some(jobs),
+            first,
+            partition,
             locks,
         })
     }
@@ -90,55 +94,86 @@ impl Solver {
     #[cfg(test)]
     pub(super) fn moved_to(
         self,
-        jobs: impl FnOnce(&Trunk) -> Result<Box<dyn Jobs>>,
+        jobs: impl FnOnce(&FirstRound) -> Result<Box<dyn Jobs>>,
     ) -> Result<Self> {
-        Ok(Self { jobs: jobs(&self.trunk)?, ..self })
+        Ok(Self { jobs: Some(jobs(&self.first)?), ..self })
     }
 
-    /// Runs a pass of `player` that learns by `step`, or that only scores.
-    fn pass(
-        &mut self,
-        player: usize,
-        goals: &[Goal],
-        start: &Lines,
-        step: Option<Step>,
-    ) -> Result<Vec<f64>> {
-        let Self { trunk, tables, jobs, space, branch, .. } = self;
-        let locks = self.locks.as_deref().map(|locks| locks as _);
-        let pass = Pass { layout: &trunk.layout, player, goals, locks, observer: None };
-        let access = tables.whole().access(player, step);
-        trunk.open(&mut Walker { pass, access, space }, start, branch)?;
-        let ran = jobs.run(&Work { trunk, pass, step, lines: &branch.lines }, &mut branch.sums);
-        mpi::add(ran, &mut branch.sums)?;
-        let access = tables.whole().access(player, step);
-        trunk.close(&mut Walker { pass, access, space }, start, &branch.sums)
+    /// As the tables are now.
+    pub(crate) fn options(&self) -> Options {
+        self.options
     }
 
-    /// The job here that a chunk after the first holds.
-    fn job_in(&self, chunk: usize) -> Result<usize> {
-        let job = self.share.local(chunk - 1);
+    /// Runs a pass of `player`, and gives the expected chips for each of its goals.
+    fn pass(&mut self, player: usize, task: Task) -> Result<Vec<f64>> {
+        let Self { first, tables, jobs, space, branch, .. } = self;
+        let mut locks = [self.locks.as_deref().map(|locks| locks as _); 2];
+        let (goals, discounting, own_reach): (&[_], _, _) = match task {
+            Task::Learn { discounting, weight } => {
+                (&[Goal::Expected], Some(discounting), Some(weight))
+            }
+            Task::Score(goals) => (goals, None, None),
+            Task::RespondFreely => {
+                locks[player] = None;
+                (&[Goal::Best], None, None)
+            }
+        };
+        let pass = Pass { tree: &first.tree, player, goals, locks, observer: None };
+        let start = Lines::start(first, player, own_reach);
+
+        let strategies = Strategies::of_tables(tables.whole(), player, discounting);
+        Traversal::new(pass, strategies, space).begin(first, &start, branch)?;
+        let work = Work { first, pass, discounting, lines: &branch.lines };
+        mpi::add(kept(jobs)?.run(&work, &mut branch.sums), &mut branch.sums)?;
+        let strategies = Strategies::of_tables(tables.whole(), player, discounting);
+        Traversal::new(pass, strategies, space).finish(first, &start, branch)
+    }
+
+    /// Moves the 16-bit tables into `f32` ones, with every number as it was.
+    fn widen(&mut self) -> Result<()> {
+        let (narrow, mut chunks) = (self.options, Vec::new());
+        for index in [0].into_iter().chain(self.partition.chunks()).collect::<Vec<_>>() {
+            let mut bytes = Vec::new();
+            self.save_chunk(index, &mut bytes)?;
+            chunks.push((index, bytes));
+        }
+        // The old tables go first, so that memory never holds both.
+        (self.jobs, self.options.precision) = (None, Precision::F32);
+        self.tables = Tables::new(self.options, Chunk::first(&self.first).cells())?;
+        self.jobs = Some(self.placement.jobs(&self.first, &self.partition, &self.options)?);
+        chunks.into_iter().try_for_each(|(index, bytes)| {
+            let job = self.partition.job_in(index).map(|job| self.first.job(job));
+            let board = job.as_ref().map(|job| self.first.board(job.board));
+            let chunk = match job.zip(board.as_ref()) {
+                Some((job, board)) => Chunk { tree: &self.first.tree, board, lines: job.lines },
+                None => Chunk::first(&self.first),
+            };
+            let wide = chunk.widen(&narrow, &bytes);
+            self.load_chunk(index, &wide)
+        })
+    }
+
+    fn job_in(&self, chunk: usize) -> Result<JobId> {
+        let job = self.partition.job_in(chunk);
         job.ok_or_else(|| Error::Invalid("there are more tables than the game needs".into()))
     }
 }
 
-fn first_round(trunk: &Trunk) -> Chunk<'_> {
-    Chunk { layout: &trunk.layout, board: &trunk.root, lines: 1 }
+fn kept(jobs: &mut Option<Box<dyn Jobs>>) -> Result<&mut Box<dyn Jobs>> {
+    jobs.as_mut().ok_or_else(|| Error::Failed("the tables were lost; resume the checkpoint".into()))
 }
 
 impl Engine for Solver {
     fn iterate(&mut self) -> Result<()> {
-        let t = self.iterations + 1;
-        let step = self.options.step(t);
+        let (t, long_run) = (self.iterations + 1, self.options.in_a_long_run(self.entries.into()));
+        if t > NARROW_ITERATIONS && long_run.precision != self.options.precision {
+            mpi::agree(self.widen())?;
+        }
+        let (discounting, weight) = self.options.discounting(t);
         for player in 0..2 {
-            let Trunk { layout, root, .. } = &self.trunk;
-            let reach = |side, weight: f64| {
-                if side == player { 1.0 / t as f64 } else { weight * layout.reach_scale[side] }
-            };
-            let start = Lines::start(layout, root, reach);
-            self.pass(player, &[Goal::Expected], &start, Some(step))?;
+            self.pass(player, Task::Learn { discounting, weight })?;
         }
         self.iterations = t;
-        self.touched += self.entries;
         Ok(())
     }
 
@@ -147,52 +182,56 @@ impl Engine for Solver {
     }
 
     fn nodes_touched(&self) -> u64 {
-        self.touched
+        self.entries * self.iterations
     }
 
     fn evaluate(&mut self) -> Result<Option<Evaluation>> {
-        let start = self.trunk.weighted_start();
-        let first = self.pass(0, EVALUATION[0], &start, None)?;
-        let second = self.pass(1, EVALUATION[1], &start, None)?;
-        Ok(Some(evaluation([first, second])))
+        let goals = evaluation_goals(self.first.tree.rake.is_some());
+        let values = [self.pass(0, Task::Score(goals[0]))?, self.pass(1, Task::Score(goals[1]))?];
+        Ok(Some(evaluation(values)))
     }
 
     fn free_best_responses(&mut self) -> Result<Option<Vec<f64>>> {
-        let (all, start) = (self.locks.clone(), self.trunk.weighted_start());
-        let respond = |player| {
-            self.locks = all.clone().map(|locks| Arc::new(OpponentLocks { locks, player }) as _);
-            Ok(self.pass(player, &[Goal::Best], &start, None)?[0])
-        };
-        let best = (0..2).map(respond).collect::<Result<_>>();
-        self.locks = all;
-        best.map(Some)
+        let respond = |player| Ok(self.pass(player, Task::RespondFreely)?[0]);
+        (0..2).map(respond).collect::<Result<_>>().map(Some)
+    }
+
+    fn table_bits(&self) -> Option<u16> {
+        Some(8 * self.options.entry_bytes() as u16)
     }
 
     fn chunk_count(&self) -> usize {
-        1 + self.share.all_jobs
+        1 + self.partition.all_jobs
     }
 
     fn holds_chunk(&self, index: usize) -> bool {
-        index == 0 || self.jobs.holds_tables() && self.share.local(index - 1).is_some()
+        let holds_tables = self.jobs.as_ref().is_none_or(|jobs| jobs.holds_tables());
+        index == 0 || holds_tables && self.partition.job_in(index).is_some()
     }
 
     fn save_chunk(&mut self, index: usize, bytes: &mut Vec<u8>) -> Result<()> {
         if index > 0 {
-            return self.jobs.save(&self.trunk, self.job_in(index)?, bytes);
+            let job = self.job_in(index)?;
+            return kept(&mut self.jobs)?.save(&self.first, job, bytes);
         }
-        first_round(&self.trunk).save(&self.tables.whole(), bytes);
+        Chunk::first(&self.first).save(&self.tables.whole(), bytes);
         Ok(())
     }
 
     fn load_chunk(&mut self, index: usize, bytes: &[u8]) -> Result<()> {
-        match index {
-            0 => first_round(&self.trunk).load(&mut self.tables.whole(), bytes),
-            _ => self.jobs.load(&self.trunk, self.job_in(index)?, bytes),
+        if index > 0 {
+            let job = self.job_in(index)?;
+            return kept(&mut self.jobs)?.load(&self.first, job, bytes);
         }
+        Chunk::first(&self.first).load(&mut self.tables.whole(), bytes)
     }
 
-    fn load_state(&mut self, iterations: u64, _: &[u8]) -> Result<()> {
+    fn save_state(&self) -> Vec<u8> {
+        tables::saved_state(&self.first.tree)
+    }
+
+    fn load_state(&mut self, iterations: u64, state: &[u8]) -> Result<()> {
         self.iterations = iterations;
-        Ok(())
+        tables::check_state(&self.first.tree, state)
     }
 }

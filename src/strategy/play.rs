@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Strategy;
 use super::advice::PokerAdvice;
 use super::sampling::{Generator, draw, generator};
-use crate::strategy_file::poker_word;
+use crate::game::poker::moves::{Label, Move};
 use crate::train::Playthrough;
 use crate::words::rounded;
 use crate::{Error, Result, Turn};
@@ -62,7 +62,9 @@ impl Scene {
             fitting.next().filter(|_| fitting.next().is_none() && !answer.is_empty())
         };
         only(&|name| name == answer)
-            .or_else(|| only(&|name| Some(name) == poker_word(&answer)))
+            .or_else(|| {
+                Label::read(&answer).filter(|_| Label::is_poker(&self.actions))?.find(&self.actions)
+            })
             .or_else(|| only(&|name| name.starts_with(&answer)))
     }
 }
@@ -208,7 +210,7 @@ impl Table<'_> {
         };
         let mut shown = Vec::new();
         for (player, key) in self.keys.iter().enumerate().filter(|(_, key)| !key.is_empty()) {
-            if !self.moves.contains(&(Turn::Player(player), "fold".into())) {
+            if !self.moves.contains(&(Turn::Player(player), Move::Fold.name())) {
                 shown.push(format!("player {} has {}", player + 1, rules.read_infoset(key)?.1));
             }
         }

@@ -4,7 +4,7 @@ use super::Strategy;
 use super::loss::{Loss, WorstLosses};
 use super::poker::HeadsUp;
 use crate::game::poker::situation::Dealt;
-use crate::poker::{self, Locks, Question, Walk};
+use crate::poker::{self, Locks};
 use crate::train::{Score, Start, Trainer};
 use crate::tree::{Analysis, Tree, TreeLocks};
 use crate::{Evaluation, Result};
@@ -78,10 +78,7 @@ impl Strategy {
             (Some(known), _) => Ok(known),
             (None, Method::Tree(tree)) => Ok(self.analyse(tree)?.evaluation()),
             (None, Method::Walk(heads_up)) => {
-                let question =
-                    Question { locks: self.poker_locks(), ..Question::evaluation(&heads_up) };
-                let start = poker::Start::of(heads_up.rules);
-                Walk::new(heads_up.rules, start, question)?.run().map(poker::evaluation)
+                poker::evaluate_under(heads_up.rules, &heads_up, self.poker_locks())
             }
         }
     }
@@ -124,7 +121,9 @@ impl Strategy {
     /// Whether a walk for best responses is no larger than `work`.
     pub(super) fn is_scored_within(&self, work: f64) -> bool {
         match self.method() {
-            Ok(Method::Walk(heads_up)) => heads_up.work(&Dealt::default()) <= work,
+            Ok(Method::Walk(heads_up)) => {
+                heads_up.work(Default::default(), &Dealt::default()) <= work
+            }
             method => method.is_ok(),
         }
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::Result;
 use crate::cfr::SampledStrategy;
+use crate::game::MoveKind;
 use crate::poker::{Policy, Simple};
 use crate::strategy_file::{KeyedTable, PokerTable};
 use crate::train::SnapshotTables;
@@ -109,13 +110,9 @@ impl Index for KeyedTable {
 impl Keyed for Simple {
     fn get(&self, _: usize, key: &str, actions: &[String]) -> Result<Option<Vec<f64>>> {
         // Kuhn poker calls a fold `pass` too, and its keys show a bet as `b`.
-        let faces_a_bet = || actions[0] == "fold" || actions[0] == "pass" && key.contains('b');
-        let chosen = match self {
-            Self::Uniform => return Ok(Some(vec![1.0 / actions.len() as f64; actions.len()])),
-            Self::AlwaysFold => 0,
-            Self::AlwaysCall => usize::from(faces_a_bet()),
-            Self::AlwaysRaise => actions.len() - 1,
-        };
-        Ok(Some((0..actions.len()).map(|action| f64::from(action == chosen)).collect()))
+        let faces_a_bet = MoveKind::of(&actions[0]) == Some(MoveKind::Fold)
+            || actions[0] == "pass" && key.contains('b');
+        let probability = |action| self.probability(action, actions.len(), faces_a_bet);
+        Ok(Some((0..actions.len()).map(probability).collect()))
     }
 }

@@ -64,8 +64,7 @@ impl Strategy {
             )));
         }
         let round = rules.rounds[index];
-        let betting =
-            heads_up.betting.start_of(rules, index, heads_up.betting.line(&betting, index));
+        let betting = heads_up.betting.start_of(rules, heads_up.betting.line(&betting));
         let ranges = heads_up.ranges(&Situation { betting, player: round.opener, dealt })?;
         let reach = ranges.line_reach();
         if reach == 0.0 {

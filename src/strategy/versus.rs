@@ -81,7 +81,7 @@ impl Strategy {
             return Ok(None);
         };
         let most = if pair.iter().any(HeadsUp::is_table) { work::MINUTES } else { work::SECONDS };
-        if pair.iter().any(|heads_up| heads_up.work(&Dealt::default()) > most) {
+        if pair.iter().any(|heads_up| heads_up.work(Default::default(), &Dealt::default()) > most) {
             return Ok(None);
         }
         let seat = |seat: usize| {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::format::escape::plain;
+use crate::game::poker::moves::Label;
 use crate::words::{rounded, unknown};
 use crate::{Error, Rational, Result};
 
@@ -59,15 +60,17 @@ pub(super) fn align(
     }
     let mut aligned = vec![None; names.len()];
     for (label, &probability) in labels.iter().zip(probabilities) {
-        let word = poker_word(label);
+        let (word, is_poker) = (Label::read(label), Label::is_poker(&names));
+        let meant =
+            word.filter(|_| is_poker).and_then(|word| word.find(&names)).map(|at| names[at]);
         let tests: [&dyn Fn(&str) -> bool; 3] = [
             &|name| name.trim() == label.trim(),
             &|name| name.trim().to_lowercase() == label.trim().to_lowercase(),
-            &|name| Some(name) == word,
+            &|name| Some(name) == meant,
         ];
         let Some(fits) = tests.into_iter().find(|fits| names.iter().any(|name| fits(name))) else {
             // Other programs list all three of poker's actions everywhere.
-            if probability == 0.0 && word.is_some() && names.contains(&"call") {
+            if probability == 0.0 && word.is_some() && is_poker {
                 continue;
             }
             return Err(Error::Invalid(unknown("action", label, &names)));
@@ -77,16 +80,6 @@ pub(super) fn align(
         aligned[free.ok_or_else(twice)?] = Some(probability);
     }
     Ok(aligned.into_iter().map(Option::unwrap_or_default).collect())
-}
-
-/// The name of the poker action that `label` means, if any.
-pub(crate) fn poker_word(label: &str) -> Option<&'static str> {
-    match label.trim().to_lowercase().as_str() {
-        "f" | "fold" => Some("fold"),
-        "c" | "k" | "x" | "call" | "check" | "check/call" => Some("call"),
-        "r" | "b" | "raise" | "bet" | "bet/raise" => Some("raise"),
-        _ => None,
-    }
 }
 
 /// Checks `probabilities`, and scales them if their sum misses one by more than `rounding`.

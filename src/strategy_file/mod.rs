@@ -14,7 +14,6 @@ mod poker_table;
 
 pub(crate) use file::{MEMORY_PER_BYTE, StrategyFile};
 pub(crate) use heading::Heading;
-pub(crate) use item::poker_word;
 pub(crate) use keyed_table::KeyedTable;
 pub use lock::Lock;
-pub(crate) use poker_table::{PokerTable, UNLISTED, widen};
+pub(crate) use poker_table::{PokerTable, widen};

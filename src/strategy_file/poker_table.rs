@@ -11,7 +11,7 @@ use crate::game::poker::count::choose;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
 use crate::game::poker::symmetry::{SuitGroup, SuitSwap};
-use crate::poker::{BettingTable, Locks, Place, Policy};
+use crate::poker::{BettingTree, LineId, Locks, PublicState};
 use crate::{Error, Result};
 
 /// Probabilities that miss a sum of one by no more than this are kept as they are.
@@ -20,14 +20,10 @@ const F32_ROUNDING: f64 = 1e-6;
 /// What a row takes beside its numbers: its share of a hash table, and an allocation.
 const BYTES_A_ROW: u64 = 64;
 
-/// Marks a decision of which the file says nothing.
-pub(crate) const UNLISTED: f32 = -1.0;
-
 /// One player's round, on one line and on the boards that start with `dealt`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Address {
-    round: usize,
-    line: usize,
+    line: LineId,
     player: usize,
     dealt: Dealt,
 }
@@ -40,9 +36,9 @@ impl Address {
 }
 
 /// A row of probabilities for each hand that is listed at one address.
-type Block = FxHashMap<CardSet, Box<[f32]>>;
+type Block = FxHashMap<CardSet, Box<[Option<f32>]>>;
 
-/// As a [`Policy`], its rows are negative wherever the file says nothing.
+/// As [`Locks`], it leaves free whatever the file says nothing of.
 pub(crate) struct PokerTable {
     blocks: FxHashMap<Address, Block>,
     /// The rounds on the way to each block, with its own.
@@ -62,7 +58,7 @@ pub(crate) fn widen(number: f32) -> f64 {
 
 impl PokerTable {
     pub(crate) fn read(file: &StrategyFile, rules: &Rules, memory: u64) -> Result<Self> {
-        let betting = BettingTable::new(rules);
+        let betting = BettingTree::new(rules);
         let mut table = Self {
             blocks: FxHashMap::default(),
             paths: FxHashSet::default(),
@@ -86,29 +82,27 @@ impl PokerTable {
     }
 
     /// Says whether the rule changed anything.
-    fn add(&mut self, rule: &PokerRule, rules: &Rules, betting: &BettingTable) -> bool {
+    fn add(&mut self, rule: &PokerRule, rules: &Rules, betting: &BettingTree) -> bool {
         let (round, player) = (rule.betting.round(), rule.player);
-        let line = betting.line(&rule.betting, round);
-        let entries = betting.decision(&rule.betting).entries();
-        let width = betting.rounds[round].entries(player);
-        let block =
-            self.blocks.entry(Address { round, line, player, dealt: rule.dealt }).or_default();
+        let line = betting.line(&rule.betting);
+        let entries = betting.betting(line).decision(&rule.betting).entries();
+        let width = betting.betting(line).entries(player);
+        let block = self.blocks.entry(Address { line, player, dealt: rule.dealt }).or_default();
         let (known, mut changed) = (block.len(), false);
         for &hand in &rule.hands {
-            let row = block.entry(hand).or_insert_with(|| vec![UNLISTED; width].into());
-            if row[entries.start] == UNLISTED {
+            let row = block.entry(hand).or_insert_with(|| vec![None; width].into());
+            if row[entries.start].is_none() {
                 let cells = row[entries.clone()].iter_mut().zip(&rule.probabilities);
-                cells.for_each(|(cell, &probability)| *cell = probability as f32);
+                cells.for_each(|(cell, &probability)| *cell = Some(probability as f32));
                 changed = true;
             }
         }
-        self.bytes += (block.len() - known) as u64 * (BYTES_A_ROW + 4 * width as u64);
+        self.bytes += (block.len() - known) as u64 * (BYTES_A_ROW + 8 * width as u64);
         if known == 0 {
-            self.paths.extend((0..=round).map(|round| {
-                let (line, dealt) =
-                    (betting.line(&rule.betting, round), rule.dealt.first(round + 1));
-                Address { round, line, player, dealt }
-            }));
+            let on_the_way = std::iter::successors(Some(line), |&line| betting.parent(line));
+            let address =
+                |line: LineId| Address { line, player, dealt: rule.dealt.first(line.round + 1) };
+            self.paths.extend(on_the_way.map(address));
         }
         let deals = rules.rounds[rule.dealt.rounds..round + 1].iter();
         let deals = deals.map(|round| u128::from(choose(rules.deck.len(), round.board_cards)));
@@ -117,15 +111,15 @@ impl PokerTable {
         changed
     }
 
-    /// Whether anything is listed at `place`, or in the rounds that can follow it.
-    pub(crate) fn lists_from(&self, place: &Place) -> bool {
-        let mut addresses = (0..2).flat_map(|player| address(place, player).covering());
+    /// Whether anything is listed at `state`, or in the rounds that can follow it.
+    pub(crate) fn lists_from(&self, state: &PublicState) -> bool {
+        let mut addresses = (0..2).flat_map(|player| address(state, player).covering());
         addresses.any(|address| self.paths.contains(&address))
     }
 
-    /// The hands of `player` for which anything is listed at `place`, in rising order.
-    pub(crate) fn hands(&self, place: &Place, player: usize) -> Vec<CardSet> {
-        let blocks = self.blocks(address(place, player));
+    /// The hands of `player` for which anything is listed at `state`, in rising order.
+    pub(crate) fn hands(&self, state: &PublicState, player: usize) -> Vec<CardSet> {
+        let blocks = self.blocks(address(state, player));
         let mut hands: Vec<_> = blocks.flat_map(|block| block.keys().copied()).collect();
         hands.sort_unstable();
         hands.dedup();
@@ -149,16 +143,17 @@ impl PokerTable {
 
     /// The message that names information sets of which the file says nothing, if there are any.
     pub(crate) fn missing(&self, file: &StrategyFile, rules: &Rules) -> Option<String> {
-        let betting = BettingTable::new(rules);
+        let betting = BettingTree::new(rules);
         let hands = [0, 1]
             .map(|player| rules.hands(player).into_iter().map(|hand| hand.0).collect::<Vec<_>>());
         let mut search = Search { table: self, rules, betting: &betting, missing: Vec::new() };
-        let _ = (0..rules.rounds.len()).try_for_each(|round| {
-            (0..2 * betting.lines(round)).try_for_each(|index| {
-                let (line, player, dealt) = (index / 2, index % 2, Dealt::default());
-                search.below(Address { round, line, player, dealt }, &hands[player])
-            })
-        });
+        let _ =
+            (0..rules.rounds.len()).flat_map(|round| betting.lines(round)).try_for_each(|line| {
+                (0..2).try_for_each(|player| {
+                    let dealt = Dealt::default();
+                    search.below(Address { line, player, dealt }, &hands[player])
+                })
+            });
         file.missing(search.missing)
     }
 }
@@ -167,31 +162,31 @@ impl PokerTable {
 struct Search<'a> {
     table: &'a PokerTable,
     rules: &'a Rules,
-    betting: &'a BettingTable,
+    betting: &'a BettingTree,
     missing: Vec<(usize, String)>,
 }
 
 impl Search<'_> {
     /// Looks for `hands` on every board that starts as that of `address` does.
     fn below(&mut self, address: Address, hands: &[CardSet]) -> ControlFlow<()> {
-        let Address { round, line, player, dealt } = address;
+        let Address { line, player, dealt } = address;
         let blocks: Vec<_> = self.table.blocks(address).collect();
         let lacks = |hand: CardSet, entry: usize| {
-            !blocks.iter().any(|block| block.get(&hand).is_some_and(|row| row[entry] != UNLISTED))
+            !blocks.iter().any(|block| block.get(&hand).is_some_and(|row| row[entry].is_some()))
         };
         let (rules, board) = (self.rules, self.rules.public_cards(&dealt));
-        let decisions = &self.betting.rounds[round].decisions[player];
+        let decisions = &self.betting.betting(line).decisions[player];
         let is_open = |&hand: &CardSet| {
             decisions.iter().any(|decision| lacks(hand, decision.first))
                 && rules.can_hold(player, hand, board)
         };
         let open: Vec<_> = hands.iter().copied().filter(is_open).collect();
-        if dealt.rounds <= round && !open.is_empty() {
+        if dealt.rounds <= line.round && !open.is_empty() {
             let mut deals = rules.next_deals(dealt);
             return deals.try_for_each(|dealt| self.below(Address { dealt, ..address }, &open));
         }
         for &hand in &open {
-            let start = self.betting.start_of(rules, round, line);
+            let start = self.betting.start_of(rules, line);
             for decision in decisions.iter().filter(|decision| lacks(hand, decision.first)) {
                 self.missing.push((player, rules.key(&decision.after(rules, start), hand, &dealt)));
             }
@@ -203,38 +198,33 @@ impl Search<'_> {
     }
 }
 
-fn address(place: &Place, player: usize) -> Address {
-    Address { round: place.round, line: place.line, player, dealt: place.dealt() }
+fn address(state: &PublicState, player: usize) -> Address {
+    Address { line: state.line, player, dealt: state.dealt() }
 }
 
-impl Policy for PokerTable {
+impl Locks for PokerTable {
     fn symmetry(&self) -> SuitGroup {
         self.symmetry
     }
 
+    fn touches(&self, state: &PublicState, player: usize) -> bool {
+        self.blocks(address(state, player)).next().is_some()
+    }
+
     fn rows(
         &self,
-        place: &Place,
+        state: &PublicState,
         player: usize,
         hands: &[CardSet],
-        rows: &mut [f32],
-    ) -> Result<()> {
-        rows.fill(UNLISTED);
-        let width = place.table.entries(player).max(1);
-        for block in self.blocks(address(place, player)) {
+        rows: &mut [Option<f32>],
+    ) {
+        rows.fill(None);
+        let width = state.betting.entries(player).max(1);
+        for block in self.blocks(address(state, player)) {
             for (hand, row) in hands.iter().zip(rows.chunks_exact_mut(width)) {
                 let known = row.iter_mut().zip(block.get(hand).into_iter().flatten());
-                known
-                    .filter(|(_, known)| **known != UNLISTED)
-                    .for_each(|(cell, known)| *cell = *known);
+                known.for_each(|(cell, known)| *cell = known.or(*cell));
             }
         }
-        Ok(())
-    }
-}
-
-impl Locks for PokerTable {
-    fn touches(&self, place: &Place, player: usize) -> bool {
-        self.blocks(address(place, player)).next().is_some()
     }
 }

@@ -8,7 +8,7 @@ use super::limits::Limits;
 use crate::catalog::{AnyGame, Definition, Stakes, with_game};
 use crate::game::Extensive;
 use crate::game::poker::rules::Rules;
-use crate::poker::{self, BettingTable};
+use crate::poker::{self, BettingTree};
 use crate::system::memory;
 use crate::tree::Tree;
 use crate::{Error, Game, Result};
@@ -21,7 +21,7 @@ pub(crate) struct LoadedGame<'game> {
     /// For a game whose keys are `history:hand:board`.
     pub rules: Option<Rules>,
     /// For such a game between two players.
-    pub betting: Option<BettingTable>,
+    pub betting: Option<BettingTree>,
     /// Whether `rules` define the game. For Leduc poker, which is written in code, they only
     /// describe it.
     is_defined_by_rules: bool,
@@ -53,7 +53,7 @@ impl LoadedGame<'static> {
         };
         Ok(Self {
             definition: Some(definition.clone()),
-            betting: rules.as_ref().filter(|rules| poker::supports(rules)).map(BettingTable::new),
+            betting: rules.as_ref().filter(|rules| poker::supports(rules)).map(BettingTree::new),
             rules,
             is_defined_by_rules,
             stakes,

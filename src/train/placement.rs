@@ -37,7 +37,7 @@ impl PlacementRequest<'_> {
             return Ok(Placement::Memory);
         }
         let source = Arc::clone(checkpoint);
-        estimate.streamed(source, memory).map_err(|least| self.beyond_one_job(least, memory))
+        estimate.read_in_place(source, memory).map_err(|least| self.beyond_one_job(least, memory))
     }
 
     /// For tables on a GPU, which checks its own memory once the boards are built.

@@ -31,7 +31,7 @@ pub(super) fn on_boards(rules: &Rules, boards: usize) -> Result<u64> {
 
 /// The actions at all the decisions of each round of the betting tree.
 fn actions_by_round(rules: &Rules) -> Result<Vec<u128>> {
-    let decisions = rules.decisions()?;
+    let (decisions, _) = rules.betting_size()?;
     let actions = |round: usize| decisions.iter().map(|own| own[round].actions).sum();
     Ok((0..rules.rounds.len()).map(actions).collect())
 }

@@ -8,7 +8,8 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
-use crate::game::poker::betting::{Betting, Move};
+use crate::game::poker::betting::Betting;
+use crate::game::poker::moves::Move;
 use crate::game::poker::play::{Deal, Poker};
 use crate::{Game, Turn};
 
@@ -156,9 +157,9 @@ fn random_hands_have_exact_chances_payoffs_and_keys() {
 fn betting_follows_the_dealer() {
     let rules = game(HOLDEM);
     let at = |history| Betting::replay(&rules, history).unwrap();
-    assert_eq!((at("").actor(), at("").legal(&rules)), (Some(1), &Move::ALL[..]));
-    assert_eq!((at("c").actor(), at("c").legal(&rules)), (Some(0), &Move::ALL[1..]));
-    assert_eq!(at("rrr").legal(&rules), &Move::ALL[..2]);
+    assert_eq!((at("").actor(), at("").legal(&rules)), (Some(1), Move::LIMIT[..].into()));
+    assert_eq!((at("c").actor(), at("c").legal(&rules)), (Some(0), Move::LIMIT[1..].into()));
+    assert_eq!(at("rrr").legal(&rules), &Move::LIMIT[..2]);
     assert_eq!(at("RC xb c").to_string(), "rc/crc/");
     assert_eq!((at("rc/crc/r").spent(0), at("rc/crc/r").pot()), (50.0, 80.0));
     assert!(at("cc/cc/cc/cc").is_showdown() && !at("f").is_showdown());

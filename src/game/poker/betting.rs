@@ -1,35 +1,23 @@
-//! The state of the betting in a limit game, by the ACPC dealer's rules.
+//! The state of the betting: by the ACPC dealer's rules in a limit game, or by its sizes in no-limit.
 
 use std::cmp::Reverse;
-use std::fmt;
 
+use super::moves::{Chips, Move, MoveKind, Moves};
+use super::no_limit::Facing;
 use super::rules::Rules;
-use crate::{Error, Result};
 
 pub(crate) const MAX_PLAYERS: usize = 10;
 pub(crate) const MAX_ROUNDS: usize = 4;
 /// The dealer allows no raise whose calls might take a round past this many actions.
 pub(crate) const MAX_ROUND_ACTIONS: usize = 64;
+/// The most bets and raises in one hand of no-limit.
+pub(crate) const MAX_BETS: usize = 32;
 
-/// A betting action. A check is a call and a bet is a raise.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Move {
-    Fold,
-    Call,
-    Raise,
-}
-
-impl Move {
-    pub(crate) const ALL: [Self; 3] = [Self::Fold, Self::Call, Self::Raise];
-
-    pub(crate) fn name(self) -> &'static str {
-        ["fold", "call", "raise"][self as usize]
-    }
-
-    /// The letter in a betting string.
-    pub(crate) fn letter(self) -> char {
-        ['f', 'c', 'r'][self as usize]
-    }
+/// All that decides the betting of a round, as it starts. In a limit game nothing does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct RoundStart {
+    earlier: u32,
+    is_donk: bool,
 }
 
 /// All that has been bet so far. The move that closes a round also opens the next, so after it
@@ -38,8 +26,11 @@ impl Move {
 pub(crate) struct Betting {
     spent: [f64; MAX_PLAYERS],
     highest: f64,
-    /// Each round's moves, two bits each, the first lowest.
-    moves: [u128; MAX_ROUNDS],
+    /// The kinds of each round's moves, two bits each, the first lowest.
+    kinds: [u128; MAX_ROUNDS],
+    /// In no-limit, the amount of each bet and raise so far, and the amounts' decimal places.
+    totals: [u32; MAX_BETS],
+    decimals: Option<u8>,
     lengths: [u8; MAX_ROUNDS],
     /// One bit for each player who has not folded.
     live: u16,
@@ -58,7 +49,9 @@ impl Betting {
         Self {
             spent,
             highest: spent.into_iter().fold(0.0, f64::max),
-            moves: [0; MAX_ROUNDS],
+            kinds: [0; MAX_ROUNDS],
+            totals: [0; MAX_BETS],
+            decimals: rules.no_limit.as_ref().map(|game| game.decimals),
             lengths: [0; MAX_ROUNDS],
             live: (1 << rules.players()) - 1,
             round: 0,
@@ -102,43 +95,119 @@ impl Betting {
     }
 
     /// The moves made in `round`, in order.
-    pub(crate) fn moves_in(&self, round: usize) -> impl ExactSizeIterator<Item = Move> + use<> {
-        let moves = self.moves[round];
-        (0..self.lengths[round]).map(move |index| Move::ALL[(moves >> (2 * index)) as usize & 3])
+    pub(crate) fn moves_in(&self, round: usize) -> impl ExactSizeIterator<Item = Move> + use<'_> {
+        let (kinds, mut raises) = (self.kinds[round], 0);
+        (0..self.lengths[round]).map(move |index| {
+            let limit = Move::LIMIT[(kinds >> (2 * index)) as usize & 3];
+            let Some(decimals) = self.decimals else { return limit };
+            match limit {
+                Move::Call if raises == 0 => Move::Check,
+                Move::Raise => {
+                    let total = Chips { units: self.totals_in(round)[raises], decimals };
+                    raises += 1;
+                    if raises == 1 { Move::Bet(total) } else { Move::RaiseTo(total) }
+                }
+                other => other,
+            }
+        })
     }
 
-    /// The legal moves, in the order fold, call, raise; none once the hand is over.
-    pub(crate) fn legal(&self, rules: &Rules) -> &'static [Move] {
-        let Some(actor) = self.actor() else { return &[] };
-        let may_fold = self.spent[actor] < self.highest;
-        let may_raise = self.raises() < rules.rounds[self.round()].cap
-            && usize::from(self.lengths[self.round()]) + rules.players() <= MAX_ROUND_ACTIONS;
-        &Move::ALL[usize::from(!may_fold)..2 + usize::from(may_raise)]
+    /// In no-limit, the total of each bet and raise of `round`.
+    fn totals_in(&self, round: usize) -> &[u32] {
+        &self.totals[self.bets_before(round)..self.bets_before(round + 1)]
+    }
+
+    /// The bets and raises of the rounds before `round`.
+    pub(crate) fn bets_before(&self, round: usize) -> usize {
+        const RAISE_BITS: u128 = u128::MAX / 3 * 2;
+        self.kinds[..round].iter().map(|kinds| (kinds & RAISE_BITS).count_ones() as usize).sum()
+    }
+
+    fn facing(&self) -> Facing {
+        let (round, mut latest) =
+            (self.round(), self.totals_in(self.round()).iter().rev().copied());
+        // The first player makes the first, third and fifth move of a round.
+        let called_last = round > 0 && self.lengths[round - 1] % 2 == 1;
+        Facing {
+            round,
+            player: self.actor.into(),
+            earlier: (0..round).filter_map(|round| self.totals_in(round).last()).sum(),
+            bet: latest.next().unwrap_or(0),
+            own: latest.next().unwrap_or(0),
+            bets: self.raises(),
+            is_donk: called_last && self.lengths[round] == 0,
+        }
+    }
+
+    pub(crate) fn round_start(&self, rules: &Rules) -> RoundStart {
+        let facing = rules.no_limit.as_ref().map(|_| self.facing());
+        facing
+            .map(|Facing { earlier, is_donk, .. }| RoundStart { earlier, is_donk })
+            .unwrap_or_default()
+    }
+
+    /// In no-limit, what each player had behind as this round began.
+    pub(crate) fn behind(&self, rules: &Rules) -> Option<Chips> {
+        let game = rules.no_limit.as_ref()?;
+        Some(Chips { units: game.stack - self.facing().earlier, decimals: game.decimals })
+    }
+
+    /// Whether `chosen` bets all that the player has.
+    pub(crate) fn is_all_in(&self, rules: &Rules, chosen: Move) -> bool {
+        chosen.total().is_some_and(|total| Some(total) == self.behind(rules))
+    }
+
+    /// The legal moves: any fold, the check or call, and any bets or raises from the least up. There
+    /// are none once the hand is over.
+    pub(crate) fn legal(&self, rules: &Rules) -> Moves {
+        let Some(actor) = self.actor() else { return Moves::default() };
+        let Some(game) = &rules.no_limit else {
+            let may_fold = self.spent[actor] < self.highest;
+            let may_raise = self.raises() < rules.rounds[self.round()].cap
+                && usize::from(self.lengths[self.round()]) + rules.players() <= MAX_ROUND_ACTIONS;
+            return Move::LIMIT[usize::from(!may_fold)..2 + usize::from(may_raise)].into();
+        };
+        let (passive, sized): (&[_], fn(_) -> _) = match self.raises {
+            0 => (&[Move::Check], Move::Bet),
+            _ => (&[Move::Fold, Move::Call], Move::RaiseTo),
+        };
+        let totals = game.totals(self.facing()).into_iter();
+        let totals = totals.map(|units| sized(Chips { units, decimals: game.decimals }));
+        passive.iter().copied().chain(totals).collect()
     }
 
     /// The names of the [legal](Self::legal) moves.
     pub(crate) fn move_names(&self, rules: &Rules) -> Vec<String> {
-        self.legal(rules).iter().map(|legal| legal.name().to_owned()).collect()
+        self.legal(rules).iter().map(|legal| legal.name()).collect()
     }
 
     /// The state after `chosen`, which must be legal.
     pub(crate) fn after(mut self, rules: &Rules, chosen: Move) -> Self {
         debug_assert!(self.legal(rules).contains(&chosen));
         let (round, actor) = (self.round(), usize::from(self.actor));
-        self.moves[round] |= (chosen as u128) << (2 * self.lengths[round]);
+        let calls_all_in = chosen == Move::Call
+            && rules.no_limit.is_some()
+            && self.behind(rules).is_some_and(|behind| behind.units == self.facing().bet);
+        if let Some(total) = chosen.total() {
+            let whole = Chips { units: self.facing().earlier + total.units, ..total };
+            self.totals[self.bets_before(round + 1)] = total.units;
+            self.highest = rules.blinds[actor] + whole.to_f64();
+        } else if chosen == Move::Raise {
+            self.highest += rules.rounds[round].bet;
+        }
+        self.kinds[round] |= (chosen.kind() as u128) << (2 * self.lengths[round]);
         self.lengths[round] += 1;
-        match chosen {
-            Move::Fold => self.live &= !(1 << actor),
-            Move::Call => self.spent[actor] = self.highest,
-            Move::Raise => {
-                self.highest += rules.rounds[round].bet;
+        match chosen.kind() {
+            MoveKind::Fold => self.live &= !(1 << actor),
+            MoveKind::Call => self.spent[actor] = self.highest,
+            MoveKind::Raise => {
                 self.spent[actor] = self.highest;
                 self.raises += 1;
                 self.waiting = self.live.count_ones() as u8;
             }
         }
         self.waiting -= 1;
-        if self.live.is_power_of_two() {
+        if self.live.is_power_of_two() || calls_all_in {
             self.waiting = 0;
         } else if self.waiting > 0 {
             self.actor = self.first_live_from(actor + 1);
@@ -151,85 +220,22 @@ impl Betting {
         self
     }
 
+    pub(crate) fn after_all(self, rules: &Rules, moves: &[Move]) -> Self {
+        moves.iter().fold(self, |betting, &chosen| betting.after(rules, chosen))
+    }
+
     /// All that decides who may do what from here on. It rises with every move.
     pub(super) fn situation(&self, rules: &Rules) -> impl Ord + use<> {
         let may_fill_round =
             rules.players() * (rules.rounds[self.round()].cap + 2) > MAX_ROUND_ACTIONS;
         let length = if may_fill_round { self.lengths[self.round()] } else { 0 };
-        (self.round, self.raises, Reverse(self.waiting), length, self.live, self.actor)
+        let amounts = rules.no_limit.as_ref().map(|_| self.facing());
+        let amounts = amounts.map(|of| (of.earlier, of.bet, of.own, of.is_donk));
+        (self.round, self.raises, Reverse(self.waiting), length, self.live, self.actor, amounts)
     }
 
     fn first_live_from(&self, player: usize) -> u8 {
         let later = self.live >> player << player;
         (if later == 0 { self.live } else { later }).trailing_zeros() as u8
-    }
-
-    /// Plays an ACPC betting string such as `rc/cr`. Either case is read, `k` and `x` also check,
-    /// `b` also bets, spaces mean nothing, and the `/` after a round may be left out.
-    pub(crate) fn replay(rules: &Rules, history: &str) -> Result<Self> {
-        let mut betting = Self::new(rules);
-        let mut slash_due = false;
-        for (index, letter) in history.chars().enumerate().filter(|(_, c)| !c.is_whitespace()) {
-            let refuse = |cause: String| {
-                let place = index + 1;
-                Error::Invalid(format!("history {history:?}, character {place}: {cause}"))
-            };
-            if letter == '/' && std::mem::take(&mut slash_due) {
-                continue;
-            }
-            let next = betting.after(rules, betting.read_move(rules, letter).map_err(refuse)?);
-            slash_due = next.round > betting.round;
-            betting = next;
-        }
-        Ok(betting)
-    }
-
-    /// The legal move that `letter` names, or why there is none.
-    fn read_move(&self, rules: &Rules, letter: char) -> Result<Move, String> {
-        let Some(actor) = self.actor() else {
-            let end = if self.is_showdown() { "a showdown" } else { "a fold" };
-            return Err(format!("the hand ended in {end} after `{self}`"));
-        };
-        let (player, round) = (actor + 1, self.round() + 1);
-        let chosen = match letter.to_ascii_lowercase() {
-            'f' => Move::Fold,
-            'k' | 'x' if self.spent[actor] < self.highest => {
-                return Err(format!("player {player} faces a bet and cannot check; `c` calls"));
-            }
-            'c' | 'k' | 'x' => Move::Call,
-            'r' | 'b' => Move::Raise,
-            '/' => {
-                return Err(format!("round {round} is not over: player {player} has yet to act"));
-            }
-            _ => {
-                return Err(format!(
-                    "{letter:?} is no action; use f (fold), c (check or call), r (bet or raise), \
-                     and / between rounds"
-                ));
-            }
-        };
-        match chosen {
-            _ if self.legal(rules).contains(&chosen) => Ok(chosen),
-            Move::Fold => Err(format!("player {player} faces no bet and cannot fold; `c` checks")),
-            _ => Err(format!("round {round} is at its cap of {} bets and raises", self.raises)),
-        }
-    }
-
-    /// Appends the ACPC betting string, which has a `/` as soon as a round starts.
-    pub(crate) fn write_history(&self, text: &mut String) {
-        for round in 0..=self.round() {
-            if round > 0 {
-                text.push('/');
-            }
-            text.extend(self.moves_in(round).map(Move::letter));
-        }
-    }
-}
-
-impl fmt::Display for Betting {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = String::new();
-        self.write_history(&mut text);
-        f.pad(&text)
     }
 }

@@ -24,6 +24,9 @@ pub(crate) struct Counts {
     /// The infoset-action pairs of all players.
     pub pairs: u128,
     pub canonical_pairs: u128,
+    /// The size of the betting tree, ignoring the cards. A called all-in is one terminal.
+    pub decisions: u128,
+    pub terminals: u128,
 }
 
 /// How many times a player acts in a round, over all lines, and how many choices that offers.
@@ -42,12 +45,17 @@ struct Views {
 
 impl Rules {
     pub(crate) fn counts(&self) -> Result<Counts> {
-        let decisions = self.decisions()?;
+        let (decisions, terminals) = self.betting_size()?;
         let mut counts = Counts {
             infosets: vec![0; self.players()],
             canonical_infosets: vec![0; self.players()],
             pairs: 0,
             canonical_pairs: 0,
+            decisions: decisions
+                .iter()
+                .flatten()
+                .fold(0_u128, |sum, of| sum.saturating_add(of.points)),
+            terminals,
         };
         for (player, decisions) in decisions.iter().enumerate() {
             let views =
@@ -66,14 +74,20 @@ impl Rules {
         Ok(counts)
     }
 
-    /// The size of the betting tree, by player and round. Lines with the same future are merged.
-    pub(crate) fn decisions(&self) -> Result<Vec<Vec<Decisions>>> {
+    /// The decisions of the betting tree by player and round, and its terminals. Lines with the same
+    /// future are merged.
+    pub(crate) fn betting_size(&self) -> Result<(Vec<Vec<Decisions>>, u128)> {
         let mut decisions = vec![vec![Decisions::default(); self.rounds.len()]; self.players()];
-        let root = Betting::new(self);
+        let (root, mut terminals) = (Betting::new(self), 0);
         let mut pending = BTreeMap::from([(root.situation(self), (root, 1))]);
         for _ in 0..MAX_SITUATIONS {
-            let Some((_, (betting, lines))) = pending.pop_first() else { return Ok(decisions) };
-            let Some(actor) = betting.actor() else { continue };
+            let Some((_, (betting, lines))) = pending.pop_first() else {
+                return Ok((decisions, terminals));
+            };
+            let Some(actor) = betting.actor() else {
+                add_product(&mut terminals, lines, 1)?;
+                continue;
+            };
             let here = &mut decisions[actor][betting.round()];
             add_product(&mut here.points, lines, 1)?;
             add_product(&mut here.actions, lines, betting.legal(self).len() as u128)?;

@@ -1,4 +1,4 @@
-//! Limit poker as a [`Game`], for any definition.
+//! Poker as a [`Game`], for any definition.
 //!
 //! Cards that arrive together are dealt one at a time from the highest down, with the chances that
 //! make every set equally likely. So no set is dealt twice, and a chance node has at most 52
@@ -8,9 +8,10 @@ use std::ops::{Add, Div, Mul};
 
 use dashu_ratio::RBig;
 
-use super::betting::{Betting, MAX_PLAYERS, MAX_ROUNDS, Move};
+use super::betting::{Betting, MAX_PLAYERS, MAX_ROUNDS};
 use super::cards::{Card, CardSet};
 use super::count::choose;
+use super::moves::{Move, MoveKind};
 use super::rules::Rules;
 use crate::{Action, Game, Rational, Turn};
 
@@ -126,14 +127,25 @@ impl Poker {
         self.rules.winners(&deal.betting, hands, board)
     }
 
+    /// A limit move's action is its kind, and a no-limit move's is its place among the legal ones.
+    fn chosen(&self, deal: &Deal, action: Action) -> Move {
+        match self.rules.no_limit {
+            Some(_) => deal.betting.legal(&self.rules)[action],
+            None => Move::LIMIT[action],
+        }
+    }
+
     /// What each player has put in, free of the rounding that sums of decimals suffer.
     fn exact_spending(&self, betting: &Betting) -> Vec<RBig> {
         let mut spent: Vec<_> = self.rules.blinds.iter().map(|&blind| exact(blind)).collect();
         let mut highest = spent.iter().max().cloned().unwrap_or_default();
         let mut replay = Betting::new(&self.rules);
         for (index, round) in self.rules.rounds.iter().enumerate() {
+            let before = highest.clone();
             for chosen in betting.moves_in(index) {
-                if chosen == Move::Raise {
+                if let Some(total) = chosen.total() {
+                    highest = &before + exact(total.to_f64());
+                } else if chosen == Move::Raise {
                     highest += exact(round.bet);
                 }
                 if let Some(actor) = replay.actor().filter(|_| chosen != Move::Fold) {
@@ -172,6 +184,10 @@ impl Game for Poker {
 
     fn turn(&self, deal: &Deal) -> Turn {
         match deal.betting.actor() {
+            // After an all-in, the rest of the board is dealt.
+            None if deal.betting.is_showdown() && self.pile_size(deal.filling).is_some() => {
+                Turn::Chance
+            }
             None => Turn::Terminal,
             Some(_) if deal.filling <= self.players() + deal.betting.round() => Turn::Chance,
             Some(player) => Turn::Player(player),
@@ -180,7 +196,10 @@ impl Game for Poker {
 
     fn actions(&self, deal: &Deal, actions: &mut Vec<Action>) {
         if self.turn(deal) != Turn::Chance {
-            actions.extend(deal.betting.legal(&self.rules).iter().map(|&legal| legal as Action));
+            let legal = deal.betting.legal(&self.rules);
+            let may_fold = legal.first().is_none_or(|first| first.kind() == MoveKind::Fold);
+            let skipped = usize::from(self.rules.no_limit.is_none() && !may_fold);
+            actions.extend(skipped..skipped + legal.len());
         } else if self.deals_whole_hand(deal) {
             self.with_hand_chances(deal, |hands| actions.extend(hands.iter().map(|hand| hand.0)));
         } else {
@@ -190,7 +209,10 @@ impl Game for Poker {
 
     fn next(&self, deal: &Deal, action: Action) -> Deal {
         if self.turn(deal) != Turn::Chance {
-            return Deal { betting: deal.betting.after(&self.rules, Move::ALL[action]), ..*deal };
+            return Deal {
+                betting: deal.betting.after(&self.rules, self.chosen(deal, action)),
+                ..*deal
+            };
         }
         let cards = match self.ranges.get(deal.filling) {
             Some(hands) => hands[action].0,
@@ -214,9 +236,8 @@ impl Game for Poker {
 
     fn payoffs(&self, deal: &Deal, payoffs: &mut [f64]) {
         let winners = self.winners(deal);
-        let share = deal.betting.pot() / f64::from(winners.count_ones());
         for (player, payoff) in payoffs.iter_mut().enumerate() {
-            *payoff = share * f64::from(winners >> player & 1) - deal.betting.spent(player);
+            *payoff = self.rules.payoff(&deal.betting, winners, player);
         }
     }
 
@@ -234,7 +255,7 @@ impl Game for Poker {
 
     fn action_name(&self, deal: &Deal, action: Action) -> String {
         match self.ranges.get(deal.filling) {
-            _ if self.turn(deal) != Turn::Chance => Move::ALL[action].name().to_owned(),
+            _ if self.turn(deal) != Turn::Chance => self.chosen(deal, action).name(),
             Some(hands) => hands[action].0.to_string(),
             None => Card(action as u8).to_string(),
         }
@@ -243,7 +264,11 @@ impl Game for Poker {
     fn exact_payoffs(&self, deal: &Deal) -> Option<Vec<Rational>> {
         let winners = self.winners(deal);
         let spent = self.exact_spending(&deal.betting);
-        let share = spent.iter().fold(RBig::ZERO, RBig::add) / RBig::from(winners.count_ones());
+        let rake = self.rules.rake.map_or(RBig::ZERO, |rake| {
+            let uncapped = exact(rake.rate) * RBig::from(2) * (&spent[0]).min(&spent[1]);
+            if rake.cap.is_finite() { uncapped.min(exact(rake.cap)) } else { uncapped }
+        });
+        let share = spent.iter().fold(-rake, RBig::add) / RBig::from(winners.count_ones());
         let payoff = |(player, spent)| Rational(&share * RBig::from(winners >> player & 1) - spent);
         Some(spent.into_iter().enumerate().map(payoff).collect())
     }

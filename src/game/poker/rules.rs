@@ -1,15 +1,16 @@
-//! The definition of a limit poker game.
+//! The definition of a poker game.
 
 use std::collections::BTreeMap;
 
 use super::cards::{Card, CardSet};
+use super::no_limit::NoLimit;
 
-/// A limit poker game: a whole one, or a subgame from a given board with given ranges.
+/// A poker game: a whole one, or a subgame from a given board with given ranges.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Rules {
     /// The chips that each player has put in before the first round. A subgame splits its pot.
     pub blinds: Vec<f64>,
-    /// The chips that a thousand mbb make.
+    /// The chips that a thousand mbb make; 0 in no-limit, which starts after the blinds.
     pub big_blind: f64,
     pub rounds: Vec<Round>,
     /// All the cards of the game, those of `board` included.
@@ -21,6 +22,24 @@ pub(crate) struct Rules {
     /// the product of their weights, among those that share no card with each other or `board`.
     pub ranges: Vec<Option<Range>>,
     pub ranking: Ranking,
+    /// With it, the rounds' `bet` and `cap` are not used.
+    pub no_limit: Option<NoLimit>,
+    pub rake: Option<Rake>,
+}
+
+/// What the house takes from the winners of a heads-up pot, at a fold or a showdown.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Rake {
+    pub rate: f64,
+    /// In chips, and infinite where there is none.
+    pub cap: f64,
+}
+
+impl Rake {
+    /// The rake of a pot, which leaves out any bet that was not called.
+    pub(crate) fn of(self, matched_pot: f64) -> f64 {
+        (self.rate * matched_pot).min(self.cap)
+    }
 }
 
 /// One betting round, and the public cards dealt just before it.
@@ -58,11 +77,21 @@ impl Rules {
             board: Vec::new(),
             ranges: vec![None; players],
             ranking: Ranking::Standard,
+            no_limit: None,
+            rake: None,
         }
     }
 
     pub(crate) fn players(&self) -> usize {
         self.blinds.len()
+    }
+
+    /// What messages call `player`.
+    pub(crate) fn seat(&self, player: usize) -> String {
+        match self.no_limit {
+            Some(_) => ["OOP", "IP"][player].into(),
+            None => format!("player {}", player + 1),
+        }
     }
 
     pub(crate) fn has_ranges(&self) -> bool {

@@ -30,8 +30,15 @@ impl Rules {
         dealt: &Dealt,
         player: usize,
     ) -> f64 {
-        let winners = self.winners(betting, hands, self.public_cards(dealt));
-        let share = betting.pot() / f64::from(winners.count_ones());
+        self.payoff(betting, self.winners(betting, hands, self.public_cards(dealt)), player)
+    }
+
+    /// The same, given the `winners`.
+    #[inline]
+    pub(super) fn payoff(&self, betting: &Betting, winners: u32, player: usize) -> f64 {
+        let rake =
+            self.rake.map_or(0.0, |rake| rake.of(2.0 * betting.spent(0).min(betting.spent(1))));
+        let share = (betting.pot() - rake) / f64::from(winners.count_ones());
         share * f64::from(winners >> player & 1) - betting.spent(player)
     }
 }

@@ -1,9 +1,10 @@
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::deck::Deck;
-use super::equity::{Profile, at_showdown};
-use super::texture::Street;
+use super::buckets::deck::Deck;
+use super::buckets::equity::{Profile, at_showdown};
+use super::buckets::texture::Street;
+use super::trainer::line_groups::{LineGroups, RowPlace};
 use super::*;
 use crate::engine::Engine;
 use crate::format::acpc;
@@ -146,10 +147,10 @@ fn every_row_has_cells_of_its_own() {
     let mut rules = short(HOLDEM, 5, 2);
     // More ways through the first round than a group has lanes.
     rules.rounds[0].cap = 6;
-    for shape in shape::Shape::all(&Abstraction::new(&rules, 3).unwrap()) {
+    for shape in LineGroups::all(&Abstraction::new(&rules, 3).unwrap()) {
         let size = shape.groups * shape.buckets * shape.betting.entries(1);
         let mut is_taken = vec![[false; 8]; size];
-        for (entries, lanes) in (0..shape.rows()).map(|row| shape.locate(1, row)) {
+        for RowPlace { entries, lanes } in (0..shape.rows()).map(|row| shape.locate(1, row)) {
             for taken in is_taken[entries].iter_mut().flat_map(|cell| &mut cell[lanes.clone()]) {
                 assert!(!std::mem::replace(taken, true));
             }

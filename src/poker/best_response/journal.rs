@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::Scoring;
+use super::scoring::Scoring;
 use crate::Result;
 use crate::system::{cache, mpi};
 

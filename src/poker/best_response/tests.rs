@@ -3,10 +3,14 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
 
 use super::*;
+use crate::Result;
 use crate::format::{acpc, poker::HOLDEM};
-use crate::poker::lanes::Tile;
+use crate::game::poker::cards::CardSet;
+use crate::game::poker::rules::Rules;
+use crate::game::poker::symmetry::SuitGroup;
 use crate::poker::tests::{assert_alike, random_rules, stakes};
-use crate::poker::{Simple, evaluate};
+use crate::poker::{Policy, PublicState, Simple, Tile};
+use crate::watch::Watch;
 
 fn small_holdem(rounds: &str) -> Rules {
     let text = HOLDEM
@@ -86,11 +90,23 @@ impl Policy for Plain<'_> {
         self.policy.symmetry()
     }
 
-    fn rows(&self, at: &Place, player: usize, hands: &[CardSet], rows: &mut [f32]) -> Result<()> {
+    fn rows(
+        &self,
+        at: &PublicState,
+        player: usize,
+        hands: &[CardSet],
+        rows: &mut [f32],
+    ) -> Result<()> {
         self.policy.rows(at, player, hands, rows)
     }
 
-    fn tiles(&self, at: &Place, player: usize, hands: &[CardSet], to: &mut [Tile]) -> Result<bool> {
+    fn tiles(
+        &self,
+        at: &PublicState,
+        player: usize,
+        hands: &[CardSet],
+        to: &mut [Tile],
+    ) -> Result<bool> {
         Ok(self.has_tiles && self.policy.tiles(at, player, hands, to)?)
     }
 }
@@ -98,7 +114,7 @@ impl Policy for Plain<'_> {
 #[test]
 fn tiles_and_buckets_say_what_rows_do() {
     let mut long = small_holdem("Rounds = 4");
-    // Rows of more than 16 entries, and choices of more than one menu.
+    // Rows of more than 16 entries, and decisions that take more than one sweep.
     (long.rounds[1].cap, long.rounds[3].cap) = (6, 6);
     let random = (0..60).map(random_rules).filter(|rules| rules.private_cards == 2);
     for rules in random.chain([long]) {

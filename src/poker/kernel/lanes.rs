@@ -13,7 +13,7 @@ pub(crate) const LANES: usize = 16;
 pub(crate) struct Tile(pub [f32; LANES]);
 
 /// The tiles that the kernels take through each step together. More would spread the cost of
-/// reading the plan further, but overflow the first-level cache.
+/// reading the program further, but overflow the first-level cache.
 pub(super) const STRIP: usize = 4;
 
 pub(super) type Strip = [Tile; STRIP];
@@ -31,6 +31,21 @@ impl Tile {
     #[inline(always)]
     pub(crate) fn set<S: Simd>(&mut self, value: Vector<S>) {
         value.store_array(&mut self.0);
+    }
+}
+
+#[inline(always)]
+pub(super) fn add<S: Simd>(simd: S, tile: &mut Tile, value: Vector<S>) {
+    tile.set(tile.get(simd) + value);
+}
+
+/// Copies as much of a strip as both sides have. A call to `memcpy` would cost more than the copy.
+#[inline(always)]
+pub(super) fn copy_strip(from: &[Tile], to: &mut [Tile]) {
+    for tile in 0..STRIP {
+        if let (Some(from), Some(to)) = (from.get(tile), to.get_mut(tile)) {
+            *to = *from;
+        }
     }
 }
 

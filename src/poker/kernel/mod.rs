@@ -1,29 +1,29 @@
-//! The arithmetic of the vector engine. Nothing here knows the rules of poker.
+//! The arithmetic of the poker engine. Nothing here knows the rules of poker.
 //!
-//! Every kernel has a fixed number of lanes, whatever the instruction set, and uses only correctly rounded
-//! operations with no fused multiply-add, so all paths give the same bits.
+//! Every kernel has a fixed number of lanes, whatever the instruction set, and uses only correctly
+//! rounded operations with no fused multiply-add, so all paths give the same bits.
 
-mod ahead;
+pub(crate) mod bucket_showdown;
 mod cell;
-pub(crate) mod ladder;
+pub(crate) mod f32x8;
+mod hand_map;
 pub(crate) mod lanes;
-pub(crate) mod octet;
-mod places;
+mod prefetch;
 mod regret;
 mod round;
-mod sweep;
+mod showdown;
+mod terms;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use ahead::Ahead;
 pub(super) use cell::{Column, Format, Rounding};
+pub(super) use hand_map::HandMap;
 pub(super) use lanes::{LANES, Tile, flat, flat_mut, to_tiles};
-pub(super) use places::Places;
-pub(crate) use regret::Goal;
-pub(super) use regret::{Choice, Step};
-pub(super) use round::{
-    Learner, Line, MASS_ROWS, Outflow, Payouts, Sink, Staging, Term, score, spread, update,
-};
+pub(super) use prefetch::Prefetch;
+pub(super) use regret::{CompiledDecision, Discounting, UNLOCKED};
+pub(crate) use regret::{Goal, Sequence};
+pub(super) use round::{Backward, Block, Learner, ReachSink, Staging, propagate_reach};
 #[cfg(any(test, feature = "cuda"))]
-pub(super) use sweep::RUN;
-pub(super) use sweep::{Item, NO_TAG, Sweep, Swept};
+pub(super) use showdown::RUN;
+pub(super) use showdown::{HandClass, NO_CARD, Showdown, Sweep};
+pub(super) use terms::{Row, Term, Terminals};

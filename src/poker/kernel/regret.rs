@@ -1,57 +1,85 @@
-//! Regret matching on one player's decisions, for one strip of hands.
+//! Regret matching on one player's decisions in one round, for one strip of hands.
 //!
-//! A *slot* names a sequence of the player's own actions: 0 is the empty one, and entry `e` of the
-//! table is slot `e + 1`.
+//! Each step has a version that is unrolled for a few actions and keeps them in registers, and one
+//! that takes any number. The two do the same operations in the same order.
 
 use fearless_simd::prelude::*;
 
-use super::ahead::Ahead;
 use super::cell::{Cell, Rounding};
-use super::lanes::{STRIP, Strip, Tile, Vector, flush};
+use super::lanes::{STRIP, Strip, Tile, Vector, add, flush};
+use super::prefetch::Prefetch;
 
-/// A strip for each slot. Any `u8` is in bounds, so indexing needs no check.
-pub(super) type Slots = [Strip; 256];
+/// Among a lock's probabilities, it marks a hand that is free at the decision.
+pub(in crate::poker) const UNLOCKED: f32 = -1.0;
 
-/// A decision, listed after the one that leads to it.
-#[derive(Clone, Copy, Debug)]
-pub(in crate::poker) struct Choice {
-    /// The slot that leads here.
-    pub parent: u8,
-    /// The table entry of the first action.
-    pub first: u8,
-    /// From 1 to 3.
-    pub actions: u8,
-}
+/// A sequence of one player's own actions in a round. The empty one is 0, and any other is one more
+/// than the table entry of its last action.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Sequence(u16);
 
-impl Choice {
-    /// The slots of the actions, counted from `base`.
+impl Sequence {
+    pub(crate) const EMPTY: Self = Self(0);
+
+    pub(crate) fn ending_in(entry: usize) -> Self {
+        Self(u16::try_from(entry + 1).expect("the rules limit a round's entries"))
+    }
+
+    /// The entry of its last action.
+    pub(crate) fn entry(self) -> Option<usize> {
+        self.index().checked_sub(1)
+    }
+
     #[inline(always)]
-    fn slots<const N: usize>(self, base: u8) -> [usize; N] {
-        // The limit lets the compiler drop bounds checks; no plan comes near it.
-        let first = (usize::from(base) + usize::from(self.first) + 1).min(256 - N);
-        std::array::from_fn(|action| first + action)
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
     }
 }
 
-/// Calls `$function::<N>` with the number of actions of `$choice` as a constant.
+/// A decision, listed after the one that leads to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::poker) struct CompiledDecision {
+    /// The sequence that leads here.
+    pub parent: Sequence,
+    /// The table entry of the first action.
+    pub first: u16,
+    pub actions: u16,
+}
+
+impl CompiledDecision {
+    /// Among `strips` by sequence, that of the parent and those of the actions.
+    #[inline(always)]
+    fn strips(self, strips: &mut [Strip], actions: usize) -> (&mut Strip, &mut [Strip]) {
+        let (earlier, own) = strips.split_at_mut(usize::from(self.first) + 1);
+        (&mut earlier[self.parent.index()], &mut own[..actions])
+    }
+}
+
+/// Calls `$function::<N>`, where `N` is the decision's number of actions if it is small, and else 0.
 macro_rules! unrolled {
-    ($choice:expr, $function:ident::<$($generic:tt),*>($($argument:expr),*)) => {
-        match $choice.actions {
-            3 => $function::<3, $($generic),*>($($argument),*),
+    ($decision:expr, $function:ident::<$($generic:tt),*>($($argument:expr),*)) => {
+        match $decision.actions {
             2 => $function::<2, $($generic),*>($($argument),*),
-            _ => $function::<1, $($generic),*>($($argument),*),
+            3 => $function::<3, $($generic),*>($($argument),*),
+            4 => $function::<4, $($generic),*>($($argument),*),
+            _ => $function::<0, $($generic),*>($($argument),*),
         }
     };
 }
 
-/// One iteration's constants.
+/// The number of actions, as a constant where [`unrolled`] made it one.
+#[inline(always)]
+fn width<const N: usize>(decision: CompiledDecision) -> usize {
+    if N == 0 { decision.actions.into() } else { N }
+}
+
+/// What one iteration multiplies the tables by.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::poker) struct Step {
-    /// What positive regrets are multiplied by.
+pub(in crate::poker) struct Discounting {
+    /// The factor on positive regrets.
     pub positive: f32,
-    /// What negative regrets are multiplied by.
+    /// The factor on negative regrets.
     pub negative: f32,
-    /// What the average is multiplied by, before the player's reach is added.
+    /// The factor on the average, before the player's reach is added.
     pub keep: f32,
     pub rounding: Rounding,
 }
@@ -65,274 +93,273 @@ pub(crate) enum Goal {
     Expected,
 }
 
-/// The shape of a strip in a table, where it lies as `[tile][entry]`.
+/// How a strip lies in a table, which is as `[tile][entry]`.
 #[derive(Clone, Copy)]
-pub(super) struct Shape<'a> {
-    pub choices: &'a [Choice],
+pub(super) struct StripLayout<'a> {
+    pub decisions: &'a [CompiledDecision],
     pub entries: usize,
     /// At most [`STRIP`].
     pub tiles: usize,
 }
 
-impl Shape<'_> {
+impl StripLayout<'_> {
+    /// Each tile, and where the cells of `decision` start for it.
     #[inline(always)]
-    fn tiles(&self) -> std::ops::Range<usize> {
-        0..self.tiles.min(STRIP)
+    fn tiles(&self, decision: CompiledDecision) -> impl Iterator<Item = (usize, usize)> {
+        let (entries, first) = (self.entries, usize::from(decision.first));
+        (0..self.tiles.min(STRIP)).map(move |tile| (tile, tile * entries + first))
     }
 
-    /// Where the actions of `choice` start for `tile`.
+    /// Fetches the cells of the next strip that match the `count` at `at`.
     #[inline(always)]
-    fn at(&self, choice: Choice, tile: usize) -> usize {
-        tile * self.entries + usize::from(choice.first)
-    }
-
-    /// Fetches the cells of the next strip that match the `N` at `at`.
-    #[inline(always)]
-    fn prefetch<const N: usize, C>(&self, cells: &[C], at: usize) {
-        Ahead::new(cells, at + STRIP * self.entries).fetch_cells::<C>(N);
+    fn prefetch<C>(&self, cells: &[C], at: usize, count: usize) {
+        Prefetch::new(cells, at + STRIP * self.entries).cells::<C>(count);
     }
 }
 
 /// A strategy to read: weights, and where given the probabilities that override them.
-/// A negative lock leaves its hand free.
 #[derive(Clone, Copy)]
-pub(super) struct Play<'a, C> {
+pub(super) struct Strategy<'a, C> {
+    pub layout: StripLayout<'a>,
     pub weights: &'a [C],
     pub locks: Option<&'a [Tile]>,
 }
 
-impl<C: Cell> Play<'_, C> {
-    /// Probabilities in proportion to the positive weights, or uniform where there is none.
+impl<C: Cell> Strategy<'_, C> {
+    /// Regret matching: shows `take` each action's probability, which is in proportion to its
+    /// positive weight, or uniform where no action has one.
     #[inline(always)]
-    fn matched<const N: usize, S: Simd>(&self, simd: S, shape: Shape, at: usize) -> [Vector<S>; N] {
-        shape.prefetch::<N, C>(self.weights, at);
-        let zero = Vector::splat(simd, 0.0);
-        let mut shares = load::<N, S, C>(simd, &self.weights[at..at + N]);
-        let floor = largest(shares).simd_le(zero).select(Vector::splat(simd, 1.0), zero);
-        for share in &mut shares {
-            *share = share.max(floor);
+    fn play<const N: usize, S: Simd>(
+        &self,
+        simd: S,
+        at: usize,
+        actions: usize,
+        mut take: impl FnMut(usize, Vector<S>),
+    ) {
+        self.layout.prefetch(self.weights, at, actions);
+        let cells = &self.weights[at..at + actions];
+        let (zero, one) = (Vector::splat(simd, 0.0), Vector::splat(simd, 1.0));
+        let mut held = [zero; N];
+        for action in 0..N {
+            held[action] = cells[action].load(simd);
         }
-        let mut sum = shares[0];
-        for share in &shares[1..] {
-            sum += *share;
+        let mut largest = weight(simd, cells, &held, 0);
+        for action in 1..actions {
+            largest = largest.max(weight(simd, cells, &held, action));
         }
-        let inverse = Vector::splat(simd, 1.0) / sum;
-        for share in &mut shares {
-            *share *= inverse;
+        // The inverse of a denormal is infinite, so such weights count as none.
+        let floor = largest.simd_lt(f32::MIN_POSITIVE).select(one, zero);
+        let mut sum = weight(simd, cells, &held, 0).max(floor);
+        for action in 1..actions {
+            sum += weight(simd, cells, &held, action).max(floor);
         }
-        if let Some(locks) = self.locks {
-            let locks = load::<N, S, Tile>(simd, &locks[at..at + N]);
-            for action in 0..N {
-                shares[action] = locks[action].simd_lt(zero).select(shares[action], locks[action]);
+        let inverse = one / sum;
+        for action in 0..actions {
+            let mut probability = weight(simd, cells, &held, action).max(floor) * inverse;
+            if let Some(locks) = self.locks {
+                let lock = locks[at + action].get(simd);
+                probability = lock.simd_lt(zero).select(probability, lock);
             }
+            take(action, probability);
         }
-        shares
     }
 }
 
-/// Fills `reach[base + slot]` for every slot, from that of slot 0.
+/// A weight from the registers, or where there are too many for those, from the table again.
 #[inline(always)]
-pub(super) fn spread<S: Simd, C: Cell>(
+fn weight<const N: usize, S: Simd, C: Cell>(
     simd: S,
-    shape: Shape,
-    play: Play<C>,
-    reach: &mut Slots,
-    base: u8,
-) {
+    cells: &[C],
+    held: &[Vector<S>; N],
+    action: usize,
+) -> Vector<S> {
+    if N == 0 { cells[action].load(simd) } else { held[action] }
+}
+
+/// Fills `reach` for every sequence, from that of the empty one.
+#[inline(always)]
+pub(super) fn reach<S: Simd, C: Cell>(simd: S, strategy: Strategy<C>, reach: &mut [Strip]) {
     #[inline(always)]
     fn one<const N: usize, S: Simd, C: Cell>(
         simd: S,
-        (shape, choice): (Shape, Choice),
-        play: Play<C>,
-        reach: &mut Slots,
-        base: u8,
+        decision: CompiledDecision,
+        strategy: Strategy<C>,
+        reach: &mut [Strip],
     ) {
-        let (parent, slots) =
-            (usize::from(base.wrapping_add(choice.parent)), choice.slots::<N>(base));
-        for tile in shape.tiles() {
-            let entering = flush(reach[parent][tile].get(simd));
-            let strategy = play.matched::<N, S>(simd, shape, shape.at(choice, tile));
-            for action in 0..N {
-                reach[slots[action]][tile].set(entering * strategy[action]);
-            }
+        let actions = width::<N>(decision);
+        let (parent, own) = decision.strips(reach, actions);
+        for (tile, at) in strategy.layout.tiles(decision) {
+            let entering = flush(parent[tile].get(simd));
+            strategy.play::<N, S>(
+                simd,
+                at,
+                actions,
+                #[inline(always)]
+                |action, probability| {
+                    own[action][tile].set(entering * probability);
+                },
+            );
         }
     }
-    for &choice in shape.choices {
-        unrolled!(choice, one::<S, C>(simd, (shape, choice), play, reach, base));
+    for &decision in strategy.layout.decisions {
+        unrolled!(decision, one::<S, C>(simd, decision, strategy, reach));
     }
 }
 
-/// Adds each decision's value to `values` at the slot that leads to it, last decision first.
+/// Adds each decision's value to `values` at the sequence that leads to it, last decision first.
 #[inline(always)]
-pub(super) fn back_up<S: Simd, C: Cell>(
+pub(super) fn values<S: Simd, C: Cell>(
     simd: S,
-    shape: Shape,
-    play: Play<C>,
+    strategy: Strategy<C>,
     goal: Goal,
-    values: &mut Slots,
+    values: &mut [Strip],
 ) {
     #[inline(always)]
     fn one<const N: usize, S: Simd, C: Cell>(
         simd: S,
-        (shape, choice): (Shape, Choice),
-        play: Play<C>,
+        decision: CompiledDecision,
+        strategy: Strategy<C>,
         goal: Goal,
-        values: &mut Slots,
+        values: &mut [Strip],
     ) {
-        for tile in shape.tiles() {
-            let (at, options) = (shape.at(choice, tile), read::<N, S>(simd, choice, tile, values));
-            let mut value = largest(options);
-            if goal == Goal::Expected || play.locks.is_some() {
-                let expected = dot(play.matched::<N, S>(simd, shape, at), options);
-                value = match (goal, play.locks) {
+        let actions = width::<N>(decision);
+        let (parent, own) = decision.strips(values, actions);
+        for (tile, at) in strategy.layout.tiles(decision) {
+            let mut value = own[0][tile].get(simd);
+            for other in &own[1..] {
+                value = value.max(other[tile].get(simd));
+            }
+            if goal == Goal::Expected || strategy.locks.is_some() {
+                let mut expected = value;
+                strategy.play::<N, S>(
+                    simd,
+                    at,
+                    actions,
+                    #[inline(always)]
+                    |action, probability| {
+                        let part = probability * own[action][tile].get(simd);
+                        expected = if action == 0 { part } else { expected + part };
+                    },
+                );
+                value = match (goal, strategy.locks) {
                     (Goal::Best, Some(locks)) => {
                         locks[at].get(simd).simd_lt(0.0).select(value, expected)
                     }
                     _ => expected,
                 };
             }
-            add(simd, &mut values[usize::from(choice.parent)][tile], value);
+            add(simd, &mut parent[tile], value);
         }
     }
-    for &choice in shape.choices.iter().rev() {
-        unrolled!(choice, one::<S, C>(simd, (shape, choice), play, goal, values));
+    for &decision in strategy.layout.decisions.iter().rev() {
+        unrolled!(decision, one::<S, C>(simd, decision, strategy, goal, values));
     }
 }
 
-/// Leaves the strategy in `shares`, and adds the `reach` that it gives each slot to `average`.
-#[inline(always)]
-pub(super) fn accumulate<S: Simd, R: Cell, A: Cell>(
-    simd: S,
-    shape: Shape,
-    (play, average): (Play<R>, &mut [A]),
-    step: Step,
-    [reach, shares]: [&mut Slots; 2],
-) {
+/// The update of the average on one strip.
+pub(super) struct AverageUpdate<'a, A> {
+    pub average: &'a mut [A],
+    pub discounting: Discounting,
+    /// By sequence. That of the empty one is given.
+    pub reach: &'a mut [Strip],
+    /// Receives the strategy, by sequence.
+    pub probabilities: &'a mut [Strip],
+}
+
+impl<A: Cell> AverageUpdate<'_, A> {
+    /// Adds the reach that `strategy` gives each sequence to the average.
     #[inline(always)]
-    fn one<const N: usize, S: Simd, R: Cell, A: Cell>(
-        simd: S,
-        (shape, choice): (Shape, Choice),
-        (play, average): (Play<R>, &mut [A]),
-        step: Step,
-        [reach, shares]: [&mut Slots; 2],
-    ) {
-        let slots = choice.slots::<N>(0);
-        for tile in shape.tiles() {
-            let (at, entering) =
-                (shape.at(choice, tile), reach[usize::from(choice.parent)][tile].get(simd));
-            let strategy = play.matched::<N, S>(simd, shape, at);
-            shape.prefetch::<N, A>(average, at);
-            let cells = &mut average[at..at + N];
-            for action in 0..N {
-                let reached = entering * strategy[action];
-                shares[slots[action]][tile].set(strategy[action]);
-                reach[slots[action]][tile].set(reached);
-                cells[action].store(cells[action].load(simd) * step.keep + reached, step.rounding);
+    pub(super) fn run<S: Simd, R: Cell>(mut self, simd: S, strategy: Strategy<R>) {
+        #[inline(always)]
+        fn one<const N: usize, S: Simd, R: Cell, A: Cell>(
+            simd: S,
+            decision: CompiledDecision,
+            strategy: Strategy<R>,
+            update: &mut AverageUpdate<A>,
+        ) {
+            let (actions, Discounting { keep, rounding, .. }) =
+                (width::<N>(decision), update.discounting);
+            let (parent, own) = decision.strips(update.reach, actions);
+            let (_, played) = decision.strips(update.probabilities, actions);
+            for (tile, at) in strategy.layout.tiles(decision) {
+                let entering = parent[tile].get(simd);
+                strategy.layout.prefetch(update.average, at, actions);
+                let cells = &mut update.average[at..at + actions];
+                strategy.play::<N, S>(
+                    simd,
+                    at,
+                    actions,
+                    #[inline(always)]
+                    |action, probability| {
+                        let reached = entering * probability;
+                        played[action][tile].set(probability);
+                        own[action][tile].set(reached);
+                        cells[action].store(cells[action].load(simd) * keep + reached, rounding);
+                    },
+                );
             }
         }
-    }
-    for &choice in shape.choices {
-        unrolled!(
-            choice,
-            one::<S, R, A>(simd, (shape, choice), (play, average), step, [reach, shares])
-        );
+        for &decision in strategy.layout.decisions {
+            unrolled!(decision, one::<S, R, A>(simd, decision, strategy, &mut self));
+        }
     }
 }
 
-/// Backs up `values` under the strategy in `shares`, and updates the regrets. A predictive rule's
-/// `forecast` becomes the new regrets plus the latest. The regrets are in the cache by now, so as
-/// many cells are fetched from `ahead`.
-#[inline(always)]
-pub(super) fn learn<S: Simd, R: Cell>(
-    simd: S,
-    shape: Shape,
-    (regrets, mut forecast): (&mut [R], Option<&mut [R]>),
-    step: Step,
-    (values, shares): (&mut Slots, &Slots),
-    ahead: &mut Ahead,
-) {
+/// The update of the regrets on one strip.
+pub(super) struct RegretUpdate<'a, R> {
+    pub layout: StripLayout<'a>,
+    pub regrets: &'a mut [R],
+    /// For a predictive rule, it receives the new regrets plus the latest.
+    pub prediction: Option<&'a mut [R]>,
+    pub discounting: Discounting,
+    /// By sequence: what it is worth before the player's later decisions.
+    pub values: &'a mut [Strip],
+    /// The strategy, by sequence.
+    pub probabilities: &'a mut [Strip],
+}
+
+impl<R: Cell> RegretUpdate<'_, R> {
+    /// Takes the values up under the strategy, and adds each action's regret. The regrets are in
+    /// the cache by now, so as many cells are fetched from the table that is read `next`.
     #[inline(always)]
-    fn one<const N: usize, S: Simd, R: Cell>(
-        simd: S,
-        (shape, choice): (Shape, Choice),
-        (regrets, mut forecast): (&mut [R], Option<&mut [R]>),
-        step: Step,
-        (values, shares): (&mut Slots, &Slots),
-        ahead: &mut Ahead,
-    ) {
-        let (positive, negative) =
-            (Vector::splat(simd, step.positive), Vector::splat(simd, step.negative));
-        for tile in shape.tiles() {
-            let (at, options) = (shape.at(choice, tile), read::<N, S>(simd, choice, tile, values));
-            let value = dot(read::<N, S>(simd, choice, tile, shares), options);
-            add(simd, &mut values[usize::from(choice.parent)][tile], value);
-            ahead.pass_cells::<R>(N);
-            let mut updated = load::<N, S, R>(simd, &regrets[at..at + N]);
-            for action in 0..N {
-                let sum = updated[action] + (options[action] - value);
-                updated[action] = sum * sum.simd_lt(0.0).select(negative, positive);
-                regrets[at..at + N][action].store(updated[action], step.rounding);
-            }
-            if let Some(forecast) = &mut forecast {
-                shape.prefetch::<N, R>(regrets, at);
-                for action in 0..N {
-                    let weight = updated[action] + (options[action] - value);
-                    forecast[at..at + N][action].store(weight, step.rounding);
+    pub(super) fn run<S: Simd>(mut self, simd: S, next: &mut Prefetch) {
+        #[inline(always)]
+        fn one<const N: usize, S: Simd, R: Cell>(
+            simd: S,
+            decision: CompiledDecision,
+            update: &mut RegretUpdate<R>,
+            next: &mut Prefetch,
+        ) {
+            let (actions, Discounting { positive, negative, rounding, .. }) =
+                (width::<N>(decision), update.discounting);
+            let (positive, negative) =
+                (Vector::splat(simd, positive), Vector::splat(simd, negative));
+            let (parent, own) = decision.strips(update.values, actions);
+            let (_, played) = decision.strips(update.probabilities, actions);
+            for (tile, at) in update.layout.tiles(decision) {
+                let mut value = played[0][tile].get(simd) * own[0][tile].get(simd);
+                for action in 1..actions {
+                    value += played[action][tile].get(simd) * own[action][tile].get(simd);
                 }
+                next.pass_cells::<R>(actions);
+                if update.prediction.is_some() {
+                    update.layout.prefetch(update.regrets, at, actions);
+                }
+                let cells = &mut update.regrets[at..at + actions];
+                for action in 0..actions {
+                    let latest = own[action][tile].get(simd) - value;
+                    let sum = cells[action].load(simd) + latest;
+                    let updated = sum * sum.simd_lt(0.0).select(negative, positive);
+                    cells[action].store(updated, rounding);
+                    if let Some(prediction) = &mut update.prediction {
+                        prediction[at + action].store(updated + latest, rounding);
+                    }
+                }
+                add(simd, &mut parent[tile], value);
             }
         }
+        for &decision in self.layout.decisions.iter().rev() {
+            unrolled!(decision, one::<S, R>(simd, decision, &mut self, next));
+        }
     }
-    for &choice in shape.choices.iter().rev() {
-        let tables = (&mut *regrets, forecast.as_deref_mut());
-        unrolled!(
-            choice,
-            one::<S, R>(simd, (shape, choice), tables, step, (values, shares), ahead)
-        );
-    }
-}
-
-#[inline(always)]
-fn load<const N: usize, S: Simd, C: Cell>(simd: S, cells: &[C]) -> [Vector<S>; N] {
-    let mut vectors = [Vector::splat(simd, 0.0); N];
-    for action in 0..N {
-        vectors[action] = cells[action].load(simd);
-    }
-    vectors
-}
-
-#[inline(always)]
-fn read<const N: usize, S: Simd>(
-    simd: S,
-    choice: Choice,
-    tile: usize,
-    strips: &Slots,
-) -> [Vector<S>; N] {
-    let (mut vectors, slots) = ([Vector::splat(simd, 0.0); N], choice.slots::<N>(0));
-    for action in 0..N {
-        vectors[action] = strips[slots[action]][tile].get(simd);
-    }
-    vectors
-}
-
-#[inline(always)]
-fn largest<const N: usize, S: Simd>(vectors: [Vector<S>; N]) -> Vector<S> {
-    let mut largest = vectors[0];
-    for vector in &vectors[1..] {
-        largest = largest.max(*vector);
-    }
-    largest
-}
-
-#[inline(always)]
-fn dot<const N: usize, S: Simd>(left: [Vector<S>; N], right: [Vector<S>; N]) -> Vector<S> {
-    let mut sum = left[0] * right[0];
-    for i in 1..N {
-        sum += left[i] * right[i];
-    }
-    sum
-}
-
-#[inline(always)]
-pub(super) fn add<S: Simd>(simd: S, tile: &mut Tile, value: Vector<S>) {
-    tile.set(tile.get(simd) + value);
 }

@@ -31,65 +31,80 @@ fn the_sweep_equals_comparing_every_pair() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut pairs: Vec<(u8, [u8; 2])> = (1..=8)
         .flat_map(|high| (1..high).map(move |low| [high, low]))
-        .map(|tags| (random.random_range(0..6), tags))
+        .map(|cards| (random.random_range(0..6), cards))
         .collect();
     pairs.sort_unstable();
     let weights = random_tiles(&mut random, pairs.len(), 0.0);
-    let item = |(index, &(_, tags))| Item { tags, twin: index, size: 1.0, shares: [1.0; 2] };
-    let mut items: Vec<Item> = (0..).zip(&pairs).map(item).collect();
-    items.resize(2 * LANES, Item::default());
+    let class =
+        |(index, &(_, cards))| HandClass { cards, same_hand: index, size: 1.0, shares: [1.0; 2] };
+    let mut classes: Vec<HandClass> = (0..).zip(&pairs).map(class).collect();
+    classes.resize(2 * LANES, HandClass::default());
     let end = |rank| [pairs.partition_point(|pair| pair.0 <= rank) as u16; 2];
-    let tiers: Vec<_> = (0..6).map(end).collect();
+    let tie_groups: Vec<_> = (0..6).map(end).collect();
 
     for ((name, level), is_merged) in levels().into_iter().flat_map(|l| [(l, false), (l, true)]) {
-        let sweep =
-            Sweep { givers: &items, takers: &items, tiers: &tiers, taker: 0, tags: 9, is_merged };
-        let mut swept = Swept::new(2);
-        swept.weights[..weights.len()].copy_from_slice(&weights);
-        sweep.run(level, &mut swept, &mut Ahead::new(&weights, 0));
-        let (mut edges, mut masses) = ([[Tile::ZERO; STRIP]; LANES], [[Tile::ZERO; STRIP]; LANES]);
+        let showdown = Showdown {
+            opponent_hands: &classes,
+            own_hands: &classes,
+            tie_groups: &tie_groups,
+            player: 0,
+            cards: 9,
+            is_merged,
+        };
+        let mut sweep = Sweep::new(2);
+        sweep.reach[..weights.len()].copy_from_slice(&weights);
+        showdown.run(level, &mut sweep, &mut Prefetch::new(&weights, 0));
+        let mut rows = [[[Tile::ZERO; STRIP]; LANES]; 2];
         with_simd!(level, simd => for tile in 0..2 {
-            swept.finish(simd, &items, tile, &mut [[Tile::ZERO; LANES]; 2], [&mut edges, &mut masses]);
+            sweep.finish(simd, &classes, tile, &mut rows);
         });
-        for ((taker, (rank, tags)), channel) in
+        let [values, unblocked] = rows;
+        for ((own, (rank, cards)), lane) in
             pairs.iter().enumerate().flat_map(|t| (0..LANES).map(move |c| (t, c)))
         {
             let met = pairs
                 .iter()
                 .zip(&weights)
-                .filter(|(other, _)| other.1.iter().all(|tag| !tags.contains(tag)));
-            let edge: f32 = met
-                .clone()
-                .map(|(other, w)| f32::from(rank.cmp(&other.0) as i8) * w.0[channel])
-                .sum();
-            let mass: f32 = met.map(|(_, weight)| weight.0[channel]).sum();
-            assert!((flat(&edges[channel])[taker] - edge).abs() < 1e-5, "{name}");
-            assert!((flat(&masses[channel])[taker] - mass).abs() < 1e-5, "{name}");
+                .filter(|(other, _)| other.1.iter().all(|card| !cards.contains(card)));
+            let value: f32 =
+                met.clone().map(|(other, w)| f32::from(rank.cmp(&other.0) as i8) * w.0[lane]).sum();
+            let reach: f32 = met.map(|(_, weight)| weight.0[lane]).sum();
+            assert!((flat(&values[lane])[own] - value).abs() < 1e-5, "{name}");
+            assert!((flat(&unblocked[lane])[own] - reach).abs() < 1e-5, "{name}");
         }
     }
 }
 
 #[test]
-fn reach_spreads_by_regret_matching() {
+fn reach_follows_regret_matching_at_decisions_of_any_width() {
     let mut random = ChaCha8Rng::seed_from_u64(2);
-    let choices =
-        [Choice { parent: 0, first: 0, actions: 2 }, Choice { parent: 2, first: 2, actions: 3 }];
-    let tiles = STRIP + 1;
-    let (regrets, entering) =
-        (random_tiles(&mut random, 5 * tiles, -1.0), random_tiles(&mut random, tiles, 0.0));
-    for (name, level) in levels() {
-        let mut reach = vec![Tile::ZERO; tiles];
-        let lines = [Line { at: 0, entering: &entering, locks: None }];
-        let sink = Sink::Rows(&[5], &mut reach);
-        spread(level, &choices, Column::of_tiles(&regrets), &lines, sink, &mut Staging::new());
+    for ((name, level), actions) in levels().into_iter().flat_map(|l| (1..9).map(move |n| (l, n))) {
+        let decisions = [
+            CompiledDecision { parent: Sequence::EMPTY, first: 0, actions: 2 },
+            CompiledDecision { parent: Sequence::ending_in(1), first: 2, actions },
+        ];
+        let (tiles, entries) = (STRIP + 1, 2 + usize::from(actions));
+        let mut regrets = random_tiles(&mut random, entries * tiles, -1.0);
+        // Denormal regrets count as none.
+        regrets[..entries].iter_mut().for_each(|tile| tile.0[0] = 1e-40);
+        let (entering, mut reach) =
+            (random_tiles(&mut random, tiles, 0.0), vec![Tile::ZERO; tiles]);
+        let block =
+            Block { decisions: &decisions, entries, at: 0, entering: &entering, locks: None };
+        let sink =
+            ReachSink::Rows { sequences: &[Sequence::ending_in(entries - 1)], rows: &mut reach };
+        propagate_reach(level, Column::of_tiles(&regrets), &[block], sink, &mut Staging::default());
         for (hand, (&found, &entering)) in flat(&reach).iter().zip(flat(&entering)).enumerate() {
-            let last_of = |entries: std::ops::Range<usize>| {
+            let last_of = |own: std::ops::Range<usize>| {
                 let positive =
-                    |entry: usize| regrets[hand / LANES * 5 + entry].0[hand % LANES].max(0.0);
-                let sum: f32 = entries.clone().map(positive).sum();
-                if sum > 0.0 { positive(entries.end - 1) / sum } else { 1.0 / entries.len() as f32 }
+                    |entry: usize| regrets[hand / LANES * entries + entry].0[hand % LANES].max(0.0);
+                let sum: f32 = own.clone().map(positive).sum();
+                if sum > 0.0 { positive(own.end - 1) / sum } else { 1.0 / own.len() as f32 }
             };
-            assert!((found - entering * last_of(0..2) * last_of(2..5)).abs() < 1e-6, "{name}");
+            assert!(
+                (found - entering * last_of(0..2) * last_of(2..entries)).abs() < 1e-6,
+                "{name}"
+            );
         }
     }
 }
@@ -135,12 +150,11 @@ fn sixteen_bit_codes_are_unbiased_and_clamp_to_their_range() {
 fn scattered_sums_do_not_depend_on_the_order() {
     let mut random = ChaCha8Rng::seed_from_u64(3);
     let (values, sizes) = (random_tiles(&mut random, 200, -1.0), [Tile([3.0; LANES])]);
-    let places = Places::new((0..LANES as u16).map(|lane| lane % 3).collect());
+    let map = HandMap::new((0..LANES as u16).map(|lane| lane % 3).collect());
     let total = |order: &mut dyn Iterator<Item = usize>| {
         let mut sums = [0.0; 3];
-        order.for_each(|i| {
-            places.scatter(&values[i..=i], &sizes, 0.1 / (1 + i * i) as f32, &mut sums)
-        });
+        order
+            .for_each(|i| map.scatter(&values[i..=i], &sizes, 0.1 / (1 + i * i) as f32, &mut sums));
         sums
     };
     assert_eq!(total(&mut (0..200)), total(&mut (0..200).rev()));

@@ -2,53 +2,20 @@
 
 use super::*;
 use crate::cfr;
-use crate::game::poker::betting::Betting;
-use crate::game::poker::notation::parse_cards;
 use crate::game::poker::play::Poker;
+use crate::game::poker::situation::Situation;
 use crate::tree::{InfosetId, Tree};
 
 const ITERATIONS: usize = 4;
 
-/// The strategy that `solver` plays next, read by putting its weights where the average is saved.
-fn current_strategy(rules: &Rules, options: Options, solver: &mut Solver) -> Saved {
-    let trunk = trunk::Trunk::new(solver::layout(rules, None));
-    let mut chunks = chunks(solver);
-    for (index, bytes) in chunks.iter_mut().enumerate() {
-        let job = index.checked_sub(1).map(|job| trunk.job(job));
-        let (entries, lines) = job.map_or((trunk.root.entries, 1), |job| {
-            (trunk.board(job.board).entries, job.lines.len())
-        });
-        let (first, second) = bytes.split_at_mut(options.tables() * 4 * lines * entries[0]);
-        for tables in [first, second] {
-            let (length, played) = (tables.len() / options.tables(), options.played());
-            tables.copy_within(played * length..(played + 1) * length, options::AVERAGE * length);
-        }
-    }
-    saved(rules, &options, chunks)
-}
-
 /// What `policy` plays at the information set with this `key`.
-fn probabilities(rules: &Rules, table: &BettingTable, policy: &dyn Policy, key: &str) -> Vec<f32> {
-    let [history, hand, board] = key.split(':').collect::<Vec<_>>()[..] else { panic!("{key}") };
-    let betting = Betting::replay(rules, history).unwrap();
-    let (round, player, board) =
-        (betting.round(), betting.actor().unwrap(), parse_cards(board).unwrap());
-    let mut dealt = board[rules.board.len()..].iter().copied();
-    let cards = |round: usize| rules.rounds.get(round).map_or(0, |round| round.board_cards);
-    let place = Place {
-        round,
-        line: table.line(&betting, round),
-        deals: std::array::from_fn(|round| dealt.by_ref().take(cards(round)).collect()),
-        board: board.iter().copied().collect(),
-        table: &table.rounds[round],
-    };
-    let mut row = vec![0.0; place.table.entries(player)];
-    policy
-        .rows(&place, player, &[parse_cards(hand).unwrap().into_iter().collect()], &mut row)
-        .unwrap();
-    let is_here =
-        |decision: &&Decision| betting.moves_in(round).eq(decision.history.iter().copied());
-    row[place.table.decisions[player].iter().find(is_here).unwrap().entries()].to_vec()
+fn probabilities(rules: &Rules, tree: &BettingTree, policy: &dyn Policy, key: &str) -> Vec<f32> {
+    let (Situation { betting, player, dealt }, hand) = rules.read_infoset(key).unwrap();
+    let (line, board) = (tree.line(&betting), rules.public_cards(&dealt));
+    let state = PublicState { line, deals: dealt.deals, board, betting: tree.betting(line) };
+    let mut row = vec![0.0; state.betting.entries(player)];
+    policy.rows(&state, player, &[hand], &mut row).unwrap();
+    row[state.betting.decision(&betting).entries()].to_vec()
 }
 
 /// Runs both engines in step, and says for how many iterations they could be compared.
@@ -57,7 +24,7 @@ fn probabilities(rules: &Rules, table: &BettingTable, policy: &dyn Policy, key: 
 /// comparison ends at the first difference, which must be at such a tie.
 fn iterations_in_agreement(rules: &Rules, algorithm: Algorithm, name: &str) -> usize {
     let tree = Arc::new(Tree::compile(&Poker::new(rules.clone()), u64::MAX).unwrap());
-    let (table, options) = (BettingTable::new(rules), Options { algorithm, ..Options::default() });
+    let (table, options) = (BettingTree::new(rules), Options { algorithm, ..Options::default() });
     let mut general = cfr::Solver::new(Arc::clone(&tree), algorithm).unwrap();
     let mut vector = trained(rules, &options, 0);
     let uniform = evaluate(rules, &Simple::Uniform).unwrap();
@@ -66,7 +33,7 @@ fn iterations_in_agreement(rules: &Rules, algorithm: Algorithm, name: &str) -> u
         general.step();
         vector.iterate().unwrap();
         let context = format!("{name}, {algorithm}, iteration {}", iteration + 1);
-        let current = current_strategy(rules, options, &mut vector);
+        let current = saved(rules, &mut vector, Iterate::Current);
         for player in 0..2 {
             let differs = |&set: &InfosetId| {
                 let ours = probabilities(rules, &table, &current, tree.key(set));

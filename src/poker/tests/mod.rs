@@ -8,19 +8,29 @@ use std::sync::Arc;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::best_response::evaluation;
+use super::public_tree::{FirstRound, PublicTree};
 use super::*;
 use crate::Evaluation;
 use crate::cfr::Algorithm;
-use crate::engine::Engine;
+use crate::engine::{Engine, Iterate};
 use crate::format::poker::Spot;
 use crate::game::poker::cards::{Card, CardSet};
 use crate::game::poker::count::choose;
 use crate::game::poker::rules::{Ranking, Round};
 use crate::game::poker::symmetry::SuitGroup;
 
-pub(super) fn algorithms() -> [Algorithm; 6] {
+pub(super) fn algorithms() -> [Algorithm; 7] {
     use Algorithm::*;
-    [CfrPlus, Cfr, Linear, Dcfr(Default::default()), DcfrPlus, PredictiveCfrPlus]
+    [
+        CfrPlus,
+        Cfr,
+        Linear,
+        Dcfr(Default::default()),
+        DcfrPlus,
+        PredictiveCfrPlus,
+        PredictiveDcfrPlus,
+    ]
 }
 
 /// A small game. Its chips are irregular, so that few regrets tie at zero.
@@ -62,6 +72,8 @@ pub(crate) fn random_rules(seed: u64) -> Rules {
             board: Vec::new(),
             ranges: vec![None; 2],
             ranking: Ranking::Standard,
+            no_limit: None,
+            rake: None,
         };
     }
 }
@@ -82,6 +94,10 @@ fn spots() -> [Rules; 5] {
     ]
 }
 
+pub(super) fn first_round(rules: &Rules) -> FirstRound {
+    FirstRound::new(PublicTree::new(rules, Start::of(rules)))
+}
+
 pub(super) fn trained(rules: &Rules, options: &Options, iterations: u64) -> Solver {
     let mut solver = Solver::new(rules, options, None, &Placement::default()).unwrap();
     (0..iterations).for_each(|_| solver.iterate().unwrap());
@@ -96,8 +112,11 @@ pub(super) fn chunks(solver: &mut Solver) -> Vec<Vec<u8>> {
     chunks
 }
 
-fn saved(rules: &Rules, options: &Options, chunks: Vec<Vec<u8>>) -> Saved {
-    Saved::new(rules, options, None, Box::new(move |index| Ok(chunks[index].clone()))).unwrap()
+fn saved(rules: &Rules, solver: &mut Solver, iterate: Iterate) -> Saved {
+    let chunks = chunks(solver);
+    let read = Box::new(move |index: usize| Ok(chunks[index].clone()));
+    let tables = SavedTables { options: solver.options(), state: solver.save_state(), read };
+    Saved::new(rules, None, tables, iterate).unwrap()
 }
 
 #[track_caller]
@@ -127,10 +146,11 @@ fn every_instruction_set_and_thread_count_gives_the_same_bits() {
     let rules = spot("QhJh2h2c", "22+,A2+,K9s+", "55+,A8+,KT+,QJ:0.5", "4");
     for options in every_storage() {
         let run = |level, threads| {
-            let layout = layout::Layout { level, ..solver::layout(&rules, None) };
+            let mut tree = first_round(&rules).tree;
+            tree.level = level;
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| {
-                let mut solver = Solver::on(layout, &options, None, &Placement::default()).unwrap();
+                let mut solver = Solver::on(tree, &options, None, &Placement::default()).unwrap();
                 (0..5).for_each(|_| solver.iterate().unwrap());
                 (solver.evaluate().unwrap(), chunks(&mut solver))
             })
@@ -164,10 +184,11 @@ fn the_saved_strategy_scores_as_the_tables_do() {
     let games = (200..224).map(random_rules).chain(spots());
     for (index, (rules, options)) in games.zip(every_storage().cycle()).enumerate() {
         let mut solver = trained(&rules, &options, 7);
-        let saved = saved(&rules, &options, chunks(&mut solver));
+        let saved = saved(&rules, &mut solver, Iterate::Average);
         // With no symmetry the walk asks about every board and hand in its real suits.
         let start = Start { symmetry: SuitGroup::TRIVIAL, ..Start::of(&rules) };
-        let walked = Walk::new(&rules, start, Question::evaluation(&saved)).unwrap().run().unwrap();
+        let walked =
+            Walk::new(&rules, start, Question::evaluation(&rules, &saved)).unwrap().run().unwrap();
         let expected = solver.evaluate().unwrap().unwrap();
         assert_alike(
             &evaluation(walked),
@@ -183,7 +204,11 @@ fn the_estimate_counts_the_entries_that_are_saved() {
     let options = Options::default();
     for rules in (300..330).map(random_rules).chain(spots()) {
         let saved: usize = chunks(&mut trained(&rules, &options, 0)).iter().map(Vec::len).sum();
-        assert_eq!(estimate(&rules, &options, None).entries, saved as u128 / 8, "{rules:?}");
+        assert_eq!(
+            estimate(&rules, &options, None, this_rank()).entries,
+            saved as u128 / 8,
+            "{rules:?}"
+        );
     }
 }
 

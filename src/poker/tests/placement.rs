@@ -1,7 +1,7 @@
 //! Tables on disk or in a checkpoint, against the same tables in memory.
 
 use super::*;
-use crate::poker::disk::BoardBytes;
+use crate::poker::storage::BoardBytes;
 use crate::{Error, Result};
 
 impl ChunkSource for Vec<Vec<u8>> {
@@ -25,7 +25,7 @@ fn any_budget_on_disk_gives_the_bits_of_memory() {
         let mut expected = trained(&rules, &options, 2);
         let halfway = chunks(&mut expected);
         (0..2).for_each(|_| expected.iterate().unwrap());
-        // One slot; several that compress; and room for the boards and some or all of the tables.
+        // One job in flight; several that compress; and room for the boards and some or all of the tables.
         for (room, all) in [(0, 1), (2 << 20, usize::MAX), (1 << (21 + case % 4), 0)] {
             let boards = BoardBytes { largest: 0, all };
             let placement = Placement::Disk { folder: folder.path().into(), room, boards };
@@ -42,11 +42,11 @@ fn any_budget_on_disk_gives_the_bits_of_memory() {
 }
 
 #[test]
-fn a_streamed_checkpoint_scores_as_a_loaded_one() {
+fn a_checkpoint_read_in_place_scores_as_a_loaded_one() {
     for (rules, options) in games() {
         let mut expected = trained(&rules, &options, 3);
         let saved = chunks(&mut expected);
-        let placement = Placement::Streamed { source: Arc::new(saved.clone()), threads: 2 };
+        let placement = Placement::ReadInPlace { source: Arc::new(saved.clone()), threads: 2 };
         let mut solver = Solver::new(&rules, &options, None, &placement).unwrap();
         solver.load_chunk(0, &saved[0]).unwrap();
         assert_eq!(solver.evaluate().unwrap(), expected.evaluate().unwrap());

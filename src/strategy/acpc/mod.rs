@@ -8,8 +8,9 @@ use super::Strategy;
 use super::play::Winnings;
 use super::sampling::{draw, generator};
 use crate::catalog::{FileKind, Origin};
-use crate::game::poker::betting::{Betting, Move};
+use crate::game::poker::betting::Betting;
 use crate::game::poker::cards::{Card, CardSet};
+use crate::game::poker::moves::Move;
 use crate::game::poker::notation::parse_cards;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
@@ -61,7 +62,7 @@ impl Strategy {
             } else if betting.actor() == Some(*position) {
                 let (key, actions) = dealer.infoset(&state);
                 let chosen = draw(&mut dice, &self.probabilities(*position, &key, &actions)?);
-                let letter = betting.legal(&dealer.rules)[chosen].letter();
+                let letter = betting.legal(&dealer.rules)[chosen];
                 send(connection.get_mut(), &format!("{}:{letter}", dealer.echo(&line, &state)))?;
             }
         }

@@ -3,12 +3,13 @@
 use std::ops::RangeInclusive;
 
 use super::row::{Row, Visitor};
-use crate::game::poker::betting::{Betting, Move};
+use crate::game::poker::betting::Betting;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::count::choose;
+use crate::game::poker::moves::Move;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
-use crate::poker::Policy;
+use crate::poker::{BettingTree, LineId, Policy, PublicState};
 use crate::strategy::Spot;
 use crate::strategy::poker::HeadsUp;
 use crate::strategy_file::PokerTable;
@@ -50,6 +51,13 @@ impl Subtree {
         moves.starts_with(&self.betting.moves_in(round).collect::<Vec<_>>())
     }
 
+    /// The lines of the next round that follow `line` and are in the subtree, or lead to it.
+    fn children(&self, tree: &BettingTree, line: LineId) -> Vec<LineId> {
+        let calls = tree.betting(line).calls.iter().enumerate();
+        let calls = calls.filter(|(_, call)| self.allows(line.round, &call.history));
+        calls.map(|(call, _)| tree.child(line, call)).collect()
+    }
+
     pub(super) fn has(&self, rules: &Rules, key: &str) -> bool {
         rules.read_infoset(key).is_ok_and(|(at, _)| {
             let allowed =
@@ -62,25 +70,29 @@ impl Subtree {
 
     pub(super) fn count(&self, heads_up: &HeadsUp) -> u128 {
         let rules = heads_up.rules;
-        let (mut places, mut sets) = (1_u128, 0_u128);
-        for (round, table) in heads_up.betting.rounds[..=self.last_round].iter().enumerate() {
+        let (mut boards, mut sets, mut lines) = (1_u128, 0_u128, vec![LineId::default()]);
+        for round in 0..=self.last_round {
+            if round > 0 {
+                lines =
+                    lines.iter().flat_map(|&line| self.children(heads_up.betting, line)).collect();
+            }
             let board = rules.public_cards(&self.dealt.first(round + 1));
             if round >= self.dealt.rounds {
                 let cards = rules.rounds[round].board_cards;
                 let unseen =
                     rules.deck.len() + cards - rules.board_size(round) - rules.private_cards;
-                places = places.saturating_mul(choose(unseen, cards).into());
+                boards = boards.saturating_mul(choose(unseen, cards).into());
             }
             for player in (0..2).filter(|_| self.rounds().contains(&round)) {
                 let hands =
                     rules.hands(player).iter().filter(|hand| !hand.0.overlaps(board)).count();
-                let decisions =
-                    table.decisions[player].iter().filter(|d| self.allows(round, &d.history));
+                let decisions = lines
+                    .iter()
+                    .flat_map(|&line| &heads_up.betting.betting(line).decisions[player])
+                    .filter(|d| self.allows(round, &d.history));
                 sets =
-                    sets.saturating_add(places.saturating_mul((hands * decisions.count()) as u128));
+                    sets.saturating_add(boards.saturating_mul((hands * decisions.count()) as u128));
             }
-            let calls = table.calls.iter().filter(|call| self.allows(round, &call.history));
-            places = places.saturating_mul(calls.count() as u128);
         }
         sets
     }
@@ -95,7 +107,7 @@ impl Subtree {
             [0, 1].map(|player| heads_up.rules.hands(player).iter().map(|hand| hand.0).collect());
         let file = heads_up.file().filter(|_| only_listed);
         let mut traversal = Traversal { subtree: self, heads_up, hands, file, visit };
-        traversal.boards(&[Betting::new(heads_up.rules)], Dealt::default()).map(drop)
+        traversal.boards(&[LineId::default()], Dealt::default()).map(drop)
     }
 }
 
@@ -124,30 +136,24 @@ struct Traversal<'a, 'b> {
 }
 
 impl Traversal<'_, '_> {
-    /// Deals the next round, and visits it on each of the lines that enter it at `starts`.
-    fn boards(&mut self, starts: &[Betting], dealt: Dealt) -> Result<bool> {
+    /// Deals the next round, and visits it on each of `lines`.
+    fn boards(&mut self, lines: &[LineId], dealt: Dealt) -> Result<bool> {
         let (rules, round) = (self.heads_up.rules, dealt.rounds);
         let deals: Vec<_> = match round < self.subtree.dealt.rounds {
             true => vec![self.subtree.dealt.first(round + 1)],
             false => rules.next_deals(dealt).collect(),
         };
-        let calls = self.heads_up.betting.rounds[round].calls.iter();
-        let calls: Vec<_> =
-            calls.filter(|call| self.subtree.allows(round, &call.history)).collect();
         for dealt in deals {
-            for start in starts {
-                if self
-                    .file
-                    .is_some_and(|file| !file.lists_from(&self.heads_up.place(start, &dealt)))
-                {
+            for &line in lines {
+                let state = self.heads_up.state_on(line, &dealt);
+                let is_all_in = state.betting.decisions.iter().all(Vec::is_empty);
+                if is_all_in || self.file.is_some_and(|file| !file.lists_from(&state)) {
                     continue;
                 }
-                let play =
-                    |moves: &[Move]| moves.iter().fold(*start, |now, &next| now.after(rules, next));
-                let next = || calls.iter().map(|call| play(&call.history)).collect::<Vec<_>>();
-                if self.subtree.rounds().contains(&round) && !self.round(start, &dealt)? {
+                if self.subtree.rounds().contains(&round) && !self.round(state, &dealt)? {
                     return Ok(false);
                 }
+                let next = || self.subtree.children(self.heads_up.betting, line);
                 if round < self.subtree.last_round && !self.boards(&next(), dealt)? {
                     return Ok(false);
                 }
@@ -156,34 +162,41 @@ impl Traversal<'_, '_> {
         Ok(true)
     }
 
-    fn round(&mut self, start: &Betting, dealt: &Dealt) -> Result<bool> {
-        let (rules, place) = (self.heads_up.rules, self.heads_up.place(start, dealt));
+    fn round(&mut self, state: PublicState, dealt: &Dealt) -> Result<bool> {
+        let rules = self.heads_up.rules;
+        let start = self.heads_up.betting.start_of(rules, state.line);
         let (mut key, board) = (String::new(), rules.write_board(dealt));
         for player in 0..2 {
-            let listed = self.file.map(|file| file.hands(&place, player));
+            let listed = self.file.map(|file| file.hands(&state, player));
             let possible = (listed.as_ref().unwrap_or(&self.hands[player]))
                 .iter()
-                .filter(|&&hand| rules.can_hold(player, hand, place.board));
+                .filter(|&&hand| rules.can_hold(player, hand, state.board));
             let hands: Vec<_> = possible.copied().collect();
             let names: Vec<_> = hands.iter().map(CardSet::to_string).collect();
-            let width = place.table.entries(player);
-            let mut rows = vec![0.0; hands.len() * width];
-            match self.file.is_some() {
-                _ if rows.is_empty() => continue,
-                true => self.heads_up.listed_rows(&place, player, &hands, &mut rows)?,
-                false => self.heads_up.rows(&place, player, &hands, &mut rows)?,
+            let width = state.betting.entries(player);
+            let (mut rows, mut listed) = (vec![0.0; hands.len() * width], Vec::new());
+            if rows.is_empty() {
+                continue;
+            }
+            self.heads_up.rows(&state, player, &hands, &mut rows)?;
+            if self.file.is_some() {
+                listed.resize(rows.len(), None);
+                self.heads_up.listed_rows(&state, player, &hands, &mut listed)?;
             }
             let rows: Vec<_> = rows.into_iter().map(f64::from).collect();
-            let decisions = place.table.decisions[player].iter();
-            for decision in decisions.filter(|d| self.subtree.allows(place.round, &d.history)) {
-                let betting = decision.after(rules, *start);
+            let decisions = state.betting.decisions[player].iter();
+            for decision in decisions.filter(|d| self.subtree.allows(state.line.round, &d.history))
+            {
+                let betting = decision.after(rules, start);
                 let (history, actions) = (betting.to_string(), &betting.move_names(rules));
-                for (name, row) in names.iter().zip(rows.chunks_exact(width)) {
+                for (index, (name, row)) in names.iter().zip(rows.chunks_exact(width)).enumerate() {
                     key.clear();
                     key.extend([&history, ":", name, ":", &board]);
                     let row =
                         Row { player, key: &key, actions, probabilities: &row[decision.entries()] };
-                    if row.probabilities[0] >= 0.0 && !(self.visit)(row)? {
+                    let is_wanted =
+                        listed.get(index * width + decision.first).is_none_or(Option::is_some);
+                    if is_wanted && !(self.visit)(row)? {
                         return Ok(false);
                     }
                 }

@@ -17,9 +17,8 @@ use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
 use crate::game::poker::symmetry::SuitGroup;
-use crate::poker::lanes::Tile;
-use crate::poker::{BettingTable, Buckets, Place, Policy};
-use crate::strategy_file::{PokerTable, UNLISTED, widen};
+use crate::poker::{BettingTree, Buckets, LineId, Locks, Policy, PublicState, Tile};
+use crate::strategy_file::{PokerTable, widen};
 use crate::{Error, Result};
 
 /// As a [`Policy`], it plays uniformly where the strategy lists nothing.
@@ -27,7 +26,7 @@ use crate::{Error, Result};
 pub(super) struct HeadsUp<'a> {
     strategy: &'a Strategy,
     pub rules: &'a Rules,
-    pub betting: &'a BettingTable,
+    pub betting: &'a BettingTree,
 }
 
 impl Strategy {
@@ -50,56 +49,75 @@ impl HeadsUp<'_> {
         Some(table)
     }
 
-    /// As [`Policy::rows`], but negative at a decision that the strategy does not list.
+    /// As [`Policy::rows`], but `None` at a decision that the strategy does not list.
     pub(super) fn listed_rows(
         &self,
-        place: &Place,
+        state: &PublicState,
         player: usize,
         hands: &[CardSet],
-        rows: &mut [f32],
+        rows: &mut [Option<f32>],
     ) -> Result<()> {
         let keyed = match &self.strategy.storage {
-            Storage::Policy(policy) => return policy.rows(place, player, hands, rows),
-            Storage::PokerFile(table) => return table.rows(place, player, hands, rows),
+            Storage::Policy(policy) => {
+                let mut played = vec![0.0; rows.len()];
+                policy.rows(state, player, hands, &mut played)?;
+                rows.iter_mut().zip(played).for_each(|(to, probability)| *to = Some(probability));
+                return Ok(());
+            }
+            Storage::PokerFile(table) => {
+                table.rows(state, player, hands, rows);
+                return Ok(());
+            }
             Storage::Keyed(keyed) => keyed,
         };
-        let start = self.betting.start_of(self.rules, place.round, place.line);
+        let start = self.betting.start_of(self.rules, state.line);
         let mut key = String::new();
-        rows.fill(UNLISTED);
-        for decision in &place.table.decisions[player] {
+        rows.fill(None);
+        for decision in &state.betting.decisions[player] {
             let betting = decision.after(self.rules, start);
             let actions = betting.move_names(self.rules);
-            for (&hand, row) in hands.iter().zip(rows.chunks_exact_mut(place.table.entries(player)))
+            for (&hand, row) in
+                hands.iter().zip(rows.chunks_exact_mut(state.betting.entries(player)))
             {
                 key.clear();
-                self.rules.write_infoset(&betting, hand, &place.deals, &mut key);
+                self.rules.write_infoset(&betting, hand, &state.deals, &mut key);
                 let listed = keyed.get(player, &key, &actions)?.unwrap_or_default();
-                row[decision.entries()].iter_mut().zip(listed).for_each(|(to, p)| *to = p as f32);
+                row[decision.entries()]
+                    .iter_mut()
+                    .zip(listed)
+                    .for_each(|(to, p)| *to = Some(p as f32));
             }
         }
         Ok(())
     }
 
     /// The round of `betting`, on the boards that start with `dealt`.
-    pub(super) fn place(&self, betting: &Betting, dealt: &Dealt) -> Place<'_> {
-        let round = betting.round();
-        let dealt = dealt.first(round + 1);
-        Place {
-            round,
-            line: self.betting.line(betting, round),
+    pub(super) fn state(&self, betting: &Betting, dealt: &Dealt) -> PublicState<'_> {
+        self.state_on(self.betting.line(betting), dealt)
+    }
+
+    pub(super) fn state_on(&self, line: LineId, dealt: &Dealt) -> PublicState<'_> {
+        let dealt = dealt.first(line.round + 1);
+        PublicState {
+            line,
             deals: dealt.deals,
             board: self.rules.public_cards(&dealt),
-            table: &self.betting.rounds[round],
+            betting: self.betting.betting(line),
         }
     }
 
     /// The probability of each move after `betting`, for each of `hands` in turn, as listed.
-    fn listed(&self, betting: &Betting, dealt: &Dealt, hands: &[CardSet]) -> Result<Vec<f32>> {
-        let (place, player) = (self.place(betting, dealt), betting.actor().unwrap_or(0));
+    fn listed(
+        &self,
+        betting: &Betting,
+        dealt: &Dealt,
+        hands: &[CardSet],
+    ) -> Result<Vec<Option<f32>>> {
+        let (state, player) = (self.state(betting, dealt), betting.actor().unwrap_or(0));
         let (width, entries) =
-            (place.table.entries(player), self.betting.decision(betting).entries());
-        let mut rows = vec![0.0; hands.len() * width];
-        self.listed_rows(&place, player, hands, &mut rows)?;
+            (state.betting.entries(player), state.betting.decision(betting).entries());
+        let mut rows = vec![None; hands.len() * width];
+        self.listed_rows(&state, player, hands, &mut rows)?;
         Ok(rows.chunks_exact(width).flat_map(|row| &row[entries.clone()]).copied().collect())
     }
 
@@ -108,13 +126,13 @@ impl HeadsUp<'_> {
         let moves = betting.legal(self.rules).len();
         let listed = self.listed(betting, dealt, hands)?;
         if self.strategy.missing.is_some()
-            && let Some(index) = listed.iter().position(|&probability| probability < 0.0)
+            && let Some(index) = listed.iter().position(Option::is_none)
         {
             let key =
                 self.rules.key(betting, hands[index / moves], &dealt.first(betting.round() + 1));
             return Err(self.strategy.unlisted(betting.actor().unwrap_or(0), &key));
         }
-        let played = |p: f32| if p < 0.0 { 1.0 / moves as f64 } else { p.into() };
+        let played = |listed: Option<f32>| listed.map_or(1.0 / moves as f64, f64::from);
         Ok(listed.into_iter().map(played).collect())
     }
 
@@ -122,7 +140,7 @@ impl HeadsUp<'_> {
     pub(super) fn at_key(&self, key: &str) -> Result<Option<Vec<f64>>> {
         let (situation, hand) = self.rules.read_infoset(key)?;
         let listed = self.listed(&situation.betting, &situation.dealt, &[hand])?;
-        Ok((listed[0] >= 0.0).then(|| listed.into_iter().map(widen).collect()))
+        Ok(listed.into_iter().map(|probability| probability.map(widen)).collect())
     }
 }
 
@@ -137,13 +155,13 @@ impl Policy for HeadsUp<'_> {
 
     fn tiles(
         &self,
-        place: &Place,
+        state: &PublicState,
         player: usize,
         hands: &[CardSet],
         tiles: &mut [Tile],
     ) -> Result<bool> {
         let Storage::Policy(policy) = &self.strategy.storage else { return Ok(false) };
-        policy.tiles(place, player, hands, tiles)
+        policy.tiles(state, player, hands, tiles)
     }
 
     fn buckets(&self) -> Option<&dyn Buckets> {
@@ -153,21 +171,20 @@ impl Policy for HeadsUp<'_> {
 
     fn rows(
         &self,
-        place: &Place,
+        state: &PublicState,
         player: usize,
         hands: &[CardSet],
         rows: &mut [f32],
     ) -> Result<()> {
-        self.listed_rows(place, player, hands, rows)?;
-        if matches!(self.strategy.storage, Storage::Policy(_)) {
-            return Ok(());
+        if let Storage::Policy(policy) = &self.strategy.storage {
+            return policy.rows(state, player, hands, rows);
         }
-        for row in rows.chunks_exact_mut(place.table.entries(player).max(1)) {
-            for decision in place.table.decisions[player].iter() {
-                if row[decision.first] < 0.0 {
-                    row[decision.entries()].fill(1.0 / decision.moves.len() as f32);
-                }
-            }
+        let mut listed = vec![None; rows.len()];
+        self.listed_rows(state, player, hands, &mut listed)?;
+        let widths = state.betting.decisions[player].iter().map(|decision| decision.moves.len());
+        let uniform = widths.flat_map(|width| std::iter::repeat_n(1.0 / width as f32, width));
+        for ((row, listed), uniform) in rows.iter_mut().zip(listed).zip(uniform.cycle()) {
+            *row = listed.unwrap_or(uniform);
         }
         Ok(())
     }

@@ -26,7 +26,7 @@ impl HeadsUp<'_> {
             let opposing = ranges.against(player, hands[player]);
             hands[1 - player] = ranges.hands[1 - player][draw(generator, &opposing)];
             let dealt = self.deal_the_rest(situation.dealt, hands[0].union(hands[1]), generator);
-            for (value, &chosen) in values.iter_mut().zip(moves) {
+            for (value, &chosen) in values.iter_mut().zip(&*moves) {
                 // Every action meets the same cards and draws, so the differences between their values
                 // have less error than the values themselves.
                 let next = situation.betting.after(self.rules, chosen);

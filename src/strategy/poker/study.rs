@@ -59,7 +59,8 @@ impl Study<'_> {
         if held.any(|(&hand, &share)| share > 0.0 && ranges.opposing(situation.player, hand) == 0.0)
         {
             advice.notes.push(NEVER_ALLOWED.into());
-        } else if heads_up.work(&situation.dealt) <= most {
+        } else if heads_up.work(heads_up.betting.line(&situation.betting), &situation.dealt) <= most
+        {
             advice.values = Some(mean_values(heads_up.values(situation, ranges)?, shares));
         } else if effort >= Effort::Seconds && !heads_up.is_table() {
             let deals = SAMPLED_DEALS[usize::from(effort == Effort::Full)];

@@ -6,12 +6,14 @@ use std::sync::OnceLock;
 use super::HeadsUp;
 use super::ranges::Ranges;
 use crate::Result;
-use crate::game::poker::betting::Move;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::count::choose;
+use crate::game::poker::moves::Move;
 use crate::game::poker::situation::{Dealt, Situation};
 use crate::game::poker::symmetry::SuitGroup;
-use crate::poker::{Findings, Place, Policy, Question, Start, Walk};
+use crate::poker::{
+    CounterfactualValues, LineId, Policy, PublicState, Question, Start, StartingHand, Walk,
+};
 
 /// Sizes of walks, in entries of a table.
 pub(in crate::strategy) mod work {
@@ -37,18 +39,21 @@ impl HeadsUp<'_> {
         training.is_some_and(|training| training.setup.entry.has_poker_tables)
     }
 
-    /// The size of a walk from the start of the last round in `dealt`, or of the game.
-    pub(in crate::strategy) fn work(&self, dealt: &Dealt) -> f64 {
+    /// The size of a walk from the start of `line`, on the boards that start with `dealt`.
+    pub(in crate::strategy) fn work(&self, line: LineId, dealt: &Dealt) -> f64 {
         let rules = self.rules;
         let symmetry = self.symmetry().intersection(self.symmetry_on(dealt)).len() as f64;
         let hands = [0, 1].map(|player| rules.hands(player).len() as f64);
         let mut unseen = rules.undealt().without(dealt.cards()).len() - rules.private_cards;
-        let (mut places, mut entries) = (1.0, 0.0);
-        for (round, table) in self.betting.rounds.iter().enumerate().skip(dealt.rounds.max(1) - 1) {
+        let (mut boards, mut entries) = (1.0, 0.0);
+        for round in line.round..rules.rounds.len() {
             let cards = if round < dealt.rounds { 0 } else { rules.rounds[round].board_cards };
-            places *= choose(unseen, cards) as f64;
-            entries += places * (0..2).map(|p| hands[p] * table.entries(p) as f64).sum::<f64>();
-            places *= table.calls.len() as f64;
+            boards *= choose(unseen, cards) as f64;
+            for index in self.betting.descendants(line, round) {
+                let betting = self.betting.betting(LineId { round, index });
+                entries +=
+                    boards * (0..2).map(|p| hands[p] * betting.entries(p) as f64).sum::<f64>();
+            }
             unseen -= cards;
         }
         let is_keyed = self.strategy.keyed().is_some();
@@ -64,17 +69,15 @@ impl HeadsUp<'_> {
         situation: &Situation,
         ranges: &Ranges,
     ) -> Result<HandValues> {
-        let (player, round) = (situation.player, situation.betting.round());
-        let entries = self.betting.decision(&situation.betting).entries();
-        let found = OnceLock::new();
-        let observer = |findings: &Findings| {
-            if findings.place.round == round {
-                let values =
-                    |hand| entries.clone().map(|entry| findings.value(hand, entry)).collect();
-                let hands = findings.hands().enumerate().map(|(index, hand)| (hand, values(index)));
-                found.get_or_init(|| {
-                    (findings.symmetry(), BTreeMap::<_, Vec<f64>>::from_iter(hands))
-                });
+        let (player, line) = (situation.player, self.betting.line(&situation.betting));
+        let round = line.round;
+        let entries = self.betting.betting(line).decision(&situation.betting).entries();
+        let known = OnceLock::new();
+        let observer = |found: &CounterfactualValues| {
+            if found.state.line.round == round {
+                let values = |hand| entries.clone().map(|entry| found.value(hand, entry)).collect();
+                let hands = found.hands().enumerate().map(|(index, hand)| (hand, values(index)));
+                known.get_or_init(|| (found.symmetry(), BTreeMap::<_, Vec<f64>>::from_iter(hands)));
             }
         };
         let steered =
@@ -83,7 +86,7 @@ impl HeadsUp<'_> {
             Question { observer: Some(&observer), ..Question::value(player, self, &steered) };
         Walk::new(self.rules, self.start(situation, ranges), question)?.run()?;
         let of_hand = |&hand: &CardSet| {
-            let (symmetry, values) = found.get()?;
+            let (symmetry, values) = known.get()?;
             let opposing = Some(ranges.opposing(player, hand)).filter(|&reach| reach > 0.0)?;
             Some(values.get(&symmetry.canonical(hand).0)?.iter().map(|v| v / opposing).collect())
         };
@@ -99,9 +102,10 @@ impl HeadsUp<'_> {
                 hands.entry(hand).or_default()[player] = Some(weight);
             }
         }
-        let Place { round, line, deals, .. } = self.place(&situation.betting, &situation.dealt);
+        let PublicState { line, deals, .. } = self.state(&situation.betting, &situation.dealt);
         let symmetry = self.symmetry_on(&situation.dealt);
-        Start { round, line, deals, hands: hands.into_iter().collect(), symmetry }
+        let hands = hands.into_iter().map(|(cards, weights)| StartingHand { cards, weights });
+        Start { line, deals, hands: hands.collect(), symmetry }
     }
 }
 
@@ -121,18 +125,19 @@ impl Policy for Steered<'_> {
 
     fn rows(
         &self,
-        place: &Place,
+        state: &PublicState,
         player: usize,
         hands: &[CardSet],
         rows: &mut [f32],
     ) -> Result<()> {
-        self.policy.rows(place, player, hands, rows)?;
-        let decisions = place.table.decisions[player].iter().filter(|_| place.round == self.round);
+        self.policy.rows(state, player, hands, rows)?;
+        let decisions =
+            state.betting.decisions[player].iter().filter(|_| state.line.round == self.round);
         for decision in decisions.filter(|decision| !decision.history.starts_with(&self.path)) {
             let onward = self.path.strip_prefix(&decision.history[..]);
             let chosen = onward.map_or(decision.moves[0], |onward| onward[0]);
-            for row in rows.chunks_exact_mut(place.table.entries(player)) {
-                let cells = row[decision.entries()].iter_mut().zip(decision.moves);
+            for row in rows.chunks_exact_mut(state.betting.entries(player)) {
+                let cells = row[decision.entries()].iter_mut().zip(&*decision.moves);
                 cells.for_each(|(cell, &option)| *cell = f32::from(option == chosen));
             }
         }

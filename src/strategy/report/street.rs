@@ -4,7 +4,8 @@ use askama::Template;
 
 use super::{chart, svg};
 use crate::Result;
-use crate::game::poker::betting::{Betting, Move};
+use crate::game::poker::betting::Betting;
+use crate::game::poker::moves::Move;
 use crate::game::poker::situation::Situation;
 use crate::strategy::advice::{PokerAdvice, rarity};
 use crate::strategy::poker::{Frequencies, HeadsUp};
@@ -65,7 +66,7 @@ struct Link {
 
 /// An action with its frequency.
 struct Button {
-    name: &'static str,
+    name: String,
     shade: usize,
     frequency: String,
     /// The anchor of the decision that follows, if that is on this street.
@@ -115,10 +116,10 @@ impl<'a> Street<'a> {
     }
 
     pub(super) fn section(&self) -> Result<String> {
-        let HeadsUp { rules, betting: table, .. } = self.heads_up;
-        let round = self.named.betting.round();
-        let start = table.start_of(rules, round, table.line(&self.named.betting, round));
-        let decisions = table.rounds[round].decisions.iter().flatten();
+        let HeadsUp { rules, betting: tree, .. } = self.heads_up;
+        let (round, line) = (self.named.betting.round(), tree.line(&self.named.betting));
+        let start = tree.start_of(rules, line);
+        let decisions = tree.betting(line).decisions.iter().flatten();
         let decisions = decisions
             .map(|decision| Ok(self.decision(start, self.panel(decision.after(rules, start))?)));
         let section = Section {
@@ -144,7 +145,8 @@ impl<'a> Street<'a> {
     fn decision(&self, start: Betting, panel: Panel) -> Decision {
         let Panel { at, facts, actions, frequencies, reach } = panel;
         let title = format!("{} to act", capital(&self.who(at.player)));
-        let moves = at.betting.legal(self.heads_up.rules).iter().zip(frequencies.overall);
+        let legal = at.betting.legal(self.heads_up.rules);
+        let moves = legal.iter().zip(frequencies.overall).enumerate();
         Decision {
             anchor: anchor(&at.betting),
             is_first: at.betting == self.named.betting,
@@ -155,7 +157,9 @@ impl<'a> Street<'a> {
                 &chart::cells(&frequencies.classes, &actions),
             ),
             buttons: moves
-                .map(|(&chosen, share)| self.button(&at.betting, chosen, share))
+                .map(|(index, (&chosen, share))| {
+                    self.button(&at.betting, chosen, svg::shade(&actions, index), share)
+                })
                 .collect(),
             warning: rarity("play", reach).map(|words| capital(&words)),
             title,
@@ -164,7 +168,7 @@ impl<'a> Street<'a> {
         }
     }
 
-    fn button(&self, now: &Betting, chosen: Move, frequency: f64) -> Button {
+    fn button(&self, now: &Betting, chosen: Move, shade: usize, frequency: f64) -> Button {
         let after = now.after(self.heads_up.rules, chosen);
         let (next, sequel) = match after.actor() {
             Some(_) if after.round() == now.round() => (Some(anchor(&after)), "next ›"),
@@ -173,7 +177,7 @@ impl<'a> Street<'a> {
             None => (None, "ends hand"),
         };
         let (name, frequency) = (self.verb(now, chosen), percent(frequency));
-        Button { name, shade: chosen as usize, frequency, next, sequel }
+        Button { name, shade, frequency, next, sequel }
     }
 
     fn trail(&self, start: Betting, end: &Betting) -> Vec<Link> {
@@ -189,12 +193,14 @@ impl<'a> Street<'a> {
     }
 
     /// What players call a move: a check or a bet, where there is nothing to call.
-    fn verb(&self, betting: &Betting, chosen: Move) -> &'static str {
+    fn verb(&self, betting: &Betting, chosen: Move) -> String {
         let (blinds, is_level) =
             (&self.heads_up.rules.blinds, betting.spent(0) == betting.spent(1));
         match chosen {
-            Move::Call if is_level => "check",
-            Move::Raise if is_level && (betting.round() > 0 || blinds[0] == blinds[1]) => "bet",
+            Move::Call if is_level => "check".into(),
+            Move::Raise if is_level && (betting.round() > 0 || blinds[0] == blinds[1]) => {
+                "bet".into()
+            }
             _ => chosen.name(),
         }
     }
@@ -211,7 +217,10 @@ impl<'a> Street<'a> {
 }
 
 fn anchor(betting: &Betting) -> String {
-    format!("at-{}", betting.moves_in(betting.round()).map(Move::letter).collect::<String>())
+    format!(
+        "at-{}",
+        betting.moves_in(betting.round()).map(|own| own.to_string()).collect::<String>()
+    )
 }
 
 fn stakes(facts: &PokerAdvice) -> String {

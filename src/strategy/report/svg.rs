@@ -1,6 +1,7 @@
 //! What the pictures share: the palette, and a few shapes.
 
 use crate::format::escape::xml;
+use crate::game::poker::moves::{Label, MoveKind};
 use crate::words::percent;
 
 pub(super) const INK: &str = "#16202c";
@@ -18,11 +19,13 @@ pub(super) const HATCHING: &str = "<defs><pattern id=\"hatched\" width=\"7\" hei
 
 /// The place in the palette of the `index`-th of `actions`. Poker's always have their own.
 pub(super) fn shade(actions: &[String], index: usize) -> usize {
-    let place = |action: &String| ["fold", "call", "raise"].iter().position(|name| name == action);
-    match place(&actions[index]) {
-        Some(own) if actions.iter().all(|action| place(action).is_some()) => own,
-        _ => (index + 1) % COLOURS.len(),
-    }
+    let kinds: Option<Vec<_>> = actions.iter().map(|action| MoveKind::of(action)).collect();
+    let Some(kinds) = kinds.filter(|_| Label::is_poker(actions)) else {
+        return (index + 1) % COLOURS.len();
+    };
+    // Each further size of a bet takes the next colour.
+    let smaller = kinds[..index].iter().filter(|&&kind| kind == MoveKind::Raise).count();
+    kinds[index] as usize + smaller % (COLOURS.len() - MoveKind::Raise as usize)
 }
 
 /// A whole picture, on white.

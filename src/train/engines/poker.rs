@@ -7,7 +7,7 @@ use crate::cfr::Algorithm;
 use crate::checkpoint::{Checkpoint, EngineKind};
 use crate::engine::{Engine, Iterate};
 use crate::game::poker::rules::Rules;
-use crate::poker::{self, ChunkSource, Estimate, Locks, Saved, Solver};
+use crate::poker::{self, ChunkSource, Estimate, Locks, Saved, SavedTables, Solver};
 use crate::system::memory::format_size;
 use crate::system::mpi;
 use crate::train::placement::PlacementRequest;
@@ -41,19 +41,13 @@ impl<'a> PokerGame<'a> {
 
     fn estimate(&self) -> Estimate {
         let locks = self.locks.as_deref().map(|locks| locks as _);
-        poker::estimate(self.rules, &self.setup.settings.poker_options(), locks)
+        poker::estimate(self.rules, &self.setup.settings.poker_options(), locks, poker::this_rank())
     }
 
-    /// A strategy in the chunks that `read` gives, which themselves take `held` bytes.
-    fn snapshot(
-        self,
-        iterate: Iterate,
-        held: u64,
-        read: impl Fn(usize) -> Result<Vec<u8>> + Send + Sync + 'static,
-    ) -> Result<Snapshot> {
-        super::refuse_current(iterate)?;
-        let (options, room) = (self.setup.settings.poker_options(), self.setup.game.memory - held);
-        let saved = Saved::new(self.rules, &options, self.locks.clone(), Box::new(read))?;
+    /// A strategy in `tables`, which themselves take `held` bytes.
+    fn snapshot(self, tables: SavedTables, iterate: Iterate, held: u64) -> Result<Snapshot> {
+        let room = self.setup.game.memory - held;
+        let saved = Saved::new(self.rules, self.locks.clone(), tables, iterate)?;
         let tables = SnapshotTables::Poker(Box::new(saved.within(room)));
         // It keeps the chunks last read in up to a quarter of its room.
         Ok(Snapshot { poker_locks: self.locks, ..Snapshot::new(tables, held + room / 4) })
@@ -92,8 +86,10 @@ fn build<'game>(setup: &Setup<'game>, start: Start) -> Result<Trainer<'game>> {
 
 /// The checkpoint is not loaded, but read a chunk at a time as questions need it.
 fn open(setup: &Setup, checkpoint: &Arc<Checkpoint>, iterate: Iterate) -> Result<Snapshot> {
+    let (options, state) = (setup.settings.poker_options(), checkpoint.engine_state().to_vec());
     let checkpoint = Arc::clone(checkpoint);
-    PokerGame::new(setup)?.snapshot(iterate, 0, move |index| checkpoint.chunk(index))
+    let read = Box::new(move |index| checkpoint.chunk(index));
+    PokerGame::new(setup)?.snapshot(SavedTables { options, state, read }, iterate, 0)
 }
 
 impl Trainable for Solver {
@@ -112,6 +108,8 @@ impl Trainable for Solver {
             self.save_chunk(index, chunk)?;
             chunk.shrink_to_fit();
         }
-        game.snapshot(iterate, table_bytes as u64, move |index| Ok(chunks[index].clone()))
+        let read = Box::new(move |index: usize| Ok(chunks[index].clone()));
+        let tables = SavedTables { options: self.options(), state: self.save_state(), read };
+        game.snapshot(tables, iterate, table_bytes as u64)
     }
 }

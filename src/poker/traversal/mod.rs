@@ -1,0 +1,18 @@
+//! One player's pass over the public tree: the opponent's reach goes forward, and the player's
+//! counterfactual values come back.
+
+mod batches;
+mod hand_values;
+mod lines;
+mod pass;
+mod strategies;
+mod workers;
+
+#[cfg(any(test, feature = "cuda"))]
+pub(super) use batches::Batch;
+pub(super) use batches::sweeps_a_batch;
+pub(crate) use hand_values::{CounterfactualValues, Observer};
+pub(super) use lines::{Branch, Lines, Sums, add_sums};
+pub(super) use pass::{LastRound, Pass, Traversal, Workspace};
+pub(super) use strategies::Strategies;
+pub(super) use workers::Workers;
