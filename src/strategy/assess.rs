@@ -73,11 +73,10 @@ impl Strategy {
             }
             self.game.limits.device.refuse("‹sample›")?;
         }
-        // These come first, since a list that is too long is refused.
-        let losses = match options.losses.or(self.has_quick_losses().then_some(DEFAULT_LOSSES)) {
-            Some(0) => Some(Vec::new()),
-            count => count.map(|count| self.losses(count)).transpose()?,
-        };
+        // A list that was asked for comes first, since one that is too long is refused. The default one
+        // comes last, so that a refusal for memory names what the score needs, which is more.
+        let list = |count| if count == 0 { Ok(Vec::new()) } else { self.losses(count) };
+        let mut losses = options.losses.map(list).transpose()?;
         let score = match self.by_flop(options)? {
             None => self.score()?,
             Some(heads_up) => {
@@ -95,6 +94,9 @@ impl Strategy {
                 }
             }
         };
+        if losses.is_none() && self.has_quick_losses() {
+            losses = Some(list(DEFAULT_LOSSES)?);
+        }
         let mut notes = self.game.notes();
         if options.sample.is_some() && score.interval.is_none() {
             notes.insert(0, "the figures are exact, since a sample would save nothing here".into());

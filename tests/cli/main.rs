@@ -14,5 +14,6 @@ mod library;
 mod manual;
 mod naming;
 mod scoring;
+mod settings;
 mod terminal;
 mod training;
