@@ -10,8 +10,8 @@ use super::{Checkpoint, writer};
 use crate::catalog::{Definition, Origin};
 use crate::engine::Engine;
 use crate::system::files::{Claim, Target, WritePolicy};
-use crate::system::memory::format_size;
 use crate::system::mpi;
+use crate::words::format_size;
 use crate::{Error, Result};
 
 /// Free space is checked only for tables at least this large, since some file systems report none.

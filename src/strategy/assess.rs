@@ -83,9 +83,7 @@ impl Strategy {
                 let (rules, identity) = (heads_up.rules, self.identity());
                 let (policy, identity) = (&heads_up, identity.as_deref());
                 let sample = options.sample.map(|flops| Sample { flops, seed: options.seed });
-                let run = |watch: Watch| {
-                    Scoring { rules, policy, identity, watch, stop: watch.is_stopped }.run(sample)
-                };
+                let run = |watch: Watch| Scoring { rules, policy, identity, watch }.run(sample);
                 let Some(found) = observe(observer, run)? else { return Ok(None) };
                 Score {
                     interval: found.intervals.map(|intervals| intervals.exploitability),

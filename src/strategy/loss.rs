@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use crate::system::memory::format_size;
+use crate::words::format_size;
 use crate::words::grouped;
 use crate::{Error, Result};
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::engines::Setup;
 use crate::checkpoint::Checkpoint;
 use crate::poker::{self, ChunkSource, Estimate, Placement, Precision};
-use crate::system::memory::{format_argument, format_size};
+use crate::words::{format_argument, format_size};
 use crate::{Error, Result};
 
 /// A game that is about to be given its tables.

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::system::memory::format_size;
+use crate::words::format_size;
 use crate::words::grouped;
 use crate::{Error, Result};
 

@@ -7,6 +7,7 @@ use counterfold::train::{Destination, Limits, Observer, Plan, Point, Run, Settin
 use crate::common::Sandbox;
 
 #[test]
+#[expect(clippy::needless_borrows_for_generic_args, reason = "a borrowed game must work too")]
 fn a_game_in_code_resumes_only_with_the_same_rules() {
     for algorithm in [Algorithm::CfrPlus, Algorithm::Mccfr] {
         let (sandbox, limits) = (Sandbox::default(), Limits::default());

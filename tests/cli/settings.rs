@@ -21,12 +21,16 @@ fn words_after<'a>(text: &'a str, mark: &'a str) -> impl Iterator<Item = &'a str
 }
 
 #[test]
-fn every_setting_that_the_library_names_is_a_flag() {
+fn the_library_names_no_flag_and_every_setting_that_it_names_has_one() {
     let script = Sandbox::default().text("completions bash");
     let flags: Vec<_> = words_after(&script, " --").collect();
     let lines = code(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
     let mut settings = 0;
     for line in &lines {
+        assert!(
+            !words_after(line, "--").any(|word| flags.contains(&word) && !word.is_empty()),
+            "{line}"
+        );
         for name in words_after(line, "‹").filter(|name| !name.is_empty()) {
             assert!(flags.contains(&&*name.replace('_', "-")), "no such flag: {line}");
             settings += 1;

@@ -98,7 +98,7 @@ fn the_first_regrets_of_outcome_sampling_are_on_average_those_of_plain_cfr() {
     const RUNS: u64 = 10_000;
     let game = Kuhn::default();
     let plain = PlainCfr::run(&game, Algorithm::Cfr, Updates::Alternating, 1);
-    let runs: Vec<_> = (0..RUNS).map(|seed| by_outcomes(game.clone(), seed, 1)).collect();
+    let runs: Vec<_> = (0..RUNS).map(|seed| by_outcomes(game, seed, 1)).collect();
     for ((_, key), expected) in plain.infosets.iter().filter(|(key, _)| key.0 == 0) {
         let sampled: f64 = runs.iter().filter_map(|run| Some(run.regrets(0, key)?[0])).sum();
         // A sampled regret deviates by under 1.2, so this is over four standard errors.

@@ -193,7 +193,7 @@ fn labels_stay_text_and_come_back() {
 fn a_game_in_the_users_own_code_has_a_strategy_too() {
     let (sandbox, limits, game) = (Sandbox::default(), Limits::default(), Kuhn::default());
     let (saved, exported) = (sandbox.path("own.cfr"), sandbox.path("own.json"));
-    let mut run = Run::with_game(&game, &Settings::default(), &limits).unwrap();
+    let mut run = Run::with_game(game, &Settings::default(), &limits).unwrap();
     let outcome =
         run.train(&Plan::iterations(50), Some(&Destination::create(&saved).unwrap()), &mut ());
     let strategy = Strategy::open_with_game(&saved, game, &limits).unwrap();

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::Result;
-use crate::system::memory::format_size;
 use crate::tree::{Infosets, bytes, check_count, make_room, normalise};
+use crate::words::format_size;
 
 /// One sequence's cumulative regret, and its sum of probabilities toward the average.
 #[derive(Clone, Copy, Default)]

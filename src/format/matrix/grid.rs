@@ -98,10 +98,8 @@ impl<'a> Grid<'a> {
         self.add_headed_columns();
         self.check_widths(sheet)?;
         if sheet.delimiter() == b',' && self.cells().all(|cell| cell.contains(',')) {
-            let message = format!(
-                "every cell has a comma, which could mark decimals, thousands or a pair of payoffs; \
-                 write numbers with no comma, or for pairs add ‹bimatrix›"
-            );
+            let message = "every cell has a comma, which could mark decimals, thousands or a pair of payoffs; \
+                 write numbers with no comma, or for pairs add ‹bimatrix›".to_owned();
             return Err(sheet.error(&self.rows[0], self.columns[0], message));
         }
         Ok(self.table(&self.columns))

@@ -15,8 +15,6 @@ pub(crate) struct Scoring<'a> {
     pub identity: Option<&'a str>,
     /// Told the flops done.
     pub watch: Watch<'a>,
-    /// Says when to stop early.
-    pub stop: &'a (dyn Fn() -> bool + Sync),
 }
 
 /// How many flops to draw, and from which seed.
@@ -46,6 +44,6 @@ impl Scoring<'_> {
     }
 
     pub(super) fn is_stopped(&self) -> bool {
-        (self.stop)()
+        (self.watch.is_stopped)()
     }
 }

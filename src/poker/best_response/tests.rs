@@ -21,7 +21,7 @@ fn small_holdem(rounds: &str) -> Rules {
 }
 
 fn score(rules: &Rules, policy: &dyn Policy, sample: Option<Sample>) -> Score {
-    let scoring = Scoring { rules, policy, identity: None, watch: Watch::NONE, stop: &|| false };
+    let scoring = Scoring { rules, policy, identity: None, watch: Watch::NONE };
     scoring.run(sample).unwrap().unwrap()
 }
 
@@ -68,8 +68,8 @@ fn a_stopped_pass_goes_on_where_it_left_off() {
     let (rules, identity) = (small_holdem("Rounds = 4"), format!("test {}", std::process::id()));
     let (first, latest) = (OnceLock::new(), AtomicU64::new(0));
     let run = |progress: &(dyn Fn(u64, u64) + Sync), limit| {
-        let (watch, stop) = (Watch { progress, ..Watch::NONE }, &|| latest.load(SeqCst) >= limit);
-        Scoring { rules: &rules, policy: &Simple::Uniform, identity: Some(&identity), watch, stop }
+        let watch = Watch { progress, is_stopped: &|| latest.load(SeqCst) >= limit, ..Watch::NONE };
+        Scoring { rules: &rules, policy: &Simple::Uniform, identity: Some(&identity), watch }
             .run(None)
             .unwrap()
     };

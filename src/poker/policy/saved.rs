@@ -13,7 +13,7 @@ use crate::poker::public_tree::{
     Board, FirstRound, Job, JobId, PathStep, PublicState, PublicTree, Start,
 };
 use crate::poker::tables::{self, Chunk};
-use crate::system::memory::{format_argument, format_size};
+use crate::words::{format_argument, format_size};
 use crate::{Error, Result};
 
 /// The most that the chunks kept may take, beyond the latest of each thread.

@@ -9,7 +9,8 @@ use rayon::prelude::*;
 
 use super::options::{Options, Table};
 use super::public_tree::PublicTree;
-use crate::system::{memory, platform};
+use crate::system::platform;
+use crate::words::format_size;
 use crate::{Error, Result};
 
 const HUGE_PAGE: usize = 2 << 20;
@@ -65,7 +66,7 @@ impl Tables {
 /// Memory that starts on a page.
 pub(super) fn map_zeros(bytes: usize) -> Result<MmapMut> {
     MmapMut::map_anon(bytes.max(1)).map_err(|cause| {
-        let size = memory::format_size(bytes as u128);
+        let size = format_size(bytes as u128);
         Error::TooLarge(format!(
             "the system refused {size} for the tables ({cause}); free some memory, or try \
              ‹precision i16›"

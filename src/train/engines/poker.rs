@@ -8,11 +8,11 @@ use crate::checkpoint::{Checkpoint, EngineKind};
 use crate::engine::{Engine, Iterate};
 use crate::game::poker::rules::Rules;
 use crate::poker::{self, ChunkSource, Estimate, Locks, Saved, SavedTables, Solver};
-use crate::system::memory::format_size;
 use crate::system::mpi;
 use crate::train::placement::PlacementRequest;
 use crate::train::poker_nodes;
 use crate::train::size::Size;
+use crate::words::format_size;
 use crate::{Device, Error, Result};
 
 pub(super) static ENTRY: EngineEntry = EngineEntry {

@@ -104,7 +104,7 @@ impl Street {
     /// Adds the textures that `cards` more cards make of the `earlier` boards.
     fn extend(&mut self, earlier: &[CardSet], cards: usize) -> Result<()> {
         let too_large = || {
-            Error::TooLarge("the game has too many boards for --buckets; deal fewer public cards, or fewer at once".into())
+            Error::TooLarge("the game has too many boards for ‹buckets›; deal fewer public cards, or fewer at once".into())
         };
         if earlier.len() as u64 * choose(self.deck.without(earlier[0]).len(), cards) > MAX_DEALS {
             return Err(too_large());

@@ -27,7 +27,7 @@ use super::jobs::{Jobs, Work};
 use super::memory::InMemory;
 use crate::poker::options::{Options, Precision};
 use crate::poker::public_tree::{FirstRound, JobId};
-use crate::system::memory::format_size;
+use crate::words::format_size;
 use crate::{Device, Error, Result};
 
 /// Device memory left for the kernels' code, and for the rounding of allocations.

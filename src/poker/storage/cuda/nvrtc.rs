@@ -32,6 +32,12 @@ struct Version {
 type Program = *mut c_void;
 type Strings = *const *const c_char;
 
+struct Compiled {
+    /// `None` if the source does not compile.
+    code: Option<Vec<u8>>,
+    log: String,
+}
+
 /// A compiler for one kind of device.
 pub(super) struct Nvrtc {
     /// Never unloaded, as it starts threads and registers handlers for the exit.
@@ -75,7 +81,8 @@ impl Nvrtc {
     /// a driver of an older minor version than the compiler's.
     pub(super) fn compile(&self, source: &str) -> Result<(Vec<u8>, String)> {
         let architecture = format!("sm_{}{}", self.capability.0, self.capability.1);
-        let (code, log) = self.run(source, &architecture).unwrap_or_else(|e| (None, e.to_string()));
+        let Compiled { code, log } = (self.run(source, &architecture))
+            .unwrap_or_else(|error| Compiled { code: None, log: error.to_string() });
         let Some(code) = code else {
             return Err(Error::Failed(format!(
                 "NVRTC cannot compile the kernels for {architecture}; install a version that \
@@ -86,12 +93,11 @@ impl Nvrtc {
         Ok((code, log))
     }
 
-    /// The code, if it compiles, and the log.
     fn run(
         &self,
         source: &str,
         architecture: &str,
-    ) -> Result<(Option<Vec<u8>>, String), Box<dyn std::error::Error>> {
+    ) -> Result<Compiled, Box<dyn std::error::Error>> {
         let (source, target) =
             (CString::new(source)?, format!("--gpu-architecture={architecture}"));
         // From 12.9 on results are cached, and a cached one has no report for the tests to read.
@@ -120,7 +126,7 @@ impl Nvrtc {
             let (code, log) = (self.fetch(program, "CUBIN")?, self.fetch(program, "ProgramLog")?);
             self.library.get::<Destroy>("nvrtcDestroyProgram")?(&raw mut program);
             let log = String::from_utf8_lossy(&log).trim_end_matches('\0').to_owned();
-            Ok((Some(code).filter(|code| status == 0 && !code.is_empty()), log))
+            Ok(Compiled { code: Some(code).filter(|code| status == 0 && !code.is_empty()), log })
         }
     }
 

@@ -10,8 +10,8 @@ use memmap2::MmapMut;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::system::codec;
-use crate::system::memory::format_size;
 use crate::system::platform::storage;
+use crate::words::format_size;
 use crate::{Error, Result};
 
 /// Transfers that pass the page cache by must be aligned to this, in memory and in the file.
@@ -95,7 +95,7 @@ pub(crate) fn check_space(folder: &Path, bytes: u128) -> Result<()> {
 fn no_room(folder: &Path, bytes: u128, fault: String) -> Error {
     Error::Failed(format!(
         "the tables need {} of space in {} but its disk {fault}; make room, choose another \
-         --scratch, or raise --memory",
+         ‹scratch›, or raise ‹memory›",
         format_size(bytes),
         folder.display()
     ))
@@ -106,7 +106,7 @@ fn open(folder: &Path) -> Result<File> {
     let _ = std::fs::create_dir(folder);
     tempfile::tempfile_in(folder).map_err(|error| {
         Error::Invalid(format!(
-            "cannot make a scratch file in {}: {error}; give --scratch a folder that you can write",
+            "cannot make a scratch file in {}: {error}; give ‹scratch› a folder that you can write",
             folder.display()
         ))
     })
@@ -174,7 +174,7 @@ impl Scratch {
     fn failed(&self, verb: &str, error: io::Error) -> Error {
         Error::Failed(format!(
             "cannot {verb} the scratch file in {}: {error}; the last checkpoint, if there is one, \
-             can be resumed with another --scratch",
+             can be resumed with another ‹scratch›",
             self.folder
         ))
     }
