@@ -1,8 +1,9 @@
 //! The sequence form as each player's passes read it.
 //!
 //! The passes share one table of *inputs*. It holds each player's reach in turn, laid out like that
-//! player's other tables. The rest is working space for one player at a time: the joint reach of
-//! each column, unless there are just two players, and then one row of values for each tile.
+//! player's other tables. The rest is working space for one player at a time. With more than two
+//! players, that starts with the *joint reach* of each [column](Columns): the product of the others'
+//! reaches. Then comes one row of values for each tile.
 
 use super::budget::{Budget, bytes, check_count};
 use super::columns::Columns;
@@ -12,6 +13,7 @@ use super::terms::{Coefficient, Coefficients, Terms};
 use super::walk::SequenceForm;
 use crate::Result;
 
+/// One player's layout and terms.
 pub(crate) struct PlayerForm {
     pub layout: Layout,
     pub(super) terms: Terms,

@@ -78,7 +78,7 @@ fn a_fault_is_named_with_its_place() {
         (Flaw::ShiftingActions, "information set `[]` offers the actions [0, 1]"),
         (Flaw::InfinitePayoff, "after the moves [1, 0, 1]: a payoff is NaN"),
         (Flaw::Forgetful, "at information set `move 2`, player 1"),
-        (Flaw::Forgetful, "use `solve`"),
+        (Flaw::Forgetful, "`solve` takes"),
     ];
     for (game, phrase) in faults {
         let error = Tree::compile(&game, MEMORY).unwrap_err();

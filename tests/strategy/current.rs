@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::common::Sandbox;
-use crate::{items, number, numbers};
+use crate::common::{Sandbox, assert_close};
+use crate::{TURN, assert_all_close, items, number, numbers, sandbox};
 
 #[test]
 fn the_last_iterate_is_regret_matching_on_the_first_iterations_regrets() {
@@ -23,6 +23,43 @@ fn the_last_iterate_is_regret_matching_on_the_first_iterations_regrets() {
     assert_eq!((number(&score["nash_conv"]), &score["current"]), (2.0, &true.into()));
     sandbox
         .refuses("query uniform --game kuhn --infoset 0 --current", &["checkpoint", "--current"]);
+}
+
+#[test]
+fn the_poker_engines_last_iterate_is_the_general_engines() {
+    let sandbox = sandbox();
+    let river = "holdem -p board=KsTh7d4c2s -p oop=KK:0.7,77:0.9,QJs:0.3 -p ip=AKs:0.6,99 -p cap=2";
+    sandbox.text(&format!("convert {river} --out river.efg"));
+    for (rule, precision, tolerance) in
+        [("dcfr", "f32", 1e-4), ("pcfr+", "f32", 1e-4), ("dcfr", "i16", 0.05)]
+    {
+        let [poker, general] =
+            [&format!("{river} --precision {precision}"), "river.efg"].map(|game| {
+                sandbox.text(&format!(
+                    "train {game} --algorithm {rule} --iterations 3 --out run.cfr --force"
+                ));
+                numbers(&sandbox.json("exploitability run.cfr --current")["best_response"])
+            });
+        assert_all_close(&poker, &general, tolerance);
+    }
+}
+
+#[test]
+fn every_engine_scores_and_exports_one_last_iterate_which_is_not_its_average() {
+    let sandbox = sandbox();
+    sandbox.write("lock.csv", "history,range,action\n,TT,check\n");
+    let locked = format!("{TURN} --lock lock.csv");
+    for method in ["leduc", "leduc --algorithm mccfr", "small.game --buckets 3", TURN, &locked] {
+        sandbox.text(&format!("train {method} --iterations 20 --out run.cfr --force"));
+        sandbox.text("export run.cfr --current --out run.json --force");
+        let [average, current, exported] =
+            ["run.cfr", "run.cfr --current", "run.json"].map(|source| {
+                let score = sandbox.json(&format!("exploitability {source}"));
+                score["free_exploitability"].as_f64().unwrap_or(number(&score["exploitability"]))
+            });
+        assert_close(current, exported, 1e-4);
+        assert!((current - average).abs() > 1e-3, "{method}");
+    }
 }
 
 #[test]

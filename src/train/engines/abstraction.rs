@@ -80,9 +80,8 @@ fn build<'game>(setup: &Setup<'game>, start: Start) -> Result<Trainer<'game>> {
 
 impl Trainable for BucketTrainer {
     fn snapshot(&mut self, _: &Setup, iterate: Iterate) -> Result<Snapshot> {
-        super::refuse_current(iterate)?;
         let bytes = Self::entries(self.abstraction()) as u64 * size_of::<f32>() as u64;
-        Ok(Snapshot::new(SnapshotTables::Poker(Box::new(self.policy()?)), bytes))
+        Ok(Snapshot::new(SnapshotTables::Poker(Box::new(self.policy_of(iterate)?)), bytes))
     }
 }
 

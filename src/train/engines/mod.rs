@@ -199,10 +199,3 @@ fn load_whole(setup: &Setup, checkpoint: &Arc<Checkpoint>, iterate: Iterate) -> 
 pub(super) fn is_shareable(kind: EngineKind) -> bool {
     kind == poker::ENTRY.kind
 }
-
-fn refuse_current(iterate: Iterate) -> Result<()> {
-    match iterate {
-        Iterate::Average => Ok(()),
-        Iterate::Current => Err(Error::Unsupported("this engine gives only its average".into())),
-    }
-}

@@ -44,9 +44,8 @@ pub(in crate::tree) trait Coefficients {
 }
 
 impl Terms {
-    /// Builds a map from `inputs` numbers to `rows` rows,
-    /// adding up the coefficients of one slot and input. `held` is the memory
-    /// already in use.
+    /// Builds a map from `inputs` numbers to `rows` rows, adding up the coefficients of one slot and
+    /// input. `held` is the memory already in use.
     pub(in crate::tree) fn new(
         rows: usize,
         inputs: usize,

@@ -18,7 +18,7 @@ use self::pass::{GroupBuffers, Pass};
 pub(crate) use self::policy::Bucketed;
 use self::tables::Tables;
 use super::buckets::Abstraction;
-use crate::engine::Engine;
+use crate::engine::{Engine, Iterate};
 use crate::game::poker::betting::MAX_ROUNDS;
 use crate::poker::best_response::evaluate;
 use crate::system::memory::format_size;
@@ -147,7 +147,11 @@ impl Trainer {
 
     /// The average strategy so far.
     pub(crate) fn policy(&self) -> Result<Bucketed> {
-        Bucketed::new(Arc::clone(&self.abstraction), &self.tables)
+        self.policy_of(Iterate::Average)
+    }
+
+    pub(crate) fn policy_of(&self, iterate: Iterate) -> Result<Bucketed> {
+        Bucketed::new(Arc::clone(&self.abstraction), &self.tables, iterate)
     }
 
     /// Iteration `t` has weight `t` in the regrets, and its square in the average.

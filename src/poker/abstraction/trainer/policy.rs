@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::line_groups::LineGroups;
 use super::tables::{Tables, Zeroed};
 use crate::Result;
+use crate::engine::Iterate;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::symmetry::SuitGroup;
 use crate::poker::abstraction::buckets::Abstraction;
@@ -20,7 +21,7 @@ use crate::poker::public_tree::{LineId, PublicState, RoundBetting};
 /// early iterations, and without them a best response can skip whole lines.
 const RAREST: f64 = 0.002;
 
-/// The average strategy of a [`Trainer`](super::Trainer).
+/// The average or the current strategy of a [`Trainer`](super::Trainer).
 pub(crate) struct Bucketed {
     abstraction: Arc<Abstraction>,
     layouts: Vec<LineGroups>,
@@ -29,41 +30,53 @@ pub(crate) struct Bucketed {
 }
 
 impl Bucketed {
-    pub(super) fn new(abstraction: Arc<Abstraction>, tables: &[[Tables; 2]]) -> Result<Self> {
+    pub(super) fn new(
+        abstraction: Arc<Abstraction>,
+        tables: &[[Tables; 2]],
+        iterate: Iterate,
+    ) -> Result<Self> {
         let layouts = LineGroups::all(&abstraction);
         let both = |(layout, tables): (&LineGroups, &[Tables; 2])| {
-            Ok([average(layout, &tables[0], 0)?, average(layout, &tables[1], 1)?])
+            let own = |player: usize| strategy(layout, &tables[player], player, iterate);
+            Ok([own(0)?, own(1)?])
         };
         let probabilities = layouts.iter().zip(tables).map(both).collect::<Result<_>>()?;
         Ok(Self { abstraction, layouts, probabilities })
     }
 }
 
-fn average(layout: &LineGroups, tables: &Tables, player: usize) -> Result<Zeroed<f32>> {
+fn strategy(
+    layout: &LineGroups,
+    tables: &Tables,
+    player: usize,
+    iterate: Iterate,
+) -> Result<Zeroed<f32>> {
     let mut probabilities = Zeroed::new(layout.rows() * layout.stride())?;
     let rows = probabilities.par_chunks_mut(layout.stride()).enumerate();
     rows.for_each_init(Vec::new, |cells, (index, row)| {
         cells.clear();
         cells.extend(tables.row(layout.locate(player, index)));
         for entries in layout.betting.decisions[player].iter().map(|decision| decision.entries()) {
-            decide(&cells[entries.clone()], &mut row[entries]);
+            decide(&cells[entries.clone()], iterate, &mut row[entries]);
         }
     });
     Ok(probabilities)
 }
 
-/// Follows the sums, or the regrets where the player has never come here, or else plays evenly.
-fn decide(cells: &[(f32, f64)], probabilities: &mut [f32]) {
+/// The average follows the sums, or the regrets where the player has never come here. The current
+/// strategy follows the regrets. With neither to follow, play is even.
+fn decide(cells: &[(f32, f64)], iterate: Iterate, probabilities: &mut [f32]) {
     let mut weights = [0.0; 3];
     let weights = &mut weights[..cells.len()];
-    let has_come = cells.iter().any(|&(_, sum)| sum > 0.0);
+    let is_average = iterate == Iterate::Average;
+    let has_come = is_average && cells.iter().any(|&(_, sum)| sum > 0.0);
     for (weight, &(regret, sum)) in weights.iter_mut().zip(cells) {
         *weight = if has_come { sum } else { regret.max(0.0).into() };
     }
     if weights.iter().sum::<f64>() == 0.0 {
         weights.fill(1.0);
     }
-    let least = RAREST * weights.iter().sum::<f64>();
+    let least = if is_average { RAREST * weights.iter().sum::<f64>() } else { 0.0 };
     weights.iter_mut().filter(|weight| **weight < least).for_each(|weight| *weight = 0.0);
     let total: f64 = weights.iter().sum();
     probabilities
