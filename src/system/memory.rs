@@ -2,7 +2,6 @@
 
 use super::mpi;
 use super::platform::{container_room, ulimit_room};
-pub(crate) use crate::words::format_size;
 
 /// The bytes that this process can still take: the least of what the machine has available, what
 /// its container or job allows, and what `ulimit -v` and `ulimit -d` leave. The ranks of a cluster

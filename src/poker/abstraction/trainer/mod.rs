@@ -21,7 +21,7 @@ use super::buckets::Abstraction;
 use crate::engine::{Engine, Iterate};
 use crate::game::poker::betting::MAX_ROUNDS;
 use crate::poker::best_response::evaluate;
-use crate::system::memory::format_size;
+use crate::words::format_size;
 use crate::{Error, Evaluation, Result};
 
 /// A short deck or narrow ranges get several boards an iteration, to cover this many hands.
