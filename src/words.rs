@@ -25,6 +25,11 @@ pub fn parse_decimal(text: &str) -> Option<f64> {
     text.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
 }
 
+/// `words` with a capital first letter, to start a sentence.
+pub fn capital(words: &str) -> String {
+    words.split_at_checked(1).map(|(first, rest)| first.to_uppercase() + rest).unwrap_or_default()
+}
+
 /// Reads a count such as `1000`, `1,000`, `1_000`, `1e3` or `2.5e6`.
 pub fn parse_count(text: &str) -> Result<u64> {
     let read = || {

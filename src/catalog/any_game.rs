@@ -2,7 +2,7 @@
 
 use crate::Game;
 use crate::game::poker::play::Poker;
-use crate::game::poker::rules::Rules;
+use crate::game::poker::rules::{Rules, seat_name};
 use crate::game::{Extensive, Goofspiel, Kuhn, Leduc, LiarsDice, TicTacToe};
 
 /// One variant for each type that implements [`Game`].
@@ -39,21 +39,33 @@ pub(crate) use with_game;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Stakes {
-    /// The ante, where there are no blinds.
-    pub big_blind: f64,
+    /// The ante, where there are no blinds. A no-limit spot has neither.
+    pub big_blind: Option<f64>,
     /// The pot before the first move.
     pub pot: f64,
 }
 
 impl Stakes {
-    /// An amount in thousandths of the big blind.
-    pub fn mbb(self, chips: f64) -> f64 {
-        1000.0 * chips / self.big_blind
+    /// An amount in thousandths of the big blind, if there is one.
+    pub fn mbb(self, chips: f64) -> Option<f64> {
+        Some(1000.0 * chips / self.big_blind?)
+    }
+
+    /// An amount in hundredths of the starting pot.
+    pub fn percent_of_pot(self, chips: f64) -> f64 {
+        100.0 * chips / self.pot
+    }
+
+    /// What players call `player` in a game with these `stakes`, or with none: `OOP` or `IP` in
+    /// no-limit, and else `player 1` and so on.
+    pub fn seat(stakes: Option<Self>, player: usize) -> String {
+        seat_name(stakes.is_some_and(|stakes| stakes.big_blind.is_none()), player)
     }
 
     pub(crate) fn of(rules: &Rules) -> Option<Self> {
-        let stakes = Self { big_blind: rules.big_blind, pot: rules.blinds.iter().sum() };
-        (stakes.big_blind > 0.0).then_some(stakes)
+        let big_blind = Some(rules.big_blind).filter(|&chips| chips > 0.0);
+        let stakes = Self { big_blind, pot: rules.blinds.iter().sum() };
+        (big_blind.is_some() || rules.no_limit.is_some()).then_some(stakes)
     }
 }
 
@@ -62,7 +74,7 @@ impl AnyGame {
         with_game!(self, game => game.players())
     }
 
-    /// The rules, for a game that an ACPC definition describes.
+    /// The rules, for a game that the poker definitions describe.
     pub(crate) fn poker_rules(&self) -> Option<&Rules> {
         match self {
             Self::Poker(game) => Some(game.rules()),
@@ -90,7 +102,7 @@ impl AnyGame {
     pub(crate) fn stakes(&self) -> Option<Stakes> {
         match self {
             Self::Kuhn(_) | Self::Leduc(_) => {
-                Some(Stakes { big_blind: 1.0, pot: self.players() as f64 })
+                Some(Stakes { big_blind: Some(1.0), pot: self.players() as f64 })
             }
             _ => self.poker_rules().and_then(Stakes::of),
         }

@@ -1,6 +1,7 @@
 //! From a name or a file, with parameters, to a game.
 
 mod any_game;
+mod betting_lines;
 mod built_in;
 mod coded;
 mod definition;
@@ -13,6 +14,7 @@ mod sweep;
 
 pub use any_game::Stakes;
 pub(crate) use any_game::{AnyGame, with_game};
+pub use betting_lines::BettingLine;
 pub use built_in::{BuiltIn, built_in};
 pub use definition::Definition;
 pub(crate) use definition::Origin;

@@ -13,9 +13,11 @@ pub(crate) mod gbt;
 pub(crate) mod matrix;
 pub(crate) mod moves;
 pub(crate) mod nfg;
+pub(crate) mod no_limit;
 pub(crate) mod poker;
 pub(crate) mod range;
 pub(crate) mod sheet;
+mod sizes;
 pub(crate) mod text;
 
 pub use convert::{Conversion, convert};

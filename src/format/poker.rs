@@ -2,6 +2,7 @@
 
 use super::acpc::{self, MAX_CHIPS};
 use super::range;
+use super::sizes::read_rake;
 use crate::game::poker::betting::MAX_ROUND_ACTIONS;
 use crate::game::poker::cards::{Card, CardSet};
 use crate::game::poker::count::can_deal;
@@ -37,6 +38,9 @@ pub(crate) struct Spot<'a> {
     pub bet: Option<&'a str>,
     /// The most bets and raises on a street.
     pub cap: Option<&'a str>,
+    /// The part of the pot that the house takes, and the most chips.
+    pub rake: Option<&'a str>,
+    pub rake_cap: Option<&'a str>,
 }
 
 impl Spot<'_> {
@@ -60,6 +64,7 @@ impl Spot<'_> {
             big_blind: bet,
             rounds: (board.len()..=5).map(round).collect(),
             ranges: vec![read_range("oop", self.oop)?, read_range("ip", self.ip)?],
+            rake: read_rake(self.rake, self.rake_cap)?,
             board,
             ..whole
         };
@@ -87,7 +92,7 @@ impl Spot<'_> {
     fn board(&self) -> Result<Vec<Card>> {
         let text = self.board.ok_or_else(|| {
             Error::Invalid(
-                "pot, oop, ip, bet and cap describe a subgame; add a board, as in ‹param board=Td9d6h›"
+                "pot, oop, ip, bet, cap and rake describe a subgame; add a board, as in ‹param board=Td9d6h›"
                     .into(),
             )
         })?;

@@ -88,6 +88,11 @@ impl Strategy {
         self.game.stakes
     }
 
+    /// What its game calls `player`, such as `OOP` or `player 1`.
+    pub fn seat(&self, player: usize) -> String {
+        Stakes::seat(self.stakes(), player)
+    }
+
     /// The game's name, short enough for a heading.
     pub fn title(&self) -> String {
         self.game.title()

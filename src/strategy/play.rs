@@ -9,7 +9,7 @@ use super::advice::PokerAdvice;
 use super::sampling::{Generator, draw, generator};
 use crate::game::poker::moves::{Label, Move};
 use crate::train::Playthrough;
-use crate::words::rounded;
+use crate::words::{capital, rounded};
 use crate::{Error, Result, Turn};
 
 /// A running score, in the game's payoff units.
@@ -119,6 +119,11 @@ impl Table<'_> {
         self.winnings
     }
 
+    /// What the game calls the person's seat in this hand.
+    pub fn seat_name(&self, scene: &Scene) -> String {
+        self.strategy.seat(scene.seat)
+    }
+
     /// Plays on until the person must choose or the hand ends. After an end it deals the next hand.
     pub fn scene(&mut self) -> Result<Scene> {
         let seat = self.seat();
@@ -139,8 +144,8 @@ impl Table<'_> {
                     // Only in poker is every move known to be public.
                     if self.strategy.stakes().is_some() {
                         scene.news.push(format!(
-                            "Player {} chooses {}.",
-                            player + 1,
+                            "{} chooses {}.",
+                            capital(&self.strategy.seat(player)),
                             actions[chosen]
                         ));
                     }
@@ -211,10 +216,17 @@ impl Table<'_> {
         let mut shown = Vec::new();
         for (player, key) in self.keys.iter().enumerate().filter(|(_, key)| !key.is_empty()) {
             if !self.moves.contains(&(Turn::Player(player), Move::Fold.name())) {
-                shown.push(format!("player {} has {}", player + 1, rules.read_infoset(key)?.1));
+                shown.push(format!("{} has {}", rules.seat(player), rules.read_infoset(key)?.1));
             }
         }
-        Ok((shown.len() > 1).then(|| format!("Showdown: {}.", shown.join(", "))))
+        // After an all-in the rest of the board comes with no decision to show it.
+        let dealt = self.moves.iter().rev().take_while(|(turn, _)| *turn == Turn::Chance);
+        let runout: Vec<_> = dealt.map(|(_, card)| card.as_str()).collect();
+        let runout = match runout.into_iter().rev().collect::<String>() {
+            cards if cards.is_empty() => cards,
+            cards => format!("The board runs out {cards}. "),
+        };
+        Ok((shown.len() > 1).then(|| format!("{runout}Showdown: {}.", shown.join(", "))))
     }
 }
 

@@ -5,7 +5,9 @@ use super::advice::rarity;
 use super::poker::needs_heads_up;
 use super::spot::Spot;
 use crate::catalog::Definition;
-use crate::game::poker::rules::Ranking;
+use crate::game::poker::betting::Betting;
+use crate::game::poker::moves::Chips;
+use crate::game::poker::rules::{Ranking, Rules};
 use crate::game::poker::situation::Situation;
 use crate::{Error, Result};
 
@@ -19,8 +21,35 @@ pub struct Subgame {
     pub warning: Option<String>,
 }
 
+impl Subgame {
+    /// The game, with the betting or rake that the parameters of `changes` give. A list of sizes
+    /// replaces the more specific lists that the subgame inherited too.
+    pub fn changed_by(&self, changes: &Definition) -> Result<Definition> {
+        let is_given = |(key, _)| ["board", "pot", "stack", "oop", "ip"].contains(&key);
+        if changes.name() != self.game.name() || changes.params().any(is_given) {
+            return Err(Error::Invalid(format!(
+                "‹from› gives the board, pot and ranges of a subgame of {}; name that game, with \
+                 parameters only for its betting and rake, and use ‹board›",
+                self.game.name()
+            )));
+        }
+        let refines =
+            |own: &str, key: &str| key.split('_').all(|word| own.split('_').any(|of| of == word));
+        let is_replaced = |own: &str| {
+            changes.params().any(|(key, _)| {
+                (key.ends_with("bets") || key.ends_with("raises")) && refines(own, key)
+            })
+        };
+        let kept = self.game.params().filter(|(own, _)| !is_replaced(own));
+        let game = Definition::new(self.game.name())?;
+        Ok(kept
+            .chain(changes.params())
+            .fold(game, |game, (key, value)| game.with_param(key, value)))
+    }
+}
+
 impl Strategy {
-    /// The `holdem` subgame from the start of the street that `spot` is on, with the pot and the two
+    /// The `holdem` or `nl-holdem` subgame from the start of the street that `spot` is on, with the pot and the two
     /// ranges that this strategy brings there. Its solution inherits this strategy's errors.
     ///
     /// ```
@@ -74,16 +103,40 @@ impl Strategy {
                 self.name
             )));
         }
-        let mut game = Definition::new("holdem")?
+        let mut game = self
+            .later_game(rules, &betting)?
             .with_param("board", rules.write_board(&dealt))
-            .with_param("pot", betting.pot())
             .with_param("oop", ranges.write(rules, &dealt, round.opener))
-            .with_param("ip", ranges.write(rules, &dealt, 1 - round.opener))
-            .with_param("bet", if cards == 3 { round.bet } else { round.bet / 2.0 });
-        // A game that stops before the river says nothing of hold'em's cap.
-        if rules.board_size(rules.rounds.len() - 1) == 5 {
-            game = game.with_param("cap", round.cap);
+            .with_param("ip", ranges.write(rules, &dealt, 1 - round.opener));
+        if rules.no_limit.is_none() {
+            game = game.with_param("bet", if cards == 3 { round.bet } else { round.bet / 2.0 });
+            // A game that stops before the river says nothing of hold'em's cap.
+            if rules.board_size(rules.rounds.len() - 1) == 5 {
+                game = game.with_param("cap", round.cap);
+            }
         }
         Ok(Subgame { game, warning: rarity("play", reach) })
+    }
+
+    /// The game that starts with the pot, the stacks and the rake of `betting`.
+    fn later_game(&self, rules: &Rules, betting: &Betting) -> Result<Definition> {
+        let own = self.game.definition.iter().flat_map(Definition::params);
+        let Some((game, behind)) = rules.no_limit.as_ref().zip(betting.behind(rules)) else {
+            let rake = own.filter(|(key, _)| key.starts_with("rake"));
+            let game = Definition::new("holdem")?.with_param("pot", betting.pot());
+            return Ok(rake.fold(game, |game, (key, value)| game.with_param(key, value)));
+        };
+        let same = own
+            .fold(Definition::new("nl-holdem")?, |game, (key, value)| game.with_param(key, value));
+        let chips = |units| Chips { units, ..behind };
+        let later = (same.with_param("stack", behind).with_param("chip", chips(game.chip)))
+            .with_param("pot", chips(game.pot + 2 * (game.stack - behind.units)));
+        // A game's first street has no donks, so those of this line become its bets.
+        let street = rules.street(betting.round());
+        let donks = later.params().find(|(key, _)| *key == format!("{street}_donks"));
+        Ok(match donks.filter(|_| betting.round_start(rules).is_donk) {
+            Some((_, donks)) => later.clone().with_param(&format!("oop_{street}_bets"), donks),
+            None => later,
+        })
     }
 }

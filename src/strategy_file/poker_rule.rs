@@ -121,8 +121,8 @@ fn read_hands(text: &str, rules: &Rules, player: usize, dealt: &Dealt) -> Result
     hands.retain(|&hand| unseen.includes(hand) && rules.weight(player, hand) > 0.0);
     if hands.is_empty() {
         return Err(Error::Invalid(format!(
-            "player {} can hold no hand of `{text:.80}` here; name a hand, a range or `all`",
-            player + 1
+            "{} can hold no hand of `{text:.80}` here; name a hand, a range or `all`",
+            rules.seat(player)
         )));
     }
     Ok(hands)

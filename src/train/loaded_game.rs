@@ -196,6 +196,10 @@ impl<'game> LoadedGame<'game> {
             is_idle.then_some(
                 "the GPU is idle: the first round runs on the CPU, and this game has no other",
             ),
+            self.poker_rules().and_then(|rules| rules.rake).map(|_| {
+                "with a rake the game is not zero-sum, so CFR promises no equilibrium; the \
+                 exploitability shows how far from one the strategy is"
+            }),
             (self.erased.players() > 2 || is_general_sum).then_some(
                 "CFR promises no equilibrium here, only in two-player constant-sum games; NashConv \
                  shows how far from one the strategy is",

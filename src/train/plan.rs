@@ -78,7 +78,9 @@ impl Plan {
 /// The exploitability, in payoff units, at which a plan with no rule stops.
 pub(super) fn default_target(game: &LoadedGame) -> f64 {
     let scale = match (game.stakes, game.poker_rules()) {
-        (Some(stakes), _) => stakes.big_blind,
+        (Some(Stakes { big_blind: Some(chips), .. }), _) => chips,
+        // A quarter of a percent of the pot.
+        (Some(Stakes { pot, .. }), _) => return pot / 400.0,
         (None, Some(rules)) => rules.rounds[0].bet,
         (None, None) => game.known_tree().map_or(1.0, |tree| tree.payoff_range() / 2.0),
     };
@@ -101,7 +103,13 @@ impl Target {
     pub(crate) fn in_payoff_units(self, stakes: Option<Stakes>) -> Result<f64> {
         let units = match (self, stakes) {
             (Self::Payoff(units), _) => units,
-            (Self::Mbb(mbb), Some(stakes)) => mbb * stakes.big_blind / 1000.0,
+            (Self::Mbb(mbb), Some(Stakes { big_blind: Some(chips), .. })) => mbb * chips / 1000.0,
+            (Self::Mbb(_), Some(_)) => {
+                return Err(Error::Invalid(format!(
+                    "a target of {self} needs a big blind, and this game has none; give a part of \
+                     the pot, like 0.25%, or chips"
+                )));
+            }
             (Self::PercentOfPot(percent), Some(stakes)) => percent * stakes.pot / 100.0,
             (_, None) => {
                 return Err(Error::Invalid(format!(
@@ -147,7 +155,7 @@ mod tests {
 
     #[test]
     fn targets_are_converted_to_payoff_units() {
-        let stakes = Some(Stakes { big_blind: 10.0, pot: 40.0 });
+        let stakes = Some(Stakes { big_blind: Some(10.0), pot: 40.0 });
         let units = |text: &str, stakes| text.parse::<Target>()?.in_payoff_units(stakes);
         for text in ["0.02", "2e-2", "0,02", "2mbb", " 2 MBB", "0.05%"] {
             assert_eq!(units(text, stakes).unwrap(), 0.02, "{text}");

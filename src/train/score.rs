@@ -64,9 +64,9 @@ impl Score {
         self.evaluation.as_ref().map(Evaluation::exploitability)
     }
 
-    /// The same in thousandths of the big blind, for poker.
+    /// The same in thousandths of the big blind, for poker that has one.
     pub fn exploitability_mbb(&self) -> Option<f64> {
-        Some(self.stakes?.mbb(self.exploitability()?))
+        self.stakes?.mbb(self.exploitability()?)
     }
 }
 
@@ -79,8 +79,10 @@ impl Serialize for Score {
         map.serialize_entry("exploitability", &self.exploitability())?;
         map.serialize_entry("epsilon", &evaluation.map(Evaluation::epsilon))?;
         map.serialize_entry("interval", &self.interval)?;
-        if self.stakes.is_some() {
+        if let Some(stakes) = self.stakes {
             map.serialize_entry("exploitability_mbb", &self.exploitability_mbb())?;
+            let percent = self.exploitability().map(|chips| stakes.percent_of_pot(chips));
+            map.serialize_entry("exploitability_percent", &percent)?;
         }
         if let Some(interval) = &self.value_interval {
             map.serialize_entry("value_interval", interval)?;

@@ -24,6 +24,12 @@ pub struct Size {
     /// In poker: the same, once those that differ only by suits are merged.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub canonical_infosets: Option<Vec<u128>>,
+    /// In poker: the decisions of the betting tree, ignoring the cards.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decisions: Option<u128>,
+    /// Its folds and showdowns. A called all-in is one showdown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub terminals: Option<u128>,
     /// The infoset-action pairs that the engine stores.
     pub entries: Option<u128>,
     /// The memory that training is estimated to take.
@@ -39,6 +45,8 @@ impl Size {
             perfect_information: Some(census.perfect_information),
             infosets: Some(census.infosets.into_iter().map(u128::from).collect()),
             canonical_infosets: None,
+            decisions: None,
+            terminals: None,
             entries: Some(census.entries.into()),
             memory_bytes: Some(census.memory_bytes.into()),
         }
@@ -50,11 +58,13 @@ impl Size {
         let is_known = |player| rules.has_ranges() && rules.hands(player).len() == 1;
         Ok(Self {
             players: rules.players(),
-            constant_sum: Some(true),
+            constant_sum: Some(rules.rake.is_none()),
             perfect_recall: Some(true),
             perfect_information: Some((0..rules.players()).all(is_known)),
             infosets: Some(counts.infosets),
             canonical_infosets: Some(counts.canonical_infosets),
+            decisions: Some(counts.decisions),
+            terminals: Some(counts.terminals),
             entries: Some(counts.pairs),
             memory_bytes: None,
         })

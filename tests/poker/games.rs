@@ -1,27 +1,26 @@
-//! Whole games, against `reference/poker.json`: the University of Alberta's CFR+ solver, brute
+//! Whole games, against `answers/poker.json`: the University of Alberta's CFR+ solver, brute
 //! force and an exact LP.
 
 use serde_json::Value;
 
-use crate::common::{Sandbox, assert_close, shared, shared_json};
-use crate::{RELATIVE_ERROR, assert_brackets, number};
+use crate::common::{Sandbox, assert_close};
+use crate::{RELATIVE_ERROR, answers, assert_brackets, number, own_file};
 
 /// Each reference game as a `GAME` argument, with its answers.
 fn references() -> Vec<(String, Value)> {
-    let Some(Value::Array(games)) = shared_json("reference/poker.json") else { return Vec::new() };
+    let games = answers(include_str!("answers/poker.json")).as_array().unwrap().clone();
     let argument = |name: &str| match name.ends_with(".game") {
-        true => format!("'{}'", shared(&format!("reference/{name}")).unwrap().display()),
+        true => own_file(&format!("tests/poker/answers/{name}")),
         false => name.to_owned(),
     };
     games.into_iter().map(|game| (argument(game["game"].as_str().unwrap()), game)).collect()
 }
 
 fn assert_reaches_its_value(name: &str, options: &str) {
-    for (game, known) in references().into_iter().filter(|(game, _)| game.contains(name)) {
-        let run = Sandbox::default().json(&format!("train {game} {options} --no-save"));
-        assert_eq!(run["stopped"], "target", "{game}");
-        assert_brackets(&run, number(&known["value"][0]), number(&known["value"][1]));
-    }
+    let (game, known) = references().into_iter().find(|(game, _)| game.contains(name)).expect(name);
+    let run = Sandbox::default().json(&format!("train {game} {options} --no-save"));
+    assert_eq!(run["stopped"], "target", "{game}");
+    assert_brackets(&run, number(&known["value"][0]), number(&known["value"][1]));
 }
 
 #[test]
@@ -41,7 +40,7 @@ fn best_responses_to_uniform_play_match() {
 
 #[test]
 fn every_algorithm_reaches_the_value_of_leduc() {
-    for algorithm in ["cfr+", "cfr", "linear", "dcfr", "dcfr+", "pcfr+"] {
+    for algorithm in ["cfr+", "cfr", "linear", "dcfr", "dcfr+", "pcfr+", "pdcfr+"] {
         assert_reaches_its_value("leduc", &format!("--algorithm {algorithm} --target 3mbb"));
     }
 }
@@ -65,7 +64,7 @@ fn flop_holdem_reaches_its_value() {
     assert_reaches_its_value("flop-holdem", "--algorithm dcfr --target 1mbb");
 }
 
-/// The counts after suit symmetry are those of `reference/poker.md`.
+/// The counts after suit symmetry are from a separate count by brute force.
 #[test]
 fn the_engine_stores_each_canonical_pair_once() {
     for (game, pairs) in [

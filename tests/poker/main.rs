@@ -4,12 +4,24 @@
 pub mod common;
 
 mod games;
+mod long_runs;
+mod no_limit;
+mod no_limit_commands;
 mod spots;
 
 use serde_json::Value;
 
 /// `f32` keeps about seven digits.
 const RELATIVE_ERROR: f64 = 5e-7;
+
+/// A path in the repository, as an argument.
+fn own_file(path: &str) -> String {
+    format!("'{}/{path}'", env!("CARGO_MANIFEST_DIR"))
+}
+
+fn answers(text: &str) -> Value {
+    serde_json::from_str(text).expect("valid JSON")
+}
 
 fn number(value: &Value) -> f64 {
     value.as_f64().expect("a number")

@@ -1,20 +1,26 @@
-//! Hold'em subgames, against `reference/holdem-spots.json`.
+//! Hold'em subgames, against `answers/holdem-spots.json`, which is from b-inary/postflop-solver.
 
 use serde_json::Value;
 
-use crate::common::{Sandbox, assert_close, shared_json};
-use crate::{assert_brackets, number};
+use crate::common::{Sandbox, assert_close};
+use crate::{answers, assert_brackets, number};
 
 /// The named spot as a `GAME` argument with its parameters, and its answers.
-fn spot(name: &str) -> Option<(String, Value)> {
-    let spots = shared_json("reference/holdem-spots.json")?;
-    let spot = spots["spots"].as_array()?.iter().find(|spot| spot["name"] == name).unwrap().clone();
+fn spot(name: &str) -> (String, Value) {
+    let spots = answers(include_str!("answers/holdem-spots.json"));
+    let spot = spots["spots"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|spot| spot["name"] == name)
+        .unwrap()
+        .clone();
     let [board, oop, ip] = ["board", "oop", "ip"].map(|key| spot[key].as_str().unwrap());
-    Some((format!("holdem -p board={board} -p pot={} -p oop={oop} -p ip={ip}", spot["pot"]), spot))
+    (format!("holdem -p board={board} -p pot={} -p oop={oop} -p ip={ip}", spot["pot"]), spot)
 }
 
 fn assert_reaches_its_value(name: &str, target: &str) {
-    let Some((game, known)) = spot(name) else { return };
+    let (game, known) = spot(name);
     let run = Sandbox::default()
         .json(&format!("train {game} --algorithm dcfr --target {target} --no-save"));
     let (value, error) = (number(&known["value_oop"]), number(&known["value_error"]));
@@ -25,7 +31,7 @@ fn assert_reaches_its_value(name: &str, target: &str) {
 #[test]
 fn uniform_play_is_as_exploitable_as_known() {
     for name in ["river-wide", "turn-wide", "turn-paired", "flop-narrow", "flop-wide"] {
-        let Some((game, known)) = spot(name) else { return };
+        let (game, known) = spot(name);
         let score = Sandbox::default().json(&format!("exploitability uniform --game {game}"));
         // The reference is good to about 0.0001 chips.
         assert_close(

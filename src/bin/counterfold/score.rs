@@ -1,23 +1,35 @@
 //! How good a strategy is, as `train`, `resume` and `exploitability` print it.
 
 use counterfold::train::{Score, Stakes};
-use counterfold::words::rounded;
+use counterfold::words::{capital, rounded};
 
 use super::output::{columns, note};
 
-/// Names a game's figures: chips and mbb in poker, and else payoff units.
+/// Names a game's figures: chips with mbb or parts of the pot in poker, and else payoff units.
 #[derive(Clone, Copy)]
 pub(crate) struct Units(pub Option<Stakes>);
 
 impl Units {
     fn mbb(self, chips: f64) -> Option<f64> {
-        self.0.map(|stakes| stakes.mbb(chips))
+        self.0?.mbb(chips)
+    }
+
+    /// Such as `OOP` or `player 1`.
+    pub(crate) fn seat(self, player: usize) -> String {
+        Stakes::seat(self.0, player)
     }
 
     pub(crate) fn amount(self, amount: f64) -> String {
-        match self.mbb(amount) {
-            Some(mbb) => format!("{} chips ({} mbb)", rounded(amount), rounded(mbb)),
-            None => format!("{} payoff units", rounded(amount)),
+        match (self.0, self.mbb(amount)) {
+            (_, Some(mbb)) => format!("{} chips ({} mbb)", rounded(amount), rounded(mbb)),
+            (Some(stakes), None) => {
+                format!(
+                    "{} chips ({:.3}% of the pot)",
+                    rounded(amount),
+                    stakes.percent_of_pot(amount)
+                )
+            }
+            (None, None) => format!("{} payoff units", rounded(amount)),
         }
     }
 
@@ -26,7 +38,7 @@ impl Units {
         else {
             return self.amount(level);
         };
-        let [chips, mbb, percent] = [level, mbb, 100.0 * level / stakes.pot].map(rounded);
+        let [chips, mbb, percent] = [level, mbb, stakes.percent_of_pot(level)].map(rounded);
         format!("{chips} chips ({mbb} mbb a hand, {percent}% of the pot)")
     }
 
@@ -35,7 +47,9 @@ impl Units {
         match self.mbb(level) {
             Some(mbb) if mbb >= 0.01 => format!("expl. {mbb:.2} mbb"),
             Some(mbb) => format!("expl. {mbb:.1e} mbb"),
-            None => format!("expl. {level:.1e} units"),
+            None => self.0.map_or(format!("expl. {level:.1e} units"), |stakes| {
+                format!("expl. {:.3}% of the pot", stakes.percent_of_pot(level))
+            }),
         }
     }
 }
@@ -67,6 +81,8 @@ pub(crate) fn score_rows(score: &Score) -> Vec<[String; 2]> {
         [format!("value {}", units.amount(value)), format!("best response {}", units.amount(best))]
     };
     let table = columns(&players.map(cells).collect::<Vec<_>>());
-    rows.extend((1..).zip(table.lines()).map(|(n, line)| [format!("Player {n}"), line.into()]));
+    rows.extend(
+        table.lines().enumerate().map(|(player, line)| [capital(&units.seat(player)), line.into()]),
+    );
     rows
 }

@@ -46,7 +46,7 @@ impl Terminal {
     pub(crate) fn play_hand(&mut self, table: &mut Table) -> Result<bool> {
         let number = table.winnings().hands + 1;
         let mut scene = table.scene()?;
-        self.show(&format!("\nHand {number}: you are player {}.\n", scene.seat + 1));
+        self.show(&format!("\nHand {number}: you are {}.\n", table.seat_name(&scene)));
         let has_choice = scene.payoff.is_none();
         loop {
             scene.news.iter().for_each(|line| self.say(line));

@@ -17,7 +17,8 @@ pub(crate) const MAX_BETS: usize = 32;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct RoundStart {
     earlier: u32,
-    is_donk: bool,
+    /// Whether the first player called to end the round before.
+    pub is_donk: bool,
 }
 
 /// All that has been bet so far. The move that closes a round also opens the next, so after it

@@ -65,6 +65,14 @@ pub(crate) enum Ranking {
 /// The hands that a player may hold, each with a weight above 0 and at most 1.
 pub(crate) type Range = BTreeMap<CardSet, f64>;
 
+/// Out of position and in position in no-limit, and else a number from 1.
+pub(crate) fn seat_name(is_no_limit: bool, player: usize) -> String {
+    match ["OOP", "IP"].get(player).filter(|_| is_no_limit) {
+        Some(&name) => name.into(),
+        None => format!("player {}", player + 1),
+    }
+}
+
 impl Rules {
     /// A game of one private card, in which everyone antes one chip.
     pub(crate) fn with_antes(players: usize, deck: CardSet, rounds: Vec<Round>) -> Self {
@@ -88,10 +96,7 @@ impl Rules {
 
     /// What messages call `player`.
     pub(crate) fn seat(&self, player: usize) -> String {
-        match self.no_limit {
-            Some(_) => ["OOP", "IP"][player].into(),
-            None => format!("player {}", player + 1),
-        }
+        seat_name(self.no_limit.is_some(), player)
     }
 
     pub(crate) fn has_ranges(&self) -> bool {

@@ -178,7 +178,7 @@ impl Rules {
         } else if let Some(card) = hand.cards().find(|&card| board.contains(card)) {
             format!("{card} is on the board")
         } else if self.weight(player, hand) == 0.0 {
-            format!("it is not in the range of player {}, who acts here", player + 1)
+            format!("it is not in the range of {}, who acts here", self.seat(player))
         } else if !self.can_hold(player, hand, board) {
             "with the board, it blocks every hand of the opponent's range".to_owned()
         } else {

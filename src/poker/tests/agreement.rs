@@ -80,3 +80,22 @@ fn the_engines_agree_on_subgames_with_ranges() {
         "ties hid most iterations: {compared:?}"
     );
 }
+
+#[test]
+fn the_engines_agree_on_random_no_limit_trees() {
+    let games: Vec<_> = (100..124).map(random_no_limit).collect();
+    let run = |(index, (rules, algorithm))| {
+        iterations_in_agreement(rules, algorithm, &format!("tree {index}"))
+    };
+    let compared: Vec<usize> =
+        games.iter().zip(algorithms().into_iter().cycle()).enumerate().map(run).collect();
+    assert!(compared.iter().sum::<usize>() >= 2 * compared.len(), "ties hid most: {compared:?}");
+
+    let widest = |rules: &Rules| {
+        let (tree, river) = (BettingTree::new(rules), rules.rounds.len() - 1);
+        let decisions = tree.lines(river).flat_map(|line| &tree.betting(line).decisions[0]);
+        decisions.map(|decision| decision.moves.len()).max()
+    };
+    assert!(games.iter().any(|rules| widest(rules) > Some(5)));
+    assert!(games.iter().any(|rules| rules.rake.is_some() && rules.rounds.len() == 3));
+}

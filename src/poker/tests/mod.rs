@@ -1,6 +1,7 @@
 //! Small games for the vector engine, and what must hold on all of them.
 
 mod agreement;
+mod long_runs;
 mod placement;
 
 use std::sync::Arc;
@@ -14,7 +15,9 @@ use super::*;
 use crate::Evaluation;
 use crate::cfr::Algorithm;
 use crate::engine::{Engine, Iterate};
+use crate::format::no_limit;
 use crate::format::poker::Spot;
+use crate::game::poker::betting::Betting;
 use crate::game::poker::cards::{Card, CardSet};
 use crate::game::poker::count::choose;
 use crate::game::poker::rules::{Ranking, Round};
@@ -80,7 +83,36 @@ pub(crate) fn random_rules(seed: u64) -> Rules {
 
 pub(super) fn spot(board: &str, oop: &str, ip: &str, cap: &str) -> Rules {
     let [board, oop, ip, cap, pot] = [board, oop, ip, cap, "37.1"].map(Some);
-    Spot { board, oop, ip, cap, pot, bet: None }.rules().unwrap()
+    Spot { board, oop, ip, cap, pot, ..Spot::default() }.rules().unwrap()
+}
+
+/// A small no-limit game. Among them are wide decisions, all-ins on every street, donks and rake.
+fn random_no_limit(seed: u64) -> Rules {
+    let random = &mut ChaCha8Rng::seed_from_u64(seed);
+    let mut pick = |options: &[&'static str]| options[random.random_range(0..options.len())];
+    loop {
+        let board = ["Ks7s2s", "QhJh2h2c", "Td9d6h2c", "KsTh7d4c2s"][seed as usize % 4];
+        let params = [
+            ("board", board),
+            ("pot", pick(&["37", "10.3", "101"])),
+            ("stack", pick(&["23", "61.7", "150", "433"])),
+            ("oop", pick(&["AsQh,AsQd", "AcKc,8h8d:0.37", "AA:0.61,5c4c,Ac5d"])),
+            ("ip", pick(&["KhKd,9c8c:0.43", "AhKh,3c3d", "AdQd,AcQc,6c6d:0.7"])),
+            ("bets", pick(&["61%", "a", "31%,a", "e", ""])),
+            ("river_bets", pick(&["17%,29%,53%,79%,127%,a", "43%,97%,a", "71%"])),
+            ("raises", pick(&["a", "2.7x,a", "", "37%,83%,a"])),
+            ("river_donks", pick(&["", "23%"])),
+            ("rake", pick(&["0", "7%"])),
+            ("rake_cap", pick(&["3", "1000"])),
+            ("force_all_in", pick(&["0", "0.2"])),
+        ];
+        let given = |key: &str| params.iter().find(|pair| pair.0 == key).map(|pair| pair.1);
+        let rules = no_limit::rules(&given).unwrap();
+        let counts = rules.counts().unwrap();
+        if (30..150_000).contains(&counts.pairs) && counts.decisions < 400 {
+            return rules;
+        }
+    }
 }
 
 /// Subgames with weights, lopsided suits, hands that the board can wipe out, and long rounds.
@@ -129,7 +161,8 @@ pub(crate) fn assert_alike(ours: &Evaluation, theirs: &Evaluation, tolerance: f6
 
 /// The most that a player can lose, which rounding errors are relative to.
 pub(crate) fn stakes(rules: &Rules) -> f64 {
-    let bets: f64 = rules.rounds.iter().map(|round| round.bet * round.cap as f64).sum();
+    let limit = rules.rounds.iter().map(|round| round.bet * round.cap as f64).sum();
+    let bets = Betting::new(rules).behind(rules).map_or(limit, |stack| stack.to_f64());
     bets + rules.blinds[0].max(rules.blinds[1])
 }
 
@@ -143,8 +176,9 @@ pub(super) fn every_storage() -> impl Iterator<Item = Options> + Clone {
 
 #[test]
 fn every_instruction_set_and_thread_count_gives_the_same_bits() {
-    let rules = spot("QhJh2h2c", "22+,A2+,K9s+", "55+,A8+,KT+,QJ:0.5", "4");
-    for options in every_storage() {
+    let limit = spot("QhJh2h2c", "22+,A2+,K9s+", "55+,A8+,KT+,QJ:0.5", "4");
+    let games = std::iter::repeat_n(limit, 4).chain((0..8).map(random_no_limit));
+    for (rules, options) in games.zip(every_storage().cycle()) {
         let run = |level, threads| {
             let mut tree = first_round(&rules).tree;
             tree.level = level;
@@ -181,7 +215,7 @@ fn a_loaded_solver_goes_on_as_the_saved_one_does() {
 
 #[test]
 fn the_saved_strategy_scores_as_the_tables_do() {
-    let games = (200..224).map(random_rules).chain(spots());
+    let games = (200..224).map(random_rules).chain(spots()).chain((0..8).map(random_no_limit));
     for (index, (rules, options)) in games.zip(every_storage().cycle()).enumerate() {
         let mut solver = trained(&rules, &options, 7);
         let saved = saved(&rules, &mut solver, Iterate::Average);
@@ -202,7 +236,7 @@ fn the_saved_strategy_scores_as_the_tables_do() {
 #[test]
 fn the_estimate_counts_the_entries_that_are_saved() {
     let options = Options::default();
-    for rules in (300..330).map(random_rules).chain(spots()) {
+    for rules in (300..330).map(random_rules).chain(spots()).chain((8..16).map(random_no_limit)) {
         let saved: usize = chunks(&mut trained(&rules, &options, 0)).iter().map(Vec::len).sum();
         assert_eq!(
             estimate(&rules, &options, None, this_rank()).entries,
@@ -222,6 +256,24 @@ fn sixteen_bits_converge_as_thirty_two_do() {
         });
         assert!(half < 1.5 * full, "{algorithm}: {half} against {full}");
     }
+}
+
+#[test]
+fn tables_of_another_no_limit_tree_are_refused() {
+    let rules = |bets| {
+        no_limit::rules(&|key| {
+            [("board", "KsTh7d4c2s"), ("bets", bets)]
+                .iter()
+                .find(|pair| pair.0 == key)
+                .map(|pair| pair.1)
+        })
+        .unwrap()
+    };
+    let [mut saved, mut other] =
+        ["66%", "67%"].map(|bets| trained(&rules(bets), &Options::default(), 0));
+    assert_eq!(chunks(&mut saved), chunks(&mut other));
+    assert!(other.load_state(0, &saved.save_state()).is_err());
+    assert!(saved.load_state(0, &saved.save_state()).is_ok());
 }
 
 #[test]

@@ -15,7 +15,8 @@ impl ChunkSource for Vec<Vec<u8>> {
 }
 
 fn games() -> impl Iterator<Item = (Rules, Options)> {
-    spots().into_iter().chain((200..215).map(random_rules)).zip(every_storage().cycle())
+    let games = spots().into_iter().chain((200..215).map(random_rules));
+    games.chain((16..20).map(random_no_limit)).zip(every_storage().cycle())
 }
 
 #[test]
@@ -31,7 +32,7 @@ fn any_budget_on_disk_gives_the_bits_of_memory() {
             let placement = Placement::Disk { folder: folder.path().into(), room, boards };
             let mut solver = Solver::new(&rules, &options, None, &placement).unwrap();
             if case % 3 == 0 {
-                solver.load_state(2, &[]).unwrap();
+                solver.load_state(2, &expected.save_state()).unwrap();
                 (0..).zip(&halfway).for_each(|(i, bytes)| solver.load_chunk(i, bytes).unwrap());
             }
             (solver.iterations()..4).for_each(|_| solver.iterate().unwrap());

@@ -48,10 +48,20 @@ fn numbers(class: &HandClass, actions: &[String]) -> String {
     format!("{}{shares}; {:.2} combos, {} of all", class.name, class.combos, percent(class.weight))
 }
 
-/// The actions with their frequencies over the range, in a row that starts at `[x, y]`.
+/// The actions in one row of a legend, and the height of a row.
+const LEGEND_COLUMNS: usize = 4;
+const LEGEND_ROW: f64 = 26.0;
+
+/// The room that a [`legend`] takes, with its margins.
+pub(super) fn legend_height(actions: &[String]) -> f64 {
+    24.0 + LEGEND_ROW * actions.len().div_ceil(LEGEND_COLUMNS) as f64
+}
+
+/// The actions with their frequencies over the range, in rows that start at `[x, y]`.
 pub(super) fn legend([x, y]: [f64; 2], actions: &[String], frequencies: &[f64]) -> String {
     let item = |(index, &frequency): (usize, &f64)| {
-        let x = x + 130.0 * index as f64;
+        let x = x + SIDE / LEGEND_COLUMNS as f64 * (index % LEGEND_COLUMNS) as f64;
+        let y = y + LEGEND_ROW * (index / LEGEND_COLUMNS) as f64;
         let words = format!("{} {}", actions[index], percent(frequency));
         svg::rectangle([x, y, 18.0, 18.0], svg::fill(svg::shade(actions, index)))
             + &svg::text([x + 25.0, y + 14.0], "font-size=\"14\"", &words)

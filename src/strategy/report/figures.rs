@@ -20,15 +20,16 @@ pub(super) struct Card {
 
 /// The unit that a game's figures are shown in, and how many of them make a payoff unit.
 pub(crate) fn unit(stakes: Option<Stakes>) -> (&'static str, f64) {
-    stakes.map_or(("payoff units", 1.0), |stakes| ("mbb a hand", stakes.mbb(1.0)))
+    let Some(stakes) = stakes else { return ("payoff units", 1.0) };
+    stakes.mbb(1.0).map_or(("% of the pot", stakes.percent_of_pot(1.0)), |mbb| ("mbb a hand", mbb))
 }
 
 pub(super) fn cards(strategy: &Strategy) -> Result<Vec<Card>> {
     let (unit, scale) = unit(strategy.stakes());
     let amount = |label: &str, amount: f64| match strategy.stakes() {
-        Some(_) => card(
+        Some(stakes) => card(
             label,
-            &format!("{} mbb", short(amount * scale)),
+            &(short(amount * scale) + stakes.big_blind.map_or("% of the pot", |_| " mbb")),
             &format!("{} chips a hand", short(amount)),
         ),
         None => card(label, &short(amount), unit),
@@ -51,10 +52,10 @@ pub(super) fn cards(strategy: &Strategy) -> Result<Vec<Card>> {
                 evaluation.value.iter().map(|&value| short(value * scale)).collect();
             cards.push(card("Values", "", &format!("{} {unit}", values.join(", "))));
         } else {
-            let values = (1..).zip(&evaluation.value);
-            cards.extend(
-                values.map(|(player, &value)| amount(&format!("Value to player {player}"), value)),
-            );
+            let values = evaluation.value.iter().enumerate();
+            cards.extend(values.map(|(player, &value)| {
+                amount(&format!("Value to {}", strategy.seat(player)), value)
+            }));
         }
     } else {
         let why = if strategy.missing.is_some() {

@@ -10,7 +10,7 @@ use crate::game::poker::situation::Situation;
 use crate::strategy::advice::{PokerAdvice, rarity};
 use crate::strategy::poker::{Frequencies, HeadsUp};
 use crate::strategy::{Spot, Strategy};
-use crate::words::{percent, rounded};
+use crate::words::{capital, percent, rounded};
 
 const MARGIN: f64 = 20.0;
 
@@ -112,7 +112,11 @@ impl<'a> Street<'a> {
                 &panel.frequencies.overall
             )
         );
-        Ok(svg::document([chart::SIDE + 2.0 * MARGIN, top + chart::SIDE + 50.0], &title, &body))
+        Ok(svg::document(
+            [chart::SIDE + 2.0 * MARGIN, top + chart::SIDE + chart::legend_height(&panel.actions)],
+            &title,
+            &body,
+        ))
     }
 
     pub(super) fn section(&self) -> Result<String> {
@@ -212,7 +216,7 @@ impl<'a> Street<'a> {
             less if less < 0.0 => " (dealer)",
             _ => "",
         };
-        format!("player {}{seat}", player + 1)
+        self.strategy.seat(player) + seat
     }
 }
 
@@ -226,10 +230,6 @@ fn anchor(betting: &Betting) -> String {
 fn stakes(facts: &PokerAdvice) -> String {
     let owed = (facts.to_call > 0.0).then(|| format!(", {} to call", rounded(facts.to_call)));
     format!("Pot {} chips{}", rounded(facts.pot), owed.unwrap_or_default())
-}
-
-fn capital(words: &str) -> String {
-    words.split_at_checked(1).map(|(first, rest)| first.to_uppercase() + rest).unwrap_or_default()
 }
 
 /// The cards of a board such as `Td9d6h`.

@@ -38,10 +38,16 @@ fn print_source(game: &BuiltIn, output: &Output) -> Result<()> {
     output.result(&document, || source.to_owned())
 }
 
+/// The most parameters in a row of the table.
+const MOST_SHOWN: usize = 8;
+
 fn table() -> String {
     let setting = |param: &Param| format!("{}={}", param.key, param.default.unwrap_or(""));
     let row = |game: &BuiltIn| {
-        let params: Vec<_> = game.params.iter().map(setting).collect();
+        let mut params: Vec<_> = game.params.iter().map(setting).collect();
+        if params.len() > MOST_SHOWN {
+            params.splice(MOST_SHOWN - 1.., ["(more with --json)".into()]);
+        }
         [game.name.to_owned(), params.join(" "), game.summary.to_owned()]
     };
     let heading = ["Game", "Parameters (-p)", "About"].map(String::from);

@@ -1,8 +1,9 @@
 //! `info`: the size of a game or a checkpoint.
 
+use counterfold::catalog::BettingLine;
 use counterfold::cfr::Algorithm;
 use counterfold::train::{Info, Limits, Settings, is_checkpoint};
-use counterfold::words::{format_size, grouped, parse_count_as};
+use counterfold::words::{format_size, grouped, parse_count_as, rounded};
 use counterfold::{Error, Precision, Result};
 
 use crate::args::{GameOptions, Resources};
@@ -32,6 +33,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = parse_count_as::<usize>)]
     buckets: Option<usize>,
 
+    /// Poker: list every line of the betting tree too
+    #[arg(long)]
+    tree: bool,
+
     #[command(flatten)]
     resources: Resources,
 }
@@ -44,7 +49,9 @@ impl Args {
         } else {
             self.game(&limits)
         }?;
-        output.result(&info, || text(&info))
+        let lines = self.tree.then(|| info.game.betting_lines()).transpose()?;
+        let listed = lines.as_deref().map(line_table).unwrap_or_default();
+        output.result(&Document { info: &info, lines }, || text(&info) + &listed)
     }
 
     fn game(&self, limits: &Limits) -> Result<Info> {
@@ -68,6 +75,26 @@ impl Args {
     }
 }
 
+#[derive(serde::Serialize)]
+struct Document<'a> {
+    #[serde(flatten)]
+    info: &'a Info,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lines: Option<Vec<BettingLine>>,
+}
+
+fn line_table(lines: &[BettingLine]) -> String {
+    let row = |line: &BettingLine| {
+        let end = if line.is_showdown { "showdown" } else { "fold" };
+        [line.history.clone(), end.into(), rounded(line.pot)]
+    };
+    let heading = ["Line", "Ends in", "Pot"].map(String::from);
+    format!(
+        "\n{}",
+        columns(&std::iter::once(heading).chain(lines.iter().map(row)).collect::<Vec<_>>())
+    )
+}
+
 fn text(info: &Info) -> String {
     let (size, run) = (&info.size, info.run.as_ref());
     let answer = |flag: bool| if flag { "yes" } else { "no" }.to_owned();
@@ -84,6 +111,8 @@ fn text(info: &Info) -> String {
         ("Perfect information", size.perfect_information.map(answer)),
         ("Information sets", size.infosets.as_ref().map(by_player)),
         ("After suit symmetry", size.canonical_infosets.as_ref().map(by_player)),
+        ("Decisions", size.decisions.map(grouped)),
+        ("Terminals", size.terminals.map(grouped)),
         ("Engine", Some(info.engine.to_owned())),
         ("Buckets", info.buckets.map(|buckets| grouped(buckets as u64))),
         ("Table entries", size.entries.map(grouped)),

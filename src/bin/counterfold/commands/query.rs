@@ -77,8 +77,10 @@ impl Args {
             let grid = grid::draw(&poker.classes, &advice.actions, self.is_coloured());
             output.coloured(&format!("\n{grid}"))?;
         }
-        let mut ranges = (1..).zip(&poker.ranges).filter(|_| self.ranges);
-        ranges.try_for_each(|(n, range)| output.text(&format!("\nRange of player {n}\n{range}\n")))
+        let mut ranges = poker.ranges.iter().enumerate().filter(|_| self.ranges);
+        ranges.try_for_each(|(n, range)| {
+            output.text(&format!("\nRange of {}\n{range}\n", strategy.seat(n)))
+        })
     }
 
     fn document(&self, advice: &Advice) -> Value {
@@ -100,7 +102,7 @@ impl Args {
 }
 
 fn summary(advice: &Advice, units: Units) -> String {
-    let mut facts = vec![["To act".into(), format!("player {}", advice.player + 1)]];
+    let mut facts = vec![["To act".into(), units.seat(advice.player)]];
     match &advice.poker {
         Some(poker) => facts.extend(poker_facts(poker)),
         None => facts.extend(advice.infoset.clone().map(|key| ["Information set".into(), key])),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use counterfold::cfr::{Algorithm, Updates};
-use counterfold::strategy::{OpenOptions, Spot, Strategy, Subgame};
+use counterfold::strategy::{OpenOptions, Spot, Strategy};
 use counterfold::train::{Destination, Limits, Lock, Run, Settings, Trace};
 use counterfold::words::parse_count_as;
 use counterfold::{Definition, Error, Precision, Result};
@@ -72,29 +72,21 @@ impl Played {
     ) -> Result<Definition> {
         let Some(from) = &self.from else { return Ok(game) };
         let whole = Definition::new("holdem")?;
-        if game.name() != whole.name() || game.params().any(|(key, _)| key != "bet" && key != "cap")
-        {
-            return Err(Error::Invalid(
-                "--from gives the board, pot and ranges of a subgame of holdem; name that game, \
-                 with no parameters but bet and cap, and use --board"
-                    .into(),
-            ));
-        }
         let mut options = OpenOptions::default();
         (options.default_game, options.encoding) = (Some(whole), encoding.map(String::from));
         let [strategy] = Strategy::open_all([from], &options, limits)?;
         inputs.extend(strategy.files());
         let [history, board] =
             [&self.history, &self.board].map(|text| text.as_deref().unwrap_or(""));
-        let Subgame { game: subgame, warning, .. } =
-            strategy.subgame_with_warning(&Spot::poker(history, board))?;
+        let subgame = strategy.subgame_with_warning(&Spot::poker(history, board))?;
+        let changed = subgame.changed_by(&game)?;
         note(format_args!(
             "note: the pot and ranges come from {}, so this solution inherits that strategy's \
              errors; its exploitability is measured within the subgame alone",
             from.display()
         ));
-        warning.into_iter().for_each(|warning| note(format_args!("warning: {warning}")));
-        Ok(game.params().fold(subgame, |subgame, (key, value)| subgame.with_param(key, value)))
+        subgame.warning.into_iter().for_each(|warning| note(format_args!("warning: {warning}")));
+        Ok(changed)
     }
 }
 

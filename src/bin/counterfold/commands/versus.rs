@@ -59,9 +59,11 @@ impl Args {
                 ],
                 ["Error".into(), error],
             ];
-            let seats = (1..).zip(&result.seats);
+            let seats = result.seats.iter().enumerate();
             rows.extend(
-                seats.map(|(seat, &value)| [format!("As player {seat}"), units.amount(value)]),
+                seats.map(|(seat, &value)| {
+                    [format!("As {}", units.seat(seat)), units.amount(value)]
+                }),
             );
             columns(&rows)
         })
