@@ -10,15 +10,14 @@ const DILEMMA: &str =
 #[test]
 fn a_game_outside_the_classes_is_refused_with_the_reason() {
     let sandbox = Sandbox::default();
-    sandbox.write("dilemma.nfg", DILEMMA);
-    sandbox.refuses("solve dilemma.nfg", &["not constant-sum", "train"]);
     sandbox.refuses("solve kuhn -p players=3", &["3 players", "train"]);
     sandbox.refuses("solve kuhn --method backward-induction", &["perfect information"]);
     sandbox.refuses(
         "solve textbook/exercise-4 --method sequence-form",
         &["perfect recall", "normal-form"],
     );
-    sandbox.refuses("convert dilemma.nfg --out d.csv", &["zero-sum", ".nfg"]);
+    sandbox.write("three.nfg", r#"NFG 1 R "" { "a" "b" "c" } { 1 1 1 } 1 2 3"#);
+    sandbox.refuses("convert three.nfg --out d.csv", &["two players", ".nfg"]);
     assert!(!sandbox.path("d.csv").exists());
 }
 

@@ -5,7 +5,7 @@ use counterfold::exact::{Method, solve};
 use counterfold::format::{read_efg, read_moves};
 use serde_json::{Value, json};
 
-use crate::common::{Sandbox, shared, shared_json};
+use crate::common::Sandbox;
 use crate::oracle::{assert_behaviour_optimal, assert_cfr_reaches, assert_mixed_optimal};
 
 fn length(list: &Value) -> usize {
@@ -26,7 +26,7 @@ fn the_classic_games_have_their_known_values() {
 
 #[test]
 fn every_textbook_game_matches_the_reference() {
-    let Some(answers) = shared_json("reference/textbook.json") else { return };
+    let answers: Value = serde_json::from_str(include_str!("answers/textbook.json")).unwrap();
     let sandbox = Sandbox::default();
     for (name, answer) in answers.as_object().unwrap() {
         let full = sandbox.json(&format!("normal-form textbook/{name}"));
@@ -45,8 +45,9 @@ fn every_textbook_game_matches_the_reference() {
         });
         assert_eq!(&found, answer, "{name}");
 
-        let path = shared(&format!("reference/textbook-efg/{name}.efg")).unwrap();
-        let original = sandbox.json(&format!("normal-form '{}'", path.display()));
+        let path =
+            format!("{}/tests/exact/answers/textbook-efg/{name}.efg", env!("CARGO_MANIFEST_DIR"));
+        let original = sandbox.json(&format!("normal-form '{path}'"));
         assert_eq!(full["payoffs"], original["payoffs"], "{name}");
 
         let mixed = solve(&game, Method::NormalForm).unwrap();
@@ -60,7 +61,7 @@ fn every_textbook_game_matches_the_reference() {
 
 #[test]
 fn every_duel_matches_the_reference() {
-    let Some(answers) = shared_json("reference/duel.json") else { return };
+    let answers: Value = serde_json::from_str(include_str!("answers/duel.json")).unwrap();
     let sandbox = Sandbox::default();
     let ranges = ["2..30", "50..50", "100..100"];
     let lists = ranges

@@ -4,6 +4,8 @@
 pub mod common;
 
 mod commands;
+mod dominance;
+mod general_sum;
 mod known;
 mod oracle;
 mod pictures;

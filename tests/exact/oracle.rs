@@ -1,4 +1,6 @@
-//! Checks of a solution that share no code with the linear program.
+//! Checks of a solution that share no code with the solvers.
+
+use std::collections::BTreeSet;
 
 use counterfold::cfr::{Algorithm, Solver};
 use counterfold::exact::{Choice, Solution};
@@ -43,6 +45,7 @@ pub(crate) fn assert_mixed_optimal(game: &Extensive, solution: &Solution<'_>) {
 pub(crate) fn assert_behaviour_optimal(game: &Extensive, solution: &Solution<'_>) {
     for replier in 0..2 {
         let mut choices: Vec<Choice> = solution.strategy().collect();
+        assert_eq!(expected(game, &choices, replier, game.root()), solution.values()[replier]);
         let sizes = choices.iter().filter(|c| c.player == replier).map(|c| c.actions.len());
         let payoffs = (0..sizes.product()).map(|mut code: usize| {
             for choice in choices.iter_mut().filter(|choice| choice.player == replier) {
@@ -56,7 +59,8 @@ pub(crate) fn assert_behaviour_optimal(game: &Extensive, solution: &Solution<'_>
     }
 }
 
-fn expected(game: &Extensive, choices: &[Choice], paid: usize, node: usize) -> Rational {
+/// What player `paid` expects from `node` on.
+pub(crate) fn expected(game: &Extensive, choices: &[Choice], paid: usize, node: usize) -> Rational {
     let probabilities = match game.turn(&node) {
         Turn::Terminal => return game.exact_payoffs(&node).unwrap().swap_remove(paid),
         Turn::Chance => game.exact_probabilities(&node).unwrap(),
@@ -73,4 +77,68 @@ fn expected(game: &Extensive, choices: &[Choice], paid: usize, node: usize) -> R
     };
     let played = probabilities.iter().enumerate().filter(|(_, probability)| !probability.is_zero());
     played.map(|(action, p)| p * expected(game, choices, paid, game.next(&node, action))).sum()
+}
+
+/// Every extreme equilibrium, from each support and each equally large set of tied replies.
+pub(crate) fn support_enumeration(
+    [first, second]: &[Vec<Vec<i64>>; 2],
+) -> BTreeSet<Vec<Vec<Rational>>> {
+    let turned: Vec<Vec<i64>> =
+        (0..second[0].len()).map(|c| second.iter().map(|row| row[c]).collect()).collect();
+    let (rows, columns) = (equalisers(&turned), equalisers(first));
+    let is_best = |own: &[Rational], payoffs: &[Vec<i64>], other: &[Rational]| {
+        let worth = |row: &Vec<i64>| {
+            row.iter().zip(other).map(|(&u, p)| Rational::from(u) * p).sum::<Rational>()
+        };
+        let best = payoffs.iter().map(worth).max();
+        payoffs.iter().zip(own).all(|(row, p)| p.is_zero() || Some(worth(row)) == best)
+    };
+    let pairs = rows.iter().flat_map(|x| columns.iter().map(move |y| vec![x.clone(), y.clone()]));
+    pairs.filter(|p| is_best(&p[0], first, &p[1]) && is_best(&p[1], &turned, &p[0])).collect()
+}
+
+/// The mixtures of columns that are the only way to make some rows tie as best.
+fn equalisers(payoffs: &[Vec<i64>]) -> BTreeSet<Vec<Rational>> {
+    let (height, width) = (payoffs.len(), payoffs[0].len());
+    let subsets = |size: usize| {
+        (1..1 << size).map(move |bits| (0..size).filter(|i| bits >> i & 1 == 1).collect::<Vec<_>>())
+    };
+    let mut found = BTreeSet::new();
+    for rows in subsets(height) {
+        for columns in subsets(width).filter(|columns| columns.len() == rows.len()) {
+            // The unknowns are the probabilities, and then the rows' common payoff.
+            let tie = |&r: &usize| columns.iter().map(|&c| payoffs[r][c]).chain([-1, 0]).collect();
+            let sum = columns.iter().map(|_| 1).chain([0, 1]).collect();
+            let Some(mut unknowns) = gauss(rows.iter().map(tie).chain([sum]).collect()) else {
+                continue;
+            };
+            let (value, mut mixture) = (unknowns.pop().unwrap(), vec![Rational::ZERO; width]);
+            columns.iter().zip(unknowns).for_each(|(&column, p)| mixture[column] = p);
+            let worth = |row: &Vec<i64>| {
+                row.iter().zip(&mixture).map(|(&u, p)| Rational::from(u) * p).sum::<Rational>()
+            };
+            if !mixture.iter().any(Rational::is_negative)
+                && payoffs.iter().all(|row| worth(row) <= value)
+            {
+                found.insert(mixture);
+            }
+        }
+    }
+    found
+}
+
+/// Solves equations whose last number is the right-hand side, unless they are singular.
+fn gauss(equations: Vec<Vec<i64>>) -> Option<Vec<Rational>> {
+    let mut rows: Vec<Vec<Rational>> =
+        equations.iter().map(|row| row.iter().map(|&a| a.into()).collect()).collect();
+    for at in 0..rows.len() {
+        let pivot = (at..rows.len()).find(|&row| !rows[row][at].is_zero())?;
+        rows.swap(at, pivot);
+        let source: Vec<Rational> = rows[at].iter().map(|a| a / &rows[at][at]).collect();
+        for row in &mut rows {
+            *row = row.iter().zip(&source).map(|(a, b)| a - &row[at] * b).collect();
+        }
+        rows[at] = source;
+    }
+    Some(rows.iter().map(|row| row[row.len() - 1].clone()).collect())
 }

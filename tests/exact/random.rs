@@ -8,8 +8,8 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::oracle::{assert_behaviour_optimal, assert_cfr_reaches, assert_mixed_optimal};
 
-/// Writes random trees whose payoffs sum to 3 and often tie.
-struct Grower {
+/// Writes random trees whose payoffs often tie.
+pub(crate) struct Grower {
     random: ChaCha8Rng,
     text: String,
     /// What the player knows at each set made so far.
@@ -17,10 +17,25 @@ struct Grower {
     /// How likely a move is to be seen by others, and to be remembered by its maker.
     seen: f64,
     remembered: f64,
+    /// Whether the payoffs sum to 3.
+    is_constant_sum: bool,
 }
 
 impl Grower {
     fn game(seed: u64, seen: f64, remembered: f64) -> Extensive {
+        Self::tree(seed, 4, [seen, remembered], true)
+    }
+
+    pub(crate) fn general_sum(seed: u64, depth: usize, seen: f64) -> Extensive {
+        Self::tree(seed, depth, [seen, 1.0], false)
+    }
+
+    fn tree(
+        seed: u64,
+        depth: usize,
+        [seen, remembered]: [f64; 2],
+        is_constant_sum: bool,
+    ) -> Extensive {
         let text = format!("EFG 2 R \"seed {seed}\" {{ \"a\" \"b\" }}\n");
         let mut grower = Self {
             random: ChaCha8Rng::seed_from_u64(seed),
@@ -28,8 +43,9 @@ impl Grower {
             sets: Vec::new(),
             seen,
             remembered,
+            is_constant_sum,
         };
-        grower.grow(4, &[String::new(), String::new()]);
+        grower.grow(depth, &[String::new(), String::new()]);
         read_efg("random.efg", &grower.text).unwrap()
     }
 
@@ -37,7 +53,9 @@ impl Grower {
         let (mover, unique) = (self.random.random_range(0..5) / 2, self.text.len());
         if depth == 0 || self.random.random_bool(0.08) {
             let payoff: i32 = self.random.random_range(-2..=2);
-            self.text += &format!("t \"\" {unique} \"\" {{ {payoff} {} }}\n", 3 - payoff);
+            let other =
+                if self.is_constant_sum { 3 - payoff } else { self.random.random_range(-2..=2) };
+            self.text += &format!("t \"\" {unique} \"\" {{ {payoff} {other} }}\n");
             return;
         }
         let mut known = known.clone();

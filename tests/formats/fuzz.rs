@@ -102,6 +102,11 @@ fn matrices() {
         "sep=;\nL;R\nU;1,5;(2)\n",
         ",1,2\n1,3,4\n2,5,6\n",
         "a\n1",
+        ",l,r\nu,(1,2),(3, 4)\nd,(5,6),(7,-8)",
+        "A = [[1, 2], [3, 4]]\nB = [[1 2]\n [3 -]]",
+        "row,col,payoff\na,l,1\na,r,2\nb,l,3\nb,r,4",
+        ",l,,r,,note\nu,1,2,3,4,x\nd,5,6,7,8,y",
+        "  l r\nu 1 2\nd 3 4\n\nu 5 6\nd 7 8",
     ];
     fuzz(&samples, |text| read_csv("f", text));
 }

@@ -5,11 +5,26 @@ pub mod common;
 
 mod fuzz;
 mod gambit;
+mod inputs;
+mod layouts;
 mod matrix;
 mod moves;
 mod numbers;
+mod stored;
 
 use counterfold::game::{Extensive, NormalForm};
+
+/// A sandbox that holds the small files of `inputs/`, which imitate what people bring.
+fn with_inputs() -> common::Sandbox {
+    let sandbox = common::Sandbox::default();
+    for entry in
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/inputs")).unwrap()
+    {
+        let entry = entry.unwrap();
+        sandbox.write(entry.file_name().to_str().unwrap(), std::fs::read(entry.path()).unwrap());
+    }
+    sandbox
+}
 
 /// Player 1's payoffs, row by row: `1 2; 3 4`.
 fn matrix_of(game: &Extensive) -> String {

@@ -52,11 +52,51 @@ fn every_dialect_of_weights_agrees() {
 }
 
 #[test]
+fn percentages_quotes_and_braces_are_read() {
+    for text in [
+        "{100:TT+,35:99,KQs}",
+        "TT+:100,99:35,KQs:35",
+        "99:35,KQs:35,TT+",
+        "TT+,99@35,KQs@35%",
+        "TT+:1.004,99@0.35,KQs:0.35",
+        "['TT+', '99:0.35', \"KQs:0.35\"]",
+        "{\"TT+\": 1, \"99\": 0.35, \"KQs\": 0.35}",
+        "# an opening range\nTT+\n35%:99,KQs",
+    ] {
+        same(text, "TT+,99:0.35,KQs:0.35");
+        check(text).unwrap();
+    }
+    same("KK:100,QQ:0.5", "KK,QQ:0.005");
+    same("JT-76s,A5-A4o", "JTs-76s,A5o-A4o");
+}
+
+#[test]
+fn a_new_range_may_hide_no_item_and_leave_no_doubt() {
+    for (text, cause) in [
+        ("TT+,AA:0.5", "put it first"),
+        ("all,72o:0", "put it first"),
+        ("AK:0.5,AKs", "put it first"),
+        ("TT+,99:75,AKs", "99:75% for 75% of 99"),
+    ] {
+        assert!(
+            parse(text).is_ok() && check(text).unwrap_err().to_string().contains(cause),
+            "{text}"
+        );
+    }
+    for text in ["TT+,AA", "AA:0.5,TT+", "QQ+,JJ+:0.5", "TT+,99:75%,AKs", "99%:75", "50:AA,99:75"] {
+        check(text).unwrap();
+    }
+    same("TT+,99:75,AKs", "TT+,75:0.99,AKs:0.99");
+}
+
+#[test]
 fn errors_name_the_item_and_the_cause() {
     for (text, cause) in [
         ("KK,AAo", "`AAo`, at character 4 of the range: a pair takes no"),
         ("AhAh", "appears twice"),
         ("AA:1.5", "from 0 to 1"),
+        ("AA:1,KK:50", "write % after"),
+        ("AA:101", "from 0 to 1"),
         ("AA:-1", "from 0 to 1"),
         ("AA:nan", "from 0 to 1"),
         ("AQs-T9s", "share the top card"),
@@ -95,7 +135,7 @@ proptest! {
     }
 
     #[test]
-    fn any_text_gives_weights_or_an_error(text in "[AK2710soh+:,;%./\\[\\] é♠-]{0,14}") {
+    fn any_text_gives_weights_or_an_error(text in "[AK2710soh+:@{'#9,;%./\\[\\] é♠-]{0,14}") {
         let range = parse(&text).unwrap_or_default();
         prop_assert!(range.iter().all(|(hand, &weight)| hand.len() == 2 && weight > 0.0 && weight <= 1.0));
     }
