@@ -142,7 +142,7 @@ fn nearest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
             (strsim::osa_distance(&typed, &known), [&typed, &known].map(|t| t.chars().count()));
         let (shorter, longer) = (lengths[0].min(lengths[1]), lengths[0].max(lengths[1]));
         let is_part = shorter >= 3 && (known.contains(&typed) || typed.starts_with(&known));
-        (edits * 3 <= longer || is_part).then_some(edits)
+        (edits * 3 <= longer + 1 || is_part).then_some(edits)
     };
     let near = known.iter().filter_map(|&known| {
         let last_part = known.rsplit('/').next().unwrap_or(known);

@@ -193,7 +193,7 @@ fn mixed_dominator(
     let start: Vec<usize> =
         [own].into_iter().chain(count + usize::from(!is_weak)..=objective).collect();
     let program = Program { rows: start.len(), columns, first_free: objective };
-    let mut values = lp::maximise(&program, &start, &[])?.values;
+    let mut values = lp::maximise(&program, &start, None)?.values;
     let dominates = values[objective].is_positive();
     values.truncate(count);
     Ok(dominates.then(|| values.into_iter().enumerate().filter(|(_, p)| !p.is_zero()).collect()))

@@ -19,6 +19,7 @@ mod bimatrix;
 mod class;
 mod dominance;
 mod equilibria;
+mod estimate;
 mod general_sum;
 mod lp;
 mod matrix;
@@ -83,7 +84,7 @@ fn by_sequence_form(game: &Extensive) -> Result<Solution<'_>> {
     let (values, mut sides) = match sum {
         None => general_sum::solve(&form)?,
         Some(sum) => {
-            let (value, sides) = zero_sum::solve(&form, None)?;
+            let (value, sides) = zero_sum::solve(&form, estimate::by_cfr(game, &form).as_ref())?;
             (both_values(value, sum), sides)
         }
     };

@@ -30,6 +30,16 @@ struct Perfect {
     play: Profile,
 }
 
+/// What the search of a larger subgame has decided about one inside it.
+#[derive(Clone, Copy)]
+enum Status {
+    Settled,
+    /// Chance never goes there, so this player's choices in it are still open.
+    Open(usize),
+}
+
+type Statuses = FxHashMap<usize, Status>;
+
 pub(super) struct Judge<'a> {
     game: &'a Extensive,
     subgames: Rc<[Subgame]>,
@@ -57,7 +67,7 @@ impl<'a> Judge<'a> {
             return Ok(None);
         }
         let verdict = if self.game.players() == 2 {
-            self.complete_inside(0, profile, &mut Vec::new()).map(Some)
+            self.complete_inside(0, profile, &mut Statuses::default()).map(Some)
         } else {
             // Pure choices are all that is tried, and a simultaneous move may need mixed ones.
             let is_conclusive =
@@ -107,29 +117,32 @@ impl<'a> Judge<'a> {
         avoids
     }
 
-    /// Completes the subgames inside `outer`, which is in equilibrium, but for those `settled`.
+    /// Completes the subgames inside `outer`, which is in equilibrium.
     fn complete_inside(
         &mut self,
         outer: usize,
         profile: &mut Profile,
-        settled: &mut Vec<usize>,
+        statuses: &mut Statuses,
     ) -> Result<bool> {
         for inner in self.inner(outer) {
-            if settled.contains(&inner) {
-                continue;
+            let mut avoids = self.avoidance(outer, inner, profile);
+            match statuses.get(&inner) {
+                Some(Status::Settled) => continue,
+                Some(&Status::Open(player)) => avoids[player] = true,
+                None => {}
             }
             self.spend(inner)?;
-            let is_in_equilibrium = match self.avoidance(outer, inner, profile) {
+            let is_in_equilibrium = match avoids {
                 [true, true, _] => {
                     self.settle(inner, 0, profile)?;
                     continue;
                 }
-                [true, false, _] => self.reply(inner, 0, profile, settled)?,
-                [false, true, _] => self.reply(inner, 1, profile, settled)?,
+                [true, false, _] => self.reply(inner, 0, profile, statuses)?,
+                [false, true, _] => self.reply(inner, 1, profile, statuses)?,
                 [false, false, true] => self.subgames[inner].is_equilibrium(self.game, profile)?,
                 [false, false, false] => true,
             };
-            if !is_in_equilibrium || !self.complete_inside(inner, profile, settled)? {
+            if !is_in_equilibrium || !self.complete_inside(inner, profile, statuses)? {
                 return Ok(false);
             }
         }
@@ -151,16 +164,23 @@ impl<'a> Judge<'a> {
         subgame: usize,
         free: usize,
         profile: &mut Profile,
-        settled: &mut Vec<usize>,
+        statuses: &mut Statuses,
     ) -> Result<bool> {
         let (game, fixed, subgames) = (self.game, 1 - free, self.subgames.clone());
         // Where the other player never goes, its worst equilibrium tempts it least.
         let (mut avoided, mut pending) = (vec![false; profile.len()], self.inner(subgame));
+        let mut postponed = Vec::new();
         while let Some(inner) = pending.pop() {
-            if self.avoidance(subgame, inner, profile)[fixed] {
+            let avoids = self.avoidance(subgame, inner, profile);
+            if avoids[fixed] {
                 self.settle(inner, fixed, profile)?;
-                settled.push(inner);
+                statuses.insert(inner, Status::Settled);
                 avoided[subgames[inner].sets.clone()].fill(true);
+            } else if avoids[2] {
+                statuses.insert(inner, Status::Open(free));
+                postponed.extend(
+                    subgames[inner].sets.clone().filter(|&set| game.infosets[set].player == free),
+                );
             } else {
                 pending.extend(self.inner(inner));
             }
@@ -185,6 +205,7 @@ impl<'a> Judge<'a> {
         let mut weights = vec![Rational::ZERO; replies.sizes()[free]];
         best.iter().zip(mixture.concat()).for_each(|(&own, weight)| weights[own] = weight);
         played.record(&replies, free, &weights, profile);
+        postponed.into_iter().for_each(|set| profile[set] = None);
         Ok(!least_margin.is_negative())
     }
 

@@ -16,7 +16,8 @@ pub(super) struct Subgame {
     pub(super) sets: Range<usize>,
 }
 
-/// Every subgame, each before those inside it. Of those with the same sets, the smallest is kept.
+/// The whole game, and then every subgame, each before those inside it. Of subgames with the same
+/// sets, only the smallest is kept.
 pub(super) fn subgames(game: &Extensive) -> Vec<Subgame> {
     let hull = |a: Range<usize>, b: &Range<usize>| a.start.min(b.start)..a.end.max(b.end);
     let nothing = Range { start: usize::MAX, end: 0 };
@@ -42,7 +43,7 @@ pub(super) fn subgames(game: &Extensive) -> Vec<Subgame> {
             spans[node] = hull(spans[node].clone(), &spans[child as usize]);
         }
         let is_closed = node <= spans[node].start && spans[node].end <= ends[node];
-        let is_new = found.last().is_none_or(|inner| inner.sets != sets[node]);
+        let is_new = node == 0 || found.last().is_none_or(|inner| inner.sets != sets[node]);
         if is_closed && is_new && !sets[node].is_empty() {
             found.push(Subgame { nodes: node..ends[node], sets: sets[node].clone() });
         }

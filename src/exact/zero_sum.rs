@@ -5,22 +5,21 @@
 //! each sequence of the follower, which says that its set is worth no more than that choice allows.
 //! The prices of those last rows are the follower's plan.
 
+use super::estimate::{self, Approximate};
 use super::lp::{self, Program};
 use super::sequence_form::{Behaviour, SequenceForm};
 use super::solution::certain;
 use crate::{Rational, Result};
 
-/// For each player, approximate probabilities at each of its sets.
-pub(super) type Estimate = [Vec<Vec<f64>>; 2];
-
 /// The value of `form`, and an optimal strategy for each player.
 pub(super) fn solve(
     form: &SequenceForm,
-    _estimate: Option<&Estimate>,
+    approximate: Option<&Approximate>,
 ) -> Result<(Rational, [Behaviour; 2])> {
     let leader = usize::from(form.constraints(1) < form.constraints(0));
     let (program, start) = (program(form, leader), first_basis(form, leader));
-    let lp::Optimum { mut values, mut prices } = lp::maximise(&program, &start, &[])?;
+    let estimate = approximate.map(|strategies| estimate::of_program(form, leader, strategies));
+    let lp::Optimum { mut values, mut prices } = lp::maximise(&program, &start, estimate)?;
     values.truncate(form.sides[leader].sequences);
     let mut plans = [values, prices.split_off(1 + form.sides[leader].sets.len())];
     plans.rotate_left(leader);

@@ -125,3 +125,20 @@ fn backward_induction_takes_three_players_and_chance() {
     assert_eq!(solution.values(), [Rational::new(4, 3), 2.into(), Rational::new(8, 3)]);
     assert_eq!((solution.method(), solution.caveat()), (Method::BackwardInduction, None));
 }
+
+/// These programs are large enough to start from CFR. The values are those of the first release,
+/// whose simplex started cold. In the last game, every type of player 1 is indifferent.
+#[test]
+fn a_start_from_cfr_changes_no_value() {
+    let sandbox = Sandbox::default();
+    assert_eq!(sandbox.json("solve liars-dice -p sides=4")["value"], "1/16");
+    assert_eq!(sandbox.json("solve goofspiel -p cards=4")["value"], "0");
+    let types = r#"payoff = "if(x == y, 1, -1) * (c % 3 - 1)"
+        move = [
+            { name = "c", choices = "1..3000", chance = "uniform" },
+            { name = "x", player = 1, choices = [1, 2], sees = ["c"] },
+            { name = "y", player = 2, choices = [1, 2] },
+        ]"#;
+    let game = read_moves("types", types, &[]).unwrap();
+    assert!(solve(&game, Method::Auto).unwrap().values()[0].is_zero());
+}

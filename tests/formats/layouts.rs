@@ -152,8 +152,12 @@ fn a_zero_sum_matrix_is_read_however_it_was_pasted() {
         assert_eq!(matrix_of(&read(text)), "0 -2 1; 4 0 6", "{text}");
     }
     assert_eq!(matrix_of(&read(",a,b\nx,-,-\ny,1,2")), "0 0; 1 2");
+    assert_eq!(matrix_of(&read("\"[0, 1]\",1,2\n\"[1, 2]\",3,4")), "1 2; 3 4");
     assert_eq!(matrix_of(&read(",+,-\n+,1,2\n-,3,4")), "1 2; 3 4");
-    assert_eq!(matrix_of(&read(",\"(2,0)\",\"(1,1)\"\n\"(3,0)\",1,2\n\"(2,1)\",3,4")), "1 2; 3 4");
+    assert_eq!(
+        matrix_of(&read(",\"(2, 0)\",\"(1, 1)\"\n\"(3, 0)\",1,2\n\"(2, 1)\",3,4")),
+        "1 2; 3 4"
+    );
 }
 
 #[test]

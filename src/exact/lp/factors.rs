@@ -1,8 +1,8 @@
 //! A basis in floats that follows the pivots without being factorised after each.
 
-use super::Sparse;
 use super::field::Floats;
 use super::lu::Lu;
+use super::{Program, Sparse};
 use crate::Rational;
 
 /// A rate below this is rounding error.
@@ -11,6 +11,47 @@ pub(super) const NEGLIGIBLE: f64 = 1e-13;
 const LARGEST: f64 = 1e7;
 /// The most pivots between factorisations.
 const MAX_UPDATES: usize = 100;
+
+/// A program's columns in floats, and the rows of those whose variables may not be negative.
+pub(super) struct Coefficients {
+    pub(super) columns: Vec<Sparse<f64>>,
+    rows: Vec<Sparse<f64>>,
+    pub(super) first_free: usize,
+}
+
+impl Coefficients {
+    pub(super) fn of(program: &Program) -> Self {
+        let columns: Vec<_> = program.columns.iter().map(|column| rounded(column)).collect();
+        let mut rows = vec![Vec::new(); program.rows];
+        for (column, entries) in columns.iter().enumerate().take(program.first_free) {
+            entries.iter().for_each(|&(row, value)| rows[row].push((column, value)));
+        }
+        Self { columns, rows, first_free: program.first_free }
+    }
+
+    /// How fast the basic variable at `place` falls as each variable outside the basis rises.
+    pub(super) fn tableau_row(
+        &self,
+        factors: &Factors,
+        place: usize,
+        is_basic: &[bool],
+    ) -> Vec<f64> {
+        self.products(&factors.solve_transposed(unit(place, self.rows.len())), is_basic)
+    }
+
+    /// The product of `weights` with each column outside the basis.
+    pub(super) fn products(&self, weights: &[f64], is_basic: &[bool]) -> Vec<f64> {
+        let mut rates = vec![0.0; self.first_free];
+        for (row, weight) in self.rows.iter().zip(weights).filter(|(_, w)| w.abs() > NEGLIGIBLE) {
+            row.iter().for_each(|&(column, value)| rates[column] += weight * value);
+        }
+        rates
+            .iter_mut()
+            .zip(is_basic)
+            .for_each(|(rate, &basic)| *rate = if basic { 0.0 } else { *rate });
+        rates
+    }
+}
 
 /// The LU factors of an earlier basis, and the pivots since.
 pub(super) struct Factors {
@@ -89,4 +130,10 @@ pub(super) fn dot(sparse: &[(usize, f64)], dense: &[f64]) -> f64 {
 
 pub(super) fn rounded(column: &[(usize, Rational)]) -> Sparse<f64> {
     column.iter().map(|(row, value)| (*row, value.to_f64().clamp(-LARGEST, LARGEST))).collect()
+}
+
+pub(super) fn unit(index: usize, size: usize) -> Vec<f64> {
+    let mut vector = vec![0.0; size];
+    vector[index] = 1.0;
+    vector
 }

@@ -1,25 +1,29 @@
 //! The revised simplex method in floats. It only suggests a basis, so it may give up at any point.
 //!
 //! Games are highly degenerate, so the primal method runs with every basic variable nudged off
-//! zero at random. The dual method then mends what taking the nudges away breaks.
+//! zero at random. The dual method, with the costs nudged in turn, then mends what taking those
+//! nudges away breaks. Each round nudges less, and the last not at all.
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::factors::{Factors, NEGLIGIBLE, dot, rounded};
-use super::{Program, Sparse};
+use super::Sparse;
+use super::factors::{Coefficients, Factors, NEGLIGIBLE, dot, unit};
 
 /// How far a variable or a gain may be on the wrong side of zero.
 const TOLERANCE: f64 = 1e-10;
+const SHORTEST_EDGE: f64 = 1e-4;
 const WEAKEST_PIVOT: f64 = 1e-7;
 /// The size of the nudges in each round.
-const NUDGES: [f64; 2] = [1e-4, 1e-7];
+const NUDGES: [f64; 3] = [1e-4, 1e-7, 0.0];
+/// The size of a cost's nudge, against a variable's.
+const COST_NUDGE: f64 = 1e-2;
 /// The entries that all the pivots together may touch.
 const MAX_WORK: usize = 1 << 36;
 
-/// The basis at which the method stops, from the feasible basis `start`.
-pub(super) fn basis(program: &Program, start: &[usize], _raised: &[(usize, f64)]) -> Vec<usize> {
-    let Some(mut simplex) = Simplex::new(program, start) else { return start.to_vec() };
+/// The basis at which the method stops, from the basis `start`, which is feasible or nearly so.
+pub(super) fn basis(matrix: &Coefficients, start: &[usize]) -> Vec<usize> {
+    let Some(mut simplex) = Simplex::new(matrix, start) else { return start.to_vec() };
     let mut random = ChaCha8Rng::seed_from_u64(0);
     for size in NUDGES {
         if simplex.round(|| size * random.random_range(1.0..2.0)).is_none() {
@@ -29,11 +33,13 @@ pub(super) fn basis(program: &Program, start: &[usize], _raised: &[(usize, f64)]
     simplex.sound_basis
 }
 
-struct Simplex {
-    columns: Vec<Sparse<f64>>,
-    rows: Vec<Sparse<f64>>,
+struct Simplex<'a> {
+    matrix: &'a Coefficients,
+    columns: &'a [Sparse<f64>],
     first_free: usize,
     target: Vec<f64>,
+    /// The objective's coefficient for each variable.
+    costs: Vec<f64>,
     basis: Vec<usize>,
     is_basic: Vec<bool>,
     /// The last basis that could be factorised.
@@ -45,23 +51,22 @@ struct Simplex {
     gains: Vec<f64>,
     /// The squared length of each variable's edge, for steepest-edge pricing.
     lengths: Vec<f64>,
+    /// The same for each place in the basis, in the dual method.
+    dual_lengths: Vec<f64>,
     pivots_left: usize,
     work: usize,
 }
 
-impl Simplex {
-    fn new(program: &Program, start: &[usize]) -> Option<Self> {
-        let columns: Vec<_> = program.columns.iter().map(|column| rounded(column)).collect();
-        let mut rows = vec![Vec::new(); program.rows];
-        for (column, entries) in columns.iter().enumerate().take(program.first_free) {
-            entries.iter().for_each(|&(row, value)| rows[row].push((column, value)));
-        }
+impl<'a> Simplex<'a> {
+    fn new(matrix: &'a Coefficients, start: &[usize]) -> Option<Self> {
+        let columns = &matrix.columns;
         let mut is_basic = vec![false; columns.len()];
         start.iter().for_each(|&column| is_basic[column] = true);
         Some(Self {
-            factors: Factors::new(&columns, start)?,
-            first_free: program.first_free,
-            target: unit(0, rows.len()),
+            factors: Factors::new(columns, start)?,
+            first_free: matrix.first_free,
+            target: unit(0, start.len()),
+            costs: unit(matrix.first_free, columns.len()),
             basis: start.to_vec(),
             sound_basis: start.to_vec(),
             values: Vec::new(),
@@ -70,22 +75,30 @@ impl Simplex {
                 .iter()
                 .map(|c| c.iter().map(|(_, a)| a * a).sum::<f64>() + 1.0)
                 .collect(),
-            pivots_left: 50 * rows.len() + 1000,
+            dual_lengths: vec![1.0; start.len()],
+            pivots_left: 50 * start.len() + 1000,
             work: 0,
             is_basic,
             columns,
-            rows,
+            matrix,
         })
     }
 
     fn round(&mut self, mut nudge: impl FnMut() -> f64) -> Option<()> {
-        for &column in self.basis.iter().filter(|&&column| column < self.first_free) {
-            let nudge = nudge();
+        let values = self.factors.solve(self.target.clone());
+        for (&column, value) in self.basis.iter().zip(values).filter(|(c, _)| **c < self.first_free)
+        {
+            let nudge = nudge() - value.min(0.0);
             self.columns[column].iter().for_each(|&(row, value)| self.target[row] += nudge * value);
         }
         self.repeat(Self::primal_step)?;
-        self.target = unit(0, self.rows.len());
-        self.repeat(Self::dual_step)
+        self.target = unit(0, self.basis.len());
+        for column in (0..self.first_free).filter(|&column| !self.is_basic[column]) {
+            self.costs[column] = -COST_NUDGE * nudge();
+        }
+        self.repeat(Self::dual_step)?;
+        self.costs = unit(self.first_free, self.columns.len());
+        Some(())
     }
 
     /// Takes steps until freshly computed numbers call for no more.
@@ -100,27 +113,22 @@ impl Simplex {
     }
 
     fn refresh(&mut self) -> Option<()> {
-        self.factors = Factors::new(&self.columns, &self.basis)?;
+        self.factors = Factors::new(self.columns, &self.basis)?;
         self.sound_basis.clone_from(&self.basis);
         self.values = self.factors.solve(self.target.clone());
-        let objective = self.basis.iter().position(|&column| column == self.first_free)?;
-        self.gains = self.tableau_row(objective).iter().map(|rate| -rate).collect();
+        let prices =
+            self.factors.solve_transposed(self.basis.iter().map(|&c| self.costs[c]).collect());
+        let charges = self.matrix.products(&prices, &self.is_basic).into_iter().enumerate();
+        let gain = |(column, charge)| {
+            if self.is_basic[column] { 0.0 } else { self.costs[column] - charge }
+        };
+        self.gains = charges.map(gain).collect();
         Some(())
     }
 
     /// How fast the basic variable at `place` falls as each other variable rises.
     fn tableau_row(&self, place: usize) -> Vec<f64> {
-        let weights = self.factors.solve_transposed(unit(place, self.rows.len()));
-        let mut rates = vec![0.0; self.first_free];
-        for (row, weight) in self.rows.iter().zip(weights).filter(|(_, w)| w.abs() > NEGLIGIBLE) {
-            row.iter().for_each(|&(column, value)| rates[column] += weight * value);
-        }
-        rates
-            .iter_mut()
-            .zip(&self.is_basic)
-            .filter(|(_, basic)| **basic)
-            .for_each(|(rate, _)| *rate = 0.0);
-        rates
+        self.matrix.tableau_row(&self.factors, place, &self.is_basic)
     }
 
     /// How fast each basic variable falls as variable `column` rises.
@@ -143,16 +151,19 @@ impl Simplex {
             return Some(true);
         };
         self.values[place] = self.values[place].max(0.0);
-        self.pivot(place, entering, &self.tableau_row(place), column)
+        let row = self.tableau_row(place);
+        self.update_lengths(self.basis[place], column[place], &row, &column);
+        self.pivot(place, entering, &row, column)
     }
 
     fn dual_step(&mut self) -> Option<bool> {
         let bounded = (0..self.basis.len()).filter(|&place| self.basis[place] < self.first_free);
-        let shortfalls = bounded.map(|place| (place, -self.values[place]));
-        let Some(place) = greatest(shortfalls.filter(|&(_, short)| short > TOLERANCE)) else {
-            return Some(false);
-        };
-        let row = self.tableau_row(place);
+        let short = bounded.filter(|&place| self.values[place] < -TOLERANCE);
+        let slopes =
+            short.map(|place| (place, self.values[place].powi(2) / self.dual_lengths[place]));
+        let Some(place) = greatest(slopes) else { return Some(false) };
+        let weights = self.factors.solve_transposed(unit(place, self.basis.len()));
+        let row = self.matrix.products(&weights, &self.is_basic);
         let Some(entering) = first_to_block(
             (0..row.len()).map(|column| (column, -self.gains[column], -row[column])),
         ) else {
@@ -161,7 +172,9 @@ impl Simplex {
             return Some(true);
         };
         self.gains[entering] = self.gains[entering].min(0.0);
-        self.pivot(place, entering, &row, self.tableau_column(entering))
+        let column = self.tableau_column(entering);
+        self.update_dual_lengths(place, weights, &column);
+        self.pivot(place, entering, &row, column)
     }
 
     fn pivot(
@@ -177,7 +190,6 @@ impl Simplex {
         if self.work > MAX_WORK || !pivot.is_normal() {
             return None;
         }
-        self.update_lengths(leaving, pivot, row, &column);
         let (step, price) = (self.values[place] / pivot, self.gains[entering] / pivot);
         self.values.iter_mut().zip(&column).for_each(|(value, rate)| *value -= step * rate);
         self.gains.iter_mut().zip(row).for_each(|(gain, rate)| *gain -= price * rate);
@@ -186,6 +198,19 @@ impl Simplex {
             (entering, true, false);
         self.factors.replace(place, &column);
         Some(true)
+    }
+
+    /// Forrest and Goldfarb's recurrence. `weights` is the row of the basis's inverse at `place`.
+    fn update_dual_lengths(&mut self, place: usize, weights: Vec<f64>, column: &[f64]) {
+        let leaving_length: f64 = weights.iter().map(|weight| weight * weight).sum();
+        let overlaps = self.factors.solve(weights);
+        for ((length, rate), overlap) in self.dual_lengths.iter_mut().zip(column).zip(overlaps) {
+            let ratio = rate / column[place];
+            *length = (*length + ratio * (ratio * leaving_length - 2.0 * overlap))
+                .max(ratio * ratio)
+                .max(SHORTEST_EDGE);
+        }
+        self.dual_lengths[place] = leaving_length / column[place].powi(2);
     }
 
     /// Goldfarb and Reid's recurrence.
@@ -205,7 +230,7 @@ impl Simplex {
 
 /// Harris's ratio test over `(index, room, rate)`: of those that run out of room about first,
 /// the one with the strongest rate.
-fn first_to_block(candidates: impl Iterator<Item = (usize, f64, f64)>) -> Option<usize> {
+pub(super) fn first_to_block(candidates: impl Iterator<Item = (usize, f64, f64)>) -> Option<usize> {
     let blocking: Vec<_> = candidates.filter(|&(_, _, rate)| rate > WEAKEST_PIVOT).collect();
     let steps = blocking.iter().map(|&(_, room, rate)| (room.max(0.0) + TOLERANCE) / rate);
     let longest = steps.fold(f64::INFINITY, f64::min);
@@ -215,10 +240,4 @@ fn first_to_block(candidates: impl Iterator<Item = (usize, f64, f64)>) -> Option
 
 fn greatest(scores: impl Iterator<Item = (usize, f64)>) -> Option<usize> {
     scores.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
-}
-
-fn unit(index: usize, size: usize) -> Vec<f64> {
-    let mut vector = vec![0.0; size];
-    vector[index] = 1.0;
-    vector
 }

@@ -51,9 +51,12 @@ impl<F: Field> Lu<F> {
     where
         C: Iterator<Item = (usize, F::Number)>,
     {
-        let mut active = Active::new(field, columns);
         let mut lu = Self { field, steps: Vec::new(), lower: Vec::new(), upper: Vec::new() };
-        for _ in 0..active.rows.len() {
+        let is_entry = move |&(_, value): &(usize, F::Number)| field.strength(value) > 0.0;
+        let mut columns: Vec<Sparse<_>> = columns.map(|c| c.filter(is_entry).collect()).collect();
+        lu.peel_singletons(&mut columns);
+        let mut active = Active::new(field, columns, &lu.steps);
+        for _ in lu.steps.len()..active.rows.len() {
             let (column, singleton) = active.next_column()?;
             let mut entries = active.take_column(column);
             let strongest =
@@ -75,6 +78,32 @@ impl<F: Field> Lu<F> {
             lu.steps.push(Step { row, column, inverse, lower, upper });
         }
         Some(lu)
+    }
+
+    /// Eliminates each row that has one entry, or comes to, and empties that entry's column. This
+    /// changes no other number, so it spares searching the long rows.
+    fn peel_singletons(&mut self, columns: &mut [Sparse<F::Number>]) {
+        // For each row, its entries' count and the sum of their columns, which names the last one.
+        let mut rows = vec![(0, 0); columns.len()];
+        for (column, entries) in columns.iter().enumerate() {
+            entries
+                .iter()
+                .for_each(|&(row, _)| rows[row] = (rows[row].0 + 1, rows[row].1 + column));
+        }
+        let mut singletons: Vec<usize> = (0..rows.len()).filter(|&row| rows[row].0 == 1).collect();
+        while let Some(row) = singletons.pop() {
+            let (1, column) = rows[row] else { continue };
+            let mut entries = std::mem::take(&mut columns[column]);
+            for &(other, _) in &entries {
+                rows[other] = (rows[other].0 - 1, rows[other].1 - column);
+                singletons.extend((rows[other].0 == 1).then_some(other));
+            }
+            let place = entries.iter().position(|entry| entry.0 == row).unwrap_or_default();
+            let inverse = self.field.invert(entries.swap_remove(place).1);
+            entries.iter_mut().for_each(|(_, value)| *value = self.field.multiply(*value, inverse));
+            let lower = append(&mut self.lower, entries);
+            self.steps.push(Step { row, column, inverse, lower, upper: 0..0 });
+        }
     }
 
     pub(super) fn entries(&self) -> usize {
@@ -138,22 +167,20 @@ fn append<T>(all: &mut Vec<T>, more: Vec<T>) -> Range<usize> {
 }
 
 impl<F: Field> Active<F> {
-    fn new<C: Iterator<Item = (usize, F::Number)>>(
-        field: F,
-        columns: impl ExactSizeIterator<Item = C>,
-    ) -> Self {
+    fn new(field: F, columns: Vec<Sparse<F::Number>>, done: &[Step<F::Number>]) -> Self {
         let size = columns.len();
         let (mut rows, mut holders) = (vec![Vec::new(); size], vec![Vec::new(); size]);
-        for (column, entries) in columns.enumerate() {
-            for (row, value) in entries.filter(|&(_, value)| field.strength(value) > 0.0) {
+        for (column, entries) in columns.into_iter().enumerate() {
+            for (row, value) in entries {
                 rows[row].push((column, value));
                 holders[column].push(row);
             }
         }
-        let counts: Vec<usize> = holders.iter().map(Vec::len).collect();
-        let sparsest =
-            counts.iter().enumerate().map(|(column, &count)| Reverse((count, column))).collect();
-        let singletons = (0..size).filter(|&row| rows[row].len() == 1).collect();
+        let mut counts: Vec<usize> = holders.iter().map(Vec::len).collect();
+        done.iter().for_each(|step| counts[step.column] = ABSENT);
+        let left = counts.iter().enumerate().filter(|&(_, &count)| count != ABSENT);
+        let sparsest = left.map(|(column, &count)| Reverse((count, column))).collect();
+        let singletons = Vec::new();
         Self { field, rows, holders, counts, sparsest, singletons, places: vec![ABSENT; size] }
     }
 

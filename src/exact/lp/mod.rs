@@ -1,8 +1,10 @@
 //! Exact solvers for the linear programs and complementarity problems of games.
 //!
-//! The simplex method runs in floats to find a basis that is probably optimal. That basis is then
-//! solved exactly, and exact pivots go on from it until it is optimal beyond doubt.
+//! The simplex method runs in floats, from an estimate if there is one, to find a basis that is
+//! probably optimal. That basis is then solved exactly, and exact pivots go on from it until it is
+//! optimal beyond doubt.
 
+mod crossover;
 mod factors;
 mod field;
 mod guess;
@@ -12,6 +14,7 @@ mod lu;
 mod pivot;
 mod whole;
 
+pub(super) use crossover::Estimate;
 use dashu_base::Gcd;
 use dashu_int::UBig;
 pub(super) use lemke::Problem;
@@ -36,14 +39,15 @@ pub(super) struct Optimum {
     pub(super) prices: Vec<Rational>,
 }
 
-/// `start` is a basis that holds every free variable. It is feasible when the other variables are 0
-/// but for those that `raised` gives a value, which lets the search start near the optimum.
+/// `start` is a feasible basis that holds every free variable. An `estimate` only saves time.
 pub(super) fn maximise(
     program: &Program,
     start: &[usize],
-    raised: &[(usize, f64)],
+    estimate: Option<Estimate>,
 ) -> Result<Optimum> {
-    pivot::finish(program, guess::basis(program, start, raised), start)
+    let matrix = factors::Coefficients::of(program);
+    let near = estimate.and_then(|estimate| crossover::basis(&matrix, estimate));
+    pivot::finish(program, guess::basis(&matrix, near.as_deref().unwrap_or(start)), start)
 }
 
 /// The least common multiple of the denominators.

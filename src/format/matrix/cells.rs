@@ -1,6 +1,6 @@
 //! The ways in which the text of a matrix is cut into rows of cells.
 
-use super::pairs::is_pair;
+use super::pairs::{is_pair, unbracketed};
 use crate::format::sheet::{Row, Sheet, is_number, sample};
 use crate::rational::MINUS_SIGNS;
 
@@ -62,14 +62,20 @@ impl Separator {
 
 /// Whether a row is labels and then payoffs of one kind, with nothing left half cut.
 fn is_tidy(row: &Row, least_cells: usize) -> bool {
-    let filled = || row.cells().filter(|cell| !cell.is_empty());
-    let figures = || {
-        let after_labels = filled().skip_while(|cell| cell.starts_with(char::is_alphabetic));
-        after_labels.filter(|cell| cell.contains(|c: char| c.is_ascii_digit()))
-    };
-    filled().count() >= least_cells
-        && figures().next().is_some()
-        && (figures().all(is_number) || figures().all(is_pair))
+    let filled: Vec<&str> = row.cells().filter(|cell| !cell.is_empty()).collect();
+    let is_label =
+        |cell: &str| !cell.split([' ', '\t', ';', '|', ',']).all(is_number) && !is_pair(cell);
+    let has_label =
+        filled.len() > 1 && (is_label(filled[0]) || is_number(filled[0]) && filled.len() > 2);
+    let after_labels = filled[usize::from(has_label)..]
+        .iter()
+        .skip_while(|cell| cell.starts_with(char::is_alphabetic));
+    let figures = after_labels.filter(|cell| cell.contains(|c: char| c.is_ascii_digit()));
+    let figures: Vec<&str> = figures.copied().collect();
+    let are_pairs = figures.iter().all(|cell| is_pair(cell));
+    (filled.len() >= least_cells || are_pairs && unbracketed(filled[0]).is_some())
+        && !figures.is_empty()
+        && (are_pairs || figures.iter().all(|cell| is_number(cell)))
 }
 
 /// A `#` comment, or a rule such as `---,---`.
@@ -157,7 +163,7 @@ impl Iterator for Lists<'_> {
             if self.depth == 0 && next != '[' {
                 let code = &rest[..rest.find('[')?];
                 self.offset += code.len();
-                let title = code.rsplit('\n').next().unwrap_or(code).trim();
+                let title = code.trim();
                 if title.contains(char::is_alphanumeric) {
                     return Some(Row::of_parts(self.text, &[title]));
                 }

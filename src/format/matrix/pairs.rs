@@ -37,15 +37,19 @@ pub(super) fn is_pair(cell: &str) -> bool {
     split(cell).is_some()
 }
 
-/// Whether most payoffs are pairs. The first row and column are left out, as they may be labels.
+/// Whether most payoffs are pairs. Unless the table starts with one, the first row and column are
+/// left out, as they may be labels.
 pub(super) fn prevail(rows: &[Row], split: Split) -> bool {
     let is_payoff = |cell: &&str| is_number(cell) || split(cell).is_some();
     let lines: Vec<&Row> =
         rows.iter().filter(|r| r.cells().any(|c| is_payoff(&c))).take(20).collect();
     let (mut pairs, mut others) = (0, 0);
-    for row in &lines[usize::from(lines.len() > 1)..] {
+    let is_bare = lines.first().is_some_and(|row| split(row.cell(0)).is_some());
+    for row in &lines[usize::from(lines.len() > 1 && !is_bare)..] {
         let filled: Vec<&str> = row.cells().filter(|cell| !cell.is_empty()).take(100).collect();
-        for cell in filled[usize::from(filled.len() > 1)..].iter().copied().filter(is_payoff) {
+        for cell in
+            filled[usize::from(filled.len() > 1 && !is_bare)..].iter().copied().filter(is_payoff)
+        {
             *if split(cell).is_some() { &mut pairs } else { &mut others } += 1;
         }
     }

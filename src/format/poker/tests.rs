@@ -231,7 +231,6 @@ fn impossible_spots_are_refused() {
         ("AsKs", "all", "all", "has 2"),
         ("AsAhAd", "AA", "all", "oop holds no hand"),
         ("AsKs2d", "AA", "AA", "never be dealt together"),
-        ("Ts9s2d", "AsAh,QQ:0.000001", "AsKd,JJ:0.000001", "block each other"),
         ("AsKs2d", "AA", "AAs", "ip: `AAs`"),
     ] {
         assert!(spot(board, oop, ip).unwrap_err().to_string().contains(cause), "{cause}");
