@@ -56,6 +56,17 @@ impl Definition {
         Ok(Self { origin, params: Params::new(), remarks })
     }
 
+    /// The game file that a strategy names but does not hold, in the format `kind` that it was read in.
+    /// A strategy that a person wrote knows no layout, so one is chosen if that format fails.
+    pub(crate) fn reopen(path: &str, kind: FileKind, options: &ReadOptions) -> Result<Self> {
+        let text = read_text(Path::new(path), options.encoding.as_deref())?;
+        let game = Self::stored(Origin::File { name: path.to_owned(), kind, text }, Params::new());
+        match kind {
+            FileKind::Matrix(_) if game.build().is_err() => Self::open(path, options),
+            _ => Ok(game),
+        }
+    }
+
     /// Sets a parameter to the contents of a text file, such as a long range. The definition keeps
     /// the value, never the path.
     pub fn with_param_from(

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::exact::Solution;
 use crate::game::Extensive;
-use crate::game::extensive::{Node, exact_payoffs, exact_probabilities};
+use crate::game::extensive::{Node, Step, exact_payoffs, exact_probabilities};
 use crate::words::rounded;
 use crate::{Action, Error, Game, Rational, Result, Turn};
 
@@ -213,7 +213,7 @@ impl Picture {
                 children
                     .clone()
                     .zip(0..)
-                    .map(|(child, action)| (child, Some((originals[node], action)))),
+                    .map(|(child, action)| (child, Some(Step { node: originals[node], action }))),
             );
             let &Kind::Decision { set } = kind else { continue };
             let mut probabilities =

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Solution;
 use super::solution::{from_one, proportions};
 use crate::Rational;
-use crate::game::extensive::Node;
+use crate::game::extensive::{Node, Step};
 
 /// A longer history is cut to this many of its latest moves.
 const LONGEST_HISTORY: usize = 64;
@@ -42,13 +42,8 @@ impl Solution<'_> {
     /// ```
     pub fn beliefs(&self) -> impl Iterator<Item = Belief> {
         let game = self.game();
-        // For each node, the node above it and the action taken there.
-        let mut parents = vec![(0, 0); game.nodes.len()];
         let mut members = vec![Vec::new(); game.infosets.len()];
         for (node, kind) in game.nodes.iter().enumerate() {
-            for (action, &child) in game.children(node).iter().enumerate() {
-                parents[child as usize] = (node, action);
-            }
             if let &Node::Decision { infoset } = kind {
                 members[infoset as usize].push(node);
             }
@@ -58,13 +53,9 @@ impl Solution<'_> {
         sets.into_iter().map(move |set| {
             let (mut histories, mut reaches) = (Vec::new(), Vec::new());
             for &member in &members[set] {
-                let upward = std::iter::successors(Some((member, 0)), |&(node, _)| {
-                    (node > 0).then(|| parents[node])
-                });
-                let mut path: Vec<(usize, usize)> = upward.skip(1).collect();
-                path.reverse();
+                let path = game.path(0, member);
                 let latest = &path[path.len().saturating_sub(LONGEST_HISTORY)..];
-                let moves = latest.iter().map(|&(node, action)| &*game.names_at(node)[action]);
+                let moves = latest.iter().map(|&step| game.move_name(step));
                 histories.push(moves.collect::<Vec<_>>().join(" "));
                 reaches.push(self.reach(&path));
             }
@@ -78,9 +69,9 @@ impl Solution<'_> {
         })
     }
 
-    /// The probability that play takes all the `(node, action)` steps of `path`.
-    fn reach(&self, path: &[(usize, usize)]) -> Rational {
-        let step = |(at, &(node, action)): (usize, &(usize, usize))| {
+    /// The probability that play takes all the steps of `path`.
+    fn reach(&self, path: &[Step]) -> Rational {
+        let step = |(at, &Step { node, action }): (usize, &Step)| {
             self.probabilities_at(node, &path[..at]).get(action).filter(|p| !p.is_zero()).cloned()
         };
         let steps: Option<Vec<Rational>> = path.iter().enumerate().map(step).collect();

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::lp::Estimate;
-use super::sequence_form::{SequenceForm, Side};
+use super::sequence_form::{Entry, SequenceForm, Side};
 use crate::cfr::{Algorithm, DcfrExponents, Solver};
 use crate::game::Extensive;
 use crate::tree::Tree;
@@ -59,7 +59,7 @@ pub(super) fn of_program(form: &SequenceForm, leader: usize, strategies: &Approx
     let plans = [0, 1].map(|player| plan(&form.sides[player], &strategies[player]));
     let unit = form.payoff_unit(0);
     let mut earnings = form.sides.each_ref().map(|side| vec![0.0; side.sequences]);
-    for (sequences, payoff) in &form.entries[0] {
+    for Entry { sequences, payoff } in &form.entries[0] {
         let ([first, second], payoff) = (sequences.map(|s| s as usize), (payoff / &unit).to_f64());
         earnings[0][first] += payoff * plans[1][second];
         earnings[1][second] -= payoff * plans[0][first];

@@ -5,14 +5,15 @@
 //! moves from 0 to 1, and the players best respond to `1 - t` times the prior plus `t` times what
 //! the other really plays. At `t = 1` that is an equilibrium.
 //!
-//! The variables are each sequence's probability times `t`; then each sequence's regret, of which
-//! two one must be zero; then `t` and `1 - t`; and last the value of each root and information set.
+//! The variables are each sequence's probability times `t`; then each sequence's regret; then `t`
+//! and `1 - t`; and last the value of each root and information set. A sequence may have a
+//! probability or a regret, never both.
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::lp::Problem;
-use super::sequence_form::{Behaviour, SequenceForm};
+use super::sequence_form::{Behaviour, Entry, Proved, SequenceForm};
 use super::solution::proportions;
 use crate::{Error, Rational, Result};
 
@@ -22,7 +23,7 @@ const MAX_SEQUENCES: usize = 20_000;
 const PRIORS: u64 = 4;
 
 /// Each player's payoff and strategy in an equilibrium.
-pub(super) fn solve(form: &SequenceForm) -> Result<(Vec<Rational>, [Behaviour; 2])> {
+pub(super) fn solve(form: &SequenceForm) -> Result<Proved> {
     let sequences = form.sides[0].sequences + form.sides[1].sequences;
     if sequences > MAX_SEQUENCES {
         return Err(Error::TooLarge(format!(
@@ -34,14 +35,10 @@ pub(super) fn solve(form: &SequenceForm) -> Result<(Vec<Rational>, [Behaviour; 2
     equilibrium(form, by_floats.unwrap_or_else(|| problem(form, 0).solve_exactly())?)
 }
 
-fn equilibrium(
-    form: &SequenceForm,
-    mut values: Vec<Rational>,
-) -> Result<(Vec<Rational>, [Behaviour; 2])> {
+fn equilibrium(form: &SequenceForm, mut values: Vec<Rational>) -> Result<Proved> {
     let mut second = values.split_off(form.sides[0].sequences);
     second.truncate(form.sides[1].sequences);
-    let strategies = form.strategies(&[values, second]);
-    Ok((form.prove(&strategies)?.into(), strategies))
+    form.prove(&[values, second])
 }
 
 /// The prior is uniform play under seed 0, and else random.
@@ -68,7 +65,7 @@ fn problem(form: &SequenceForm, seed: u64) -> Problem {
         let (own, other) = (firsts[player], firsts[1 - player]);
         let unit = form.payoff_unit(player);
         let mut against_prior = vec![Rational::ZERO; side.sequences];
-        for (sequences, payoff) in &form.entries[player] {
+        for Entry { sequences, payoff } in &form.entries[player] {
             let [mine, theirs] = [player, 1 - player].map(|who| sequences[who] as usize);
             let payoff = payoff / &unit;
             against_prior[mine] += &payoff * &priors[1 - player][theirs];

@@ -37,7 +37,7 @@ pub use dominance::{Dominance, Elimination, PureStrategy, eliminate};
 pub use equilibria::{Equilibrium, equilibria};
 pub use matrix::Matrix;
 pub use method::Method;
-use sequence_form::SequenceForm;
+use sequence_form::{Proved, SequenceForm};
 use solution::Play;
 pub use solution::{Choice, Solution};
 
@@ -81,13 +81,11 @@ fn by_sequence_form(game: &Extensive) -> Result<Solution<'_>> {
     }
     let sum = game.nearly_constant_sum();
     let form = SequenceForm::of_tree(game, sum.is_some())?;
-    let (values, mut sides) = match sum {
+    let Proved { values, strategies: mut sides } = match sum {
         None => general_sum::solve(&form)?,
-        Some(sum) => {
-            let (value, sides) = zero_sum::solve(&form, estimate::by_cfr(game, &form).as_ref())?;
-            (both_values(value, sum), sides)
-        }
+        Some(_) => zero_sum::solve(&form, estimate::by_cfr(game, &form).as_ref())?,
     };
+    let values = sum.map_or(values.to_vec(), |sum| both_values(values[0].clone(), sum));
     sides.iter_mut().for_each(|side| side.reverse());
     let probabilities = game.infosets.iter().filter_map(|set| sides[set.player].pop()).collect();
     Ok(Solution::new(game, values, Play::Behaviour(probabilities)).with_note(game.note_on_sums()))
@@ -106,7 +104,7 @@ fn by_normal_form(game: &Extensive) -> Result<Solution<'_>> {
         let (value, mut weights) = match matrix.maximin() {
             lower if lower == matrix.minimax() => (lower.clone(), Default::default()),
             _ => {
-                let (value, sides) =
+                let Proved { values: [value, _], strategies: sides } =
                     zero_sum::solve(&SequenceForm::of_table(size, &[&first])?, None)?;
                 (value, sides.map(|side| side.concat()))
             }
@@ -120,9 +118,9 @@ fn by_normal_form(game: &Extensive) -> Result<Solution<'_>> {
         }
         (both_values(value, sum), weights, Some(pure_optima))
     } else {
-        let (values, sides) =
+        let Proved { values, strategies: sides } =
             general_sum::solve(&SequenceForm::of_table(size, &[&first, &second])?)?;
-        (values, sides.map(|side| side.concat()), None)
+        (values.into(), sides.map(|side| side.concat()), None)
     };
     let play =
         Play::Mixed { strategies: form.strategies.into(), weights: weights.into(), pure_optima };

@@ -9,11 +9,11 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::bimatrix::extreme_equilibria;
-use super::sequence_form::SequenceForm;
+use super::sequence_form::{Proved, SequenceForm};
 use super::solution::{behaviour_of, certain};
 use super::subgame::{Profile, Remainder, Subgame, subgames};
 use super::zero_sum;
-use crate::game::extensive::Node;
+use crate::game::extensive::{Node, Step};
 use crate::game::{Extensive, NormalForm};
 use crate::{Error, Game, Rational, Result};
 
@@ -100,10 +100,9 @@ impl<'a> Judge<'a> {
 
     /// Whether each of the two players, and then chance, never leads from `outer` to `inner`.
     fn avoidance(&self, outer: usize, inner: usize, profile: &Profile) -> [bool; 3] {
-        let (game, goal) = (self.game, self.subgames[inner].nodes.start);
-        let (mut node, mut avoids) = (self.subgames[outer].nodes.start, [false; 3]);
-        while node != goal {
-            let action = game.children(node).partition_point(|&child| child as usize <= goal) - 1;
+        let [start, goal] = [outer, inner].map(|subgame| self.subgames[subgame].nodes.start);
+        let (game, mut avoids) = (self.game, [false; 3]);
+        for Step { node, action } in game.path(start, goal) {
             match game.nodes[node] {
                 Node::Decision { infoset } => {
                     let played = profile[infoset as usize].as_ref();
@@ -112,7 +111,6 @@ impl<'a> Judge<'a> {
                 }
                 _ => avoids[2] |= game.probabilities_at(node)[action].is_zero(),
             }
-            node = game.children(node)[action] as usize;
         }
         avoids
     }
@@ -201,7 +199,8 @@ impl<'a> Judge<'a> {
             &payoffs(best[row])[fixed] - &deviations.payoffs(&at(best[row], other))[fixed]
         };
         let margins = SequenceForm::of_table([best.len(), deviations.sizes()[fixed]], &[&margin])?;
-        let (least_margin, [mixture, _]) = zero_sum::solve(&margins, None)?;
+        let Proved { values: [least_margin, _], strategies: [mixture, _] } =
+            zero_sum::solve(&margins, None)?;
         let mut weights = vec![Rational::ZERO; replies.sizes()[free]];
         best.iter().zip(mixture.concat()).for_each(|(&own, weight)| weights[own] = weight);
         played.record(&replies, free, &weights, profile);

@@ -26,9 +26,21 @@ pub(super) type Behaviour = Vec<Vec<Rational>>;
 /// all the choices up to it. Sequence 0 is the empty one.
 pub(super) struct SequenceForm {
     pub(super) sides: [Side; 2],
-    /// Player 1's payoffs, and then player 2's unless the game is zero-sum. Each is weighted by chance,
-    /// and has the pair of sequences that earns it. Zeros are left out.
-    pub(super) entries: Vec<Vec<([u32; 2], Rational)>>,
+    /// Player 1's payoffs, and then player 2's unless the game is zero-sum. Zeros are left out.
+    pub(super) entries: Vec<Vec<Entry>>,
+}
+
+/// What a pair of sequences pays one player, weighted by chance.
+#[derive(Clone)]
+pub(super) struct Entry {
+    pub(super) sequences: [u32; 2],
+    pub(super) payoff: Rational,
+}
+
+/// An equilibrium that best responses have checked.
+pub(super) struct Proved {
+    pub(super) values: [Rational; 2],
+    pub(super) strategies: [Behaviour; 2],
 }
 
 /// One player's information sets. A set comes after the one that its parent belongs to.
@@ -158,7 +170,7 @@ impl SequenceForm {
 
     fn add_entry(&mut self, player: usize, sequences: [u32; 2], payoff: Rational) -> Result<()> {
         if !payoff.is_zero() {
-            self.entries[player].push((sequences, payoff));
+            self.entries[player].push(Entry { sequences, payoff });
         }
         self.check_size(self.entries[player].len())
     }
@@ -168,7 +180,7 @@ impl SequenceForm {
         let entries = &self.entries[player];
         let step = entries.len().div_ceil(1000).max(1) | 1;
         let mut sizes: Vec<_> =
-            entries.iter().step_by(step).map(|(_, payoff)| payoff.abs()).collect();
+            entries.iter().step_by(step).map(|entry| entry.payoff.abs()).collect();
         sizes.sort_unstable();
         // A power of two adds little to the length of the exact numbers.
         sizes.get(sizes.len() * 4 / 5).map_or(Rational::ONE, Rational::nearby_power_of_two)
@@ -209,7 +221,7 @@ impl SequenceForm {
         };
         let weights: Vec<Rational> = plan.iter().map(|weight| weight * &factor).collect();
         let mut earnings = vec![Rational::ZERO; self.sides[player].sequences];
-        for (sequences, payoff) in entries {
+        for Entry { sequences, payoff } in entries {
             let weight = &weights[sequences[1 - player] as usize];
             if !weight.is_zero() {
                 earnings[sequences[player] as usize] += weight * payoff;
@@ -226,7 +238,7 @@ impl SequenceForm {
     }
 
     /// The behaviour of two plans. At a set that its own plan never reaches, a player best responds.
-    pub(super) fn strategies(&self, plans: &[Vec<Rational>; 2]) -> [Behaviour; 2] {
+    fn strategies(&self, plans: &[Vec<Rational>; 2]) -> [Behaviour; 2] {
         [0, 1].map(|player| {
             let picks = self.best_response(player, &plans[1 - player]).picks;
             let behaviour = self.sides[player].sets.iter().zip(picks).map(|(set, pick)| {
@@ -237,9 +249,10 @@ impl SequenceForm {
         })
     }
 
-    /// Each player's payoff, once best responses show that neither can get more. This trusts nothing
-    /// that the pivots did.
-    pub(super) fn prove(&self, strategies: &[Behaviour; 2]) -> Result<[Rational; 2]> {
+    /// The strategies of `plans`, once best responses show that neither player can get more. This
+    /// trusts nothing that the pivots did.
+    pub(super) fn prove(&self, plans: &[Vec<Rational>; 2]) -> Result<Proved> {
+        let strategies = self.strategies(plans);
         let plans = [0, 1].map(|player| self.sides[player].plan(&strategies[player]));
         let [first, second] = [0, 1].map(|player| {
             let (earnings, scale) = self.earnings(player, &plans[1 - player]);
@@ -247,7 +260,8 @@ impl SequenceForm {
             (self.sides[player].best_response(earnings).value == value).then(|| value / scale)
         });
         let is_negative = strategies.iter().flatten().flatten().any(Rational::is_negative);
-        first.zip(second).filter(|_| !is_negative).map(Into::into).ok_or_else(failed_proof)
+        let values = first.zip(second).filter(|_| !is_negative).ok_or_else(failed_proof)?;
+        Ok(Proved { values: values.into(), strategies })
     }
 }
 

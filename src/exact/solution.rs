@@ -9,7 +9,7 @@ use serde::{Serialize, Serializer};
 use super::Method;
 use super::class::describe;
 use crate::Rational;
-use crate::game::extensive::{Node, PureStrategies};
+use crate::game::extensive::{Node, PureStrategies, Step};
 use crate::game::{Extensive, NormalForm};
 
 /// An equilibrium of a game, and what it pays. It serialises as the JSON of `solve`.
@@ -148,26 +148,22 @@ impl<'a> Solution<'a> {
         while !game.children(node).is_empty() {
             let action =
                 self.probabilities_at(node, &path).iter().position(|p| *p == Rational::ONE)?;
-            path.push((node, action));
+            path.push(Step { node, action });
             node = game.children(node)[action] as usize;
         }
-        Some(path.into_iter().map(|(node, action)| &*game.names_at(node)[action]).collect())
+        Some(path.into_iter().map(|step| game.move_name(step)).collect())
     }
 
-    /// The probability of each action at `node`, which play reaches by the `(node, action)` steps
-    /// of `path`. It is empty where a mixed strategy never gets there.
-    pub(crate) fn probabilities_at(
-        &self,
-        node: usize,
-        path: &[(usize, usize)],
-    ) -> Cow<'_, [Rational]> {
+    /// The probability of each action at `node`, which play reaches by `path`. It is empty
+    /// where a mixed strategy never gets there.
+    pub(crate) fn probabilities_at(&self, node: usize, path: &[Step]) -> Cow<'_, [Rational]> {
         match self.game.nodes[node] {
             Node::Decision { infoset } => self.behaviour(infoset as usize, path),
             _ => self.game.probabilities_at(node).into(),
         }
     }
 
-    fn behaviour(&self, infoset: usize, path: &[(usize, usize)]) -> Cow<'_, [Rational]> {
+    fn behaviour(&self, infoset: usize, path: &[Step]) -> Cow<'_, [Rational]> {
         let count = self.game.infoset_actions(infoset).len();
         match &self.play {
             Play::Pure { actions, .. } => certain(actions[infoset] as usize, count).into(),
@@ -185,12 +181,12 @@ impl<'a> Solution<'a> {
         pure: &PureStrategies,
         weights: &[Rational],
         infoset: usize,
-        path: &[(usize, usize)],
+        path: &[Step],
     ) -> Vec<Rational> {
         let position = |infoset: usize| pure.infosets.binary_search(&infoset).ok();
         let own_steps: Vec<(usize, usize)> = path
             .iter()
-            .filter_map(|&(node, action)| match self.game.nodes[node] {
+            .filter_map(|&Step { node, action }| match self.game.nodes[node] {
                 Node::Decision { infoset } => Some((position(infoset as usize)?, action)),
                 _ => None,
             })

@@ -7,15 +7,12 @@
 
 use super::estimate::{self, Approximate};
 use super::lp::{self, Program};
-use super::sequence_form::{Behaviour, SequenceForm};
+use super::sequence_form::{Behaviour, Entry, Proved, SequenceForm};
 use super::solution::certain;
 use crate::{Rational, Result};
 
-/// The value of `form`, and an optimal strategy for each player.
-pub(super) fn solve(
-    form: &SequenceForm,
-    approximate: Option<&Approximate>,
-) -> Result<(Rational, [Behaviour; 2])> {
+/// An optimal strategy for each player. An `approximate` one only saves time.
+pub(super) fn solve(form: &SequenceForm, approximate: Option<&Approximate>) -> Result<Proved> {
     let leader = usize::from(form.constraints(1) < form.constraints(0));
     let (program, start) = (program(form, leader), first_basis(form, leader));
     let estimate = approximate.map(|strategies| estimate::of_program(form, leader, strategies));
@@ -23,9 +20,7 @@ pub(super) fn solve(
     values.truncate(form.sides[leader].sequences);
     let mut plans = [values, prices.split_off(1 + form.sides[leader].sets.len())];
     plans.rotate_left(leader);
-    let strategies = form.strategies(&plans);
-    let [value, _] = form.prove(&strategies)?;
-    Ok((value, strategies))
+    form.prove(&plans)
 }
 
 /// The columns are the leader's sequences, the follower's slacks, and then `v`.
@@ -40,7 +35,7 @@ fn program(form: &SequenceForm, leader: usize) -> Program {
     }
     let unit = form.payoff_unit(0);
     let factor = Rational::from(if leader == 0 { -1 } else { 1 }) / unit;
-    for (sequences, payoff) in &form.entries[0] {
+    for Entry { sequences, payoff } in &form.entries[0] {
         let row = first_reply + sequences[1 - leader] as usize;
         columns[sequences[leader] as usize].push((row, payoff * &factor));
     }

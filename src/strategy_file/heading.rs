@@ -99,7 +99,10 @@ impl Heading {
         let beside = folder.join(name);
         let found = beside.to_str().filter(|_| kind.is_some() && beside.is_file()).unwrap_or(name);
         let options = ReadOptions { encoding: encoding.map(str::to_owned), ..Default::default() };
-        let game = Definition::open(found, &options)?;
+        let game = match kind {
+            Some(kind) => Definition::reopen(found, kind, &options)?,
+            None => Definition::new(found)?,
+        };
         Ok(Some(self.params.iter().fold(game, |game, (key, value)| game.with_param(key, value))))
     }
 }

@@ -113,5 +113,5 @@ fn the_examples_of_the_manual_have_the_values_it_gives() {
         );
         checked += 1;
     }
-    assert_eq!(checked, 4);
+    assert_eq!(checked, 5);
 }

@@ -69,3 +69,17 @@ fn ranges_that_nearly_always_block_stop_only_a_new_run() {
     let game = "holdem -p board=Ts9s2d3c4h -p oop=AsAh,QQ:0.000001 -p ip=AsKd,JJ:0.000001";
     sandbox.refuses(&format!("train {game} --no-save"), &["99.99%"]);
 }
+
+/// An export in CSV leaves out a long game file, and only names it.
+#[test]
+fn a_game_file_beside_an_export_is_read_as_it_was() {
+    let sandbox = with_inputs();
+    let value = |heading: &str| {
+        sandbox.write("s.json", format!(r#"{{{heading}, "unlisted": "uniform", "strategy": []}}"#));
+        sandbox.json("exploitability s.json")["value"][0].as_f64().unwrap()
+    };
+    // Uniform play earns the mean of the cells.
+    assert_close(value(r#""game": "long-table.csv""#), 52.0 / 12.0, 1e-9);
+    assert_close(value(r#""game": "long-table.csv", "source_format": "csv long""#), 10.0, 1e-9);
+    assert_close(value(r#""game": "pairs-brackets.csv""#), 9.0 / 4.0, 1e-9);
+}

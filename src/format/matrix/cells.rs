@@ -63,17 +63,22 @@ impl Separator {
 /// Whether a row is labels and then payoffs of one kind, with nothing left half cut.
 fn is_tidy(row: &Row, least_cells: usize) -> bool {
     let filled: Vec<&str> = row.cells().filter(|cell| !cell.is_empty()).collect();
-    let is_label =
-        |cell: &str| !cell.split([' ', '\t', ';', '|', ',']).all(is_number) && !is_pair(cell);
-    let has_label =
-        filled.len() > 1 && (is_label(filled[0]) || is_number(filled[0]) && filled.len() > 2);
+    let Some(&first) = filled.first() else { return false };
+    let is_payoff = is_number(first) || is_pair(first);
+    let ends_in_payoff =
+        first.rsplit_once(['\t', ';', '|', ',']).is_some_and(|(_, end)| is_number(end.trim()));
+    if !is_payoff && (ends_in_payoff || first.split(' ').all(is_number)) {
+        return false;
+    }
+    // A payoff may be a label too, but that takes two more to show.
+    let has_label = filled.len() > if is_payoff { 2 } else { 1 };
     let after_labels = filled[usize::from(has_label)..]
         .iter()
         .skip_while(|cell| cell.starts_with(char::is_alphabetic));
     let figures = after_labels.filter(|cell| cell.contains(|c: char| c.is_ascii_digit()));
     let figures: Vec<&str> = figures.copied().collect();
     let are_pairs = figures.iter().all(|cell| is_pair(cell));
-    (filled.len() >= least_cells || are_pairs && unbracketed(filled[0]).is_some())
+    (filled.len() >= least_cells || are_pairs && unbracketed(first).is_some())
         && !figures.is_empty()
         && (are_pairs || figures.iter().all(|cell| is_number(cell)))
 }

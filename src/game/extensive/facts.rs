@@ -4,7 +4,7 @@ use super::{Extensive, Node, NormalForm};
 use crate::Game;
 
 /// A step of a depth-first walk over the players' decisions.
-enum Step {
+enum Event {
     /// Play passes from a node of `infoset` to the subtree of `action`.
     Take { infoset: usize, action: usize },
     /// The subtree of the latest action taken is finished.
@@ -60,13 +60,13 @@ impl Extensive {
         let mut choices = vec![Vec::new(); self.players()];
         let mut first_seen = vec![None; self.infosets.len()];
         self.find_step(|step| match *step {
-            Step::Take { infoset, action } => {
+            Event::Take { infoset, action } => {
                 let own = &mut choices[self.infosets[infoset].player];
                 let last = own.last().copied();
                 own.push((infoset as u32, action as u32));
                 *first_seen[infoset].get_or_insert(last) != last
             }
-            Step::Undo { infoset } => choices[self.infosets[infoset].player].pop().is_none(),
+            Event::Undo { infoset } => choices[self.infosets[infoset].player].pop().is_none(),
         })
     }
 
@@ -74,21 +74,21 @@ impl Extensive {
     pub(crate) fn absent_minded_infoset(&self) -> Option<usize> {
         let mut on_path = vec![false; self.infosets.len()];
         self.find_step(|step| match *step {
-            Step::Take { infoset, .. } => std::mem::replace(&mut on_path[infoset], true),
-            Step::Undo { infoset } => !std::mem::take(&mut on_path[infoset]),
+            Event::Take { infoset, .. } => std::mem::replace(&mut on_path[infoset], true),
+            Event::Undo { infoset } => !std::mem::take(&mut on_path[infoset]),
         })
     }
 
     /// The set of the first step at which `stop` holds.
-    fn find_step(&self, mut stop: impl FnMut(&Step) -> bool) -> Option<usize> {
+    fn find_step(&self, mut stop: impl FnMut(&Event) -> bool) -> Option<usize> {
         // Each node on the path, with the number of its children already entered.
         let mut path = vec![(0, 0)];
         while let Some((node, action)) = path.pop() {
             let child = self.children(node).get(action);
             if let Node::Decision { infoset } = self.nodes[node] {
                 let infoset = infoset as usize;
-                if (action > 0 && stop(&Step::Undo { infoset }))
-                    || (child.is_some() && stop(&Step::Take { infoset, action }))
+                if (action > 0 && stop(&Event::Undo { infoset }))
+                    || (child.is_some() && stop(&Event::Take { infoset, action }))
                 {
                     return Some(infoset);
                 }

@@ -63,6 +63,14 @@ pub(crate) enum Node {
     Decision { infoset: u32 },
 }
 
+/// One move on a path through the tree.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Step {
+    pub(crate) node: usize,
+    /// The place of the action among the node's.
+    pub(crate) action: usize,
+}
+
 /// The nodes that a player cannot tell apart.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Infoset {
@@ -120,6 +128,21 @@ impl Extensive {
     /// The children of `node`, one for each action.
     pub(crate) fn children(&self, node: usize) -> &[u32] {
         &self.children[self.first_child[node] as usize..self.first_child[node + 1] as usize]
+    }
+
+    /// The steps from `start` down to `goal`, which is in its subtree.
+    pub(crate) fn path(&self, start: usize, goal: usize) -> Vec<Step> {
+        let (mut node, mut path) = (start, Vec::new());
+        while node != goal {
+            let action = self.children(node).partition_point(|&child| child as usize <= goal) - 1;
+            path.push(Step { node, action });
+            node = self.children(node)[action] as usize;
+        }
+        path
+    }
+
+    pub(crate) fn move_name(&self, step: Step) -> &str {
+        &self.names_at(step.node)[step.action]
     }
 
     /// The names of the actions at `node`; none at a leaf.

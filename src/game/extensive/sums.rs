@@ -54,23 +54,14 @@ impl Extensive {
         let usual = firsts.get(1).filter(|_| leaves.clone().count() >= 4)?;
         let mut odd = leaves.filter(|&leaf| sum(leaf) != *usual);
         let (Some(leaf), None) = (odd.next(), odd.next()) else { return None };
+        let moves: Vec<_> =
+            self.path(0, leaf).into_iter().map(|step| self.move_name(step)).collect();
         Some(format!(
             "The payoffs sum to {usual} everywhere but at ({}), where they sum to {}. If that is a \
              slip, mend it: the game is taken as general-sum.",
-            self.moves_to(leaf).join(", "),
+            moves.join(", "),
             sum(leaf)
         ))
-    }
-
-    /// The names of the moves from the root to `goal`.
-    fn moves_to(&self, goal: usize) -> Vec<&str> {
-        let (mut node, mut moves) = (0, Vec::new());
-        while node != goal {
-            let action = self.children(node).partition_point(|&child| child as usize <= goal) - 1;
-            moves.push(&*self.names_at(node)[action]);
-            node = self.children(node)[action] as usize;
-        }
-        moves
     }
 
     /// Each distinct payoff vector that is on a leaf.
