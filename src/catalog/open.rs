@@ -83,6 +83,12 @@ impl Definition {
     pub fn with_params_from(self, path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
         let text = read_text(path.as_ref(), options.encoding.as_deref())?;
         let params = moves::read_params(&path.as_ref().display().to_string(), &text)?;
+        if params.is_empty() {
+            let name = path.as_ref().display();
+            return Err(Error::Invalid(format!(
+                "{name} is empty; list parameters as `key = value`"
+            )));
+        }
         Ok(params.into_iter().fold(self, |game, (key, value)| game.with_param(&key, value)))
     }
 }

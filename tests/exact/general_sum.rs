@@ -232,3 +232,17 @@ fn with_three_players_the_pure_equilibria_are_listed() {
     assert_eq!(perfect.map(values).collect::<Vec<_>>(), ["1"]);
     assert!(game("['m1 == m2', 'm1 != m2', '0']", "false").is_empty());
 }
+
+/// The exercise of the manual's page on exact answers, from the file that is printed there.
+#[test]
+fn the_worked_exercise_has_the_answer_that_it_gives() {
+    let page = include_str!("../../docs/exact.md");
+    let text = page.split("```toml").nth(1).unwrap().split("```").next().unwrap();
+    let game = read_moves("exact.md", text, &[]).unwrap();
+    let all = equilibria(&game).unwrap();
+    let fights =
+        all.iter().map(|one| (mixtures(&one.solution)[1][0].to_string(), one.subgame_perfect));
+    let stated =
+        [("0", true), ("1", false), ("1/2", false)].map(|(p, mark)| (p.into(), Some(mark)));
+    assert_eq!(fights.collect::<Vec<_>>(), stated);
+}

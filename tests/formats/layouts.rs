@@ -80,6 +80,7 @@ fn a_doubt_is_named_with_a_remedy_that_works() {
     }
     for (text, doubt, mended, value) in [
         ("0,1\n-4,2\n1,-3", "header", "a,b\n-4,2\n1,-3", "-1"),
+        ("a/b,-4,2\nc,1,-3", "corner", ",l,r\na/b,-4,2\nc,1,-3", "-1"),
         ("0,-4,2\n1,1,-3", "numbers the rows", "a,-4,2\nb,1,-3", "-1"),
         (
             "1,1,3\n1,2,0\n2,1,0\n2,2,3",
@@ -147,6 +148,8 @@ fn a_zero_sum_matrix_is_read_however_it_was_pasted() {
         "up,l,0\nup,m,-2\nup,r,1\ndown,r,6\ndown,l,4\ndown,m,0",
         "up l 0\nup m -2\nup r 1\ndown l 4\ndown m 0\ndown r 6",
         ",i,j,a\n0,1,1,0\n1,1,2,-2\n2,1,3,1\n3,2,1,4\n4,2,2,0\n5,2,3,6",
+        ",l,m,r\n,-,-,-\nup,0,-2,1\ndown,4,0,6",
+        "payoff,row,column\n0,1,1\n-2,1,2\n1,1,3\n4,2,1\n0,2,2\n6,2,3",
         "column;row;payoff\n1;1;0\n1;2;4\n2;1;-2\n2;2;0\n3;1;1\n3;2;6",
     ] {
         assert_eq!(matrix_of(&read(text)), "0 -2 1; 4 0 6", "{text}");
@@ -174,6 +177,8 @@ fn both_payoffs_are_read_in_every_layout() {
         "[[[1, 2], [0, -5], [3, 3]], [[4, 0], [1, 1], [2, 6]]]",
         ",l,l,m,m,r,r\nup,1,2,0,-5,3,3\ndown,4,0,1,1,2,6",
         ",l,,m,,r,\n,A,B,A,B,A,B\nup,1,2,0,-5,3,3\ndown,4,0,1,1,2,6",
+        ",l,,m,,r,\nup/left,1,2,0,-5,3,3\ndown,4,0,1,1,2,6",
+        ",L,M,R\nup,1,0,3\ndown,4,1,2\n,l,m,r\nUp,2,-5,3\nDown,0,1,6",
         "A\n1,0,3\n4,1,2\nB\n2,-5,3\n0,1,6",
         "A = [[1, 0, 3], [4, 1, 2]]\nB = [[2, -5, 3], [0, 1, 6]]",
         "up,1,0,3\ndown,4,1,2\n\ndown,0,1,6\nup,2,-5,3",

@@ -218,8 +218,8 @@ pub(super) fn zero_dashes(sheet: &Sheet<'_>, rows: &mut [Row]) -> usize {
     let start = first + usize::from(is_labelled);
     let mut count = 0;
     for row in rows {
-        // Markdown draws the rule under a header with dashes too.
-        let is_rule = sheet.delimiter() == b'|' || is_labelled && is_dash(row.cell(first));
+        // Dashes with no label are a rule, or a row of units. So are Markdown's under its header.
+        let is_rule = sheet.delimiter() == b'|' || is_labelled && !is_word(row.cell(first));
         if has_number(row)
             || !is_rule && row.width() > start + 1 && row.cells().skip(start).all(is_dash)
         {

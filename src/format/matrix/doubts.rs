@@ -63,6 +63,13 @@ pub(super) fn of_zero_sum(sheet: &Sheet<'_>, rows: &[Row]) -> Result<Vec<String>
                 .into(),
         ),
     ];
+    let corner = grid.doubtful_corner().map(|corner| {
+        format!(
+            "`{}` is read as a corner, and so its row as labels; if that row is payoffs, add a \
+             header above it whose first cell is empty",
+            excerpt(corner)
+        )
+    });
     let skipped = grid
         .word_columns
         .iter()
@@ -70,6 +77,7 @@ pub(super) fn of_zero_sum(sheet: &Sheet<'_>, rows: &[Row]) -> Result<Vec<String>
     Ok(doubts
         .into_iter()
         .filter_map(|(holds, doubt)| holds.then_some(doubt))
+        .chain(corner)
         .chain(skipped)
         .collect())
 }

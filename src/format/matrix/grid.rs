@@ -91,6 +91,22 @@ impl<'a> Grid<'a> {
         sheet.error(row, column, message)
     }
 
+    /// The corner of a header of numbers, if only a `/` in it showed that they are labels.
+    pub(super) fn doubtful_corner(&self) -> Option<&str> {
+        let header = self.header.filter(|(row, _)| row.cells().any(is_number))?.0;
+        Some(header.cell(self.label_column?)).filter(|corner| corner.contains('/'))
+    }
+
+    /// The same grid, if the row that such a corner starts is payoffs after all.
+    pub(super) fn without_doubtful_header(self, rows: &'a [Row]) -> Self {
+        let has_header = self.doubtful_corner().is_none();
+        if has_header {
+            self
+        } else {
+            Self { rows: &rows[self.above.len()..], header: None, ..self }
+        }
+    }
+
     /// The grid as a zero-sum matrix, if it is a whole one.
     pub(super) fn checked(mut self, sheet: &Sheet<'_>) -> Result<Table<'a>> {
         self.check_words(sheet)?;

@@ -83,7 +83,9 @@ impl Arrangement {
             Self::ZeroSum => Grid::find(sheet, rows)?.checked(sheet),
             Self::Pairs => pairs::in_cells(sheet, rows, split),
             Self::SlashPairs => pairs::in_cells(sheet, rows, split_slash),
-            Self::PairColumns => pairs::in_columns(sheet, &Grid::find(sheet, rows)?),
+            Self::PairColumns => {
+                pairs::in_columns(sheet, &Grid::find(sheet, rows)?.without_doubtful_header(rows))
+            }
             Self::Stacked => two_tables::stacked(sheet, rows),
             Self::SideBySide => two_tables::side_by_side(sheet, &Grid::find(sheet, rows)?),
             Self::Long => Long::find(rows)

@@ -39,6 +39,12 @@ impl<'a> Long<'a> {
         }
         let is_words = |column: usize| !rows.iter().any(|row| is_number(row.cell(column)));
         let (mut keys, rest) = match used[..] {
+            [payoff, first, second]
+                if is_headed(header, payoff, &PAYOFF_WORDS)
+                    && !is_headed(header, second, &PAYOFF_WORDS) =>
+            {
+                ([first, second], vec![payoff])
+            }
             [payoff, first, second] if is_words(first) && is_words(second) => {
                 ([first, second], vec![payoff])
             }

@@ -88,7 +88,9 @@ pub(super) fn in_cells<'a>(sheet: &Sheet<'_>, rows: &'a [Row], split: Split) -> 
         return Err(sheet.error(row, column, format!("{fault}; write one as in (3, 0)")));
     }
     let label = |row: &Row, column: usize| cell_label(row.cell(column)).to_owned();
-    let label_column = (0..start).rfind(|&c| rows.iter().any(|row| !row.cell(c).is_empty()));
+    let is_used = |&column: &usize| rows.iter().any(|row| !row.cell(column).is_empty());
+    let mut after = columns.last().map_or(width, |last| last + 1)..width;
+    let label_column = (0..start).rfind(is_used).or_else(|| after.find(is_used));
     let row_labels = rows.iter().map(|row| label_column.map(|c| label(row, c)).unwrap_or_default());
     // A header may leave out the corner, and so stand one column to the left.
     let labels_in = |row: &Row, shift: usize| {
@@ -114,8 +116,9 @@ pub(super) fn merged_header(grid: &Grid<'_>) -> Option<Vec<String>> {
     let labels = |row: &Row| {
         let label = |&[left, right]: &[usize; 2]| {
             let (left, right) = (row.cell(left), row.cell(right));
-            let is_merged = !left.is_empty() && (right.is_empty() || right == left);
-            is_merged.then(|| cell_label(left).to_owned())
+            let is_merged =
+                left.is_empty() != right.is_empty() || !left.is_empty() && left == right;
+            is_merged.then(|| cell_label(left.max(right)).to_owned())
         };
         let labels: Vec<String> = pairs.iter().map(label).collect::<Option<_>>()?;
         labels.iter().any(|label| *label != labels[0]).then_some(labels)

@@ -76,9 +76,12 @@ fn joined<'a>(sheet: &Sheet<'_>, mut first: Table<'a>, mut second: Table<'a>) ->
         if ours.len() == theirs.len() && (ours == theirs || is_blank(ours) || is_blank(theirs)) {
             return Some((0..ours.len()).collect());
         }
-        let index: rustc_hash::FxHashMap<_, _> = theirs.iter().zip(0..).collect();
+        let index: rustc_hash::FxHashMap<_, _> =
+            theirs.iter().map(|label| label.to_lowercase()).zip(0..).collect();
         let is_distinct = index.len() == theirs.len() && ours.len() == theirs.len();
-        ours.iter().map(|label| index.get(label).copied().filter(|_| is_distinct)).collect()
+        ours.iter()
+            .map(|label| index.get(&label.to_lowercase()).copied().filter(|_| is_distinct))
+            .collect()
     };
     let align = |[rows, columns]: [usize; 2]| {
         places(&first.labels[0], &second.labels[rows])
