@@ -37,7 +37,7 @@ impl Definition {
                 "‹bimatrix› is for a .csv, .tsv or .txt file, and {game} is none; leave it out"
             )));
         }
-        let Some(mut kind) = kind else {
+        let Some(kind) = kind else {
             let name =
                 BuiltIn::named(game).map_err(|error| unknown_file(game).unwrap_or(error))?.name;
             return Ok(Self::stored(Origin::BuiltIn { name: name.to_owned() }, Params::new()));
@@ -45,9 +45,26 @@ impl Definition {
         let memory = memory::limit(options.memory);
         // Decoding may hold the bytes and two copies of the text.
         let text = read_text_within(Path::new(game), options.encoding.as_deref(), memory / 3)?;
+        Self::of_file(game, kind, text, options.bimatrix, memory)
+    }
+
+    /// The game in the `text` of a file that need not exist. The extension of `name` gives the format.
+    pub fn from_text(name: &str, text: &str) -> Result<Self> {
+        let unknown = || Error::Invalid(format!("{name} does not end as a game file's name does"));
+        let kind = FileKind::of_file(name).ok_or_else(unknown)?;
+        Self::of_file(name, kind, text.to_owned(), false, memory::limit(None))
+    }
+
+    fn of_file(
+        game: &str,
+        mut kind: FileKind,
+        text: String,
+        bimatrix: bool,
+        memory: u64,
+    ) -> Result<Self> {
         let mut remarks = Remarks::default();
         if let FileKind::Matrix(layout) = &mut kind {
-            let reading = matrix::examine(game, &text, options.bimatrix, memory)?;
+            let reading = matrix::examine(game, &text, bimatrix, memory)?;
             *layout = reading.layout;
             remarks.description = Some(reading.description);
             remarks.notes = reading.doubts.iter().map(|doubt| format!("{game}: {doubt}")).collect();

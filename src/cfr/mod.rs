@@ -13,4 +13,4 @@ pub use mccfr::Mccfr;
 pub(crate) use mccfr::SampledStrategy;
 pub(crate) use rule::Discounts;
 pub use rule::{Algorithm, DcfrExponents, Exponents, TunedRule, Updates};
-pub use solver::Solver;
+pub use solver::{BatchRule, PlayerUpdate, Solver};

@@ -42,6 +42,9 @@ pub enum Algorithm {
     MccfrOutcome,
     /// One of the others with exponents of your own, from [`with_exponents`](Self::with_exponents).
     Tuned(TunedRule),
+    /// A [`BatchRule`](super::BatchRule) in your own code, which
+    /// [`Run::set_rule`](crate::train::Run::set_rule) supplies. It runs on the general engine.
+    Custom,
     /// Whichever suits the game: DCFR+ on the poker engine, MCCFR with buckets, and else CFR+. A run
     /// replaces it by that choice as it starts.
     Auto,
@@ -142,6 +145,7 @@ impl Algorithm {
             Self::Mccfr => "mccfr",
             Self::MccfrOutcome => "mccfr-outcome",
             Self::Tuned(tuned) => tuned.base.name(),
+            Self::Custom => "custom",
             Self::Auto => "auto",
         }
     }
@@ -154,7 +158,7 @@ impl Algorithm {
     /// The exponents that this rule has.
     pub fn exponents(self) -> Exponents {
         let [alpha, beta, gamma] = match self {
-            Self::Cfr | Self::Mccfr | Self::MccfrOutcome | Self::Auto => [None; 3],
+            Self::Cfr | Self::Mccfr | Self::MccfrOutcome | Self::Custom | Self::Auto => [None; 3],
             Self::CfrPlus => [None, None, Some(1.0)],
             Self::Linear => [Some(1.0); 3],
             Self::Dcfr(powers) => [powers.alpha, powers.beta, powers.gamma].map(Some),

@@ -183,7 +183,10 @@ impl StoredSettings<'_> {
     }
 
     fn restore(self, buckets: Option<usize>) -> Result<Settings, Fault> {
-        let named = self.algorithm.parse().map_err(|_| unknown("algorithm", self.algorithm))?;
+        let named = match self.algorithm {
+            name if name == Algorithm::Custom.name() => Algorithm::Custom,
+            name => name.parse().map_err(|_| unknown("algorithm", name))?,
+        };
         Ok(Settings {
             algorithm: match (named, self.exponents) {
                 (Algorithm::Dcfr(_), Some([alpha, beta, gamma])) => {

@@ -28,7 +28,8 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub(crate) fn memory_bytes(&self) -> u64 {
+    /// The bytes that may be taken now.
+    pub fn memory_bytes(&self) -> u64 {
         memory::limit(self.memory)
     }
 }

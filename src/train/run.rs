@@ -11,6 +11,7 @@ use super::observer::{Observer, Outcome, observe};
 use super::plan::{Plan, default_target};
 use super::training_loop::TrainingLoop;
 use crate::catalog::{Definition, Stakes};
+use crate::cfr::{Algorithm, BatchRule};
 use crate::checkpoint::settings::Settings;
 use crate::checkpoint::{Checkpoint, Destination, Digest, Header, History, Point};
 use crate::watch::Watch;
@@ -156,6 +157,22 @@ impl<'game> Run<'game> {
         let tables = 2 + u128::from(self.settings().algorithm.is_predictive());
         let bytes = self.trainer.entries * tables * u128::from(self.header.precision_bits() / 8);
         destination.map_or(Ok(()), |destination| destination.check_space(bytes))
+    }
+
+    /// Gives a run of [`Algorithm::Custom`] its rule. A checkpoint keeps the tables but not the rule, so
+    /// a resumed run needs it again.
+    pub fn set_rule(&mut self, rule: impl BatchRule + 'static) -> Result<()> {
+        match self.settings().algorithm {
+            Algorithm::Custom => self.trainer.engine.set_rule(Box::new(rule)),
+            own => return Err(Error::Invalid(format!("this run follows {own}; leave out ‹rule›"))),
+        }
+        Ok(())
+    }
+
+    /// The cumulative regrets at an information set, after the rule's discounts. It is `None` where the
+    /// run has not met the set, and on the poker engines, which keep no table by key.
+    pub fn regrets(&self, player: usize, key: &str) -> Option<Vec<f64>> {
+        self.trainer.engine.regrets(player, key)
     }
 
     /// Runs one iteration, and neither measures nor saves.

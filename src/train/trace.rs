@@ -12,7 +12,7 @@ use super::limits::Limits;
 use super::loaded_game::LoadedGame;
 use super::plan::Plan;
 use crate::catalog::Definition;
-use crate::cfr::{Solver, Updates};
+use crate::cfr::{Algorithm, Solver, Updates};
 use crate::checkpoint::settings::Settings;
 use crate::tree::{InfosetId, Profile, Tree, TreeLocks};
 use crate::{Error, Result};
@@ -89,9 +89,9 @@ impl Trace {
         let limits =
             Limits { memory: Some(limits.memory_bytes().min(MAX_MEMORY)), ..limits.clone() };
         let setup = Setup::new(LoadedGame::new(game, &limits)?, settings)?;
-        if setup.settings.algorithm.is_sampled() {
+        if setup.settings.algorithm.is_sampled() || setup.settings.algorithm == Algorithm::Custom {
             return Err(Error::Invalid(
-                "‹trace› shows full passes over the tree; choose an algorithm other than mccfr and mccfr-outcome"
+                "‹trace› shows full passes over the tree; choose a built-in algorithm other than mccfr and mccfr-outcome"
                     .into(),
             ));
         }

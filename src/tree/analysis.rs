@@ -99,6 +99,11 @@ impl Analysis<'_> {
         player.own[set.parent as usize] * player.others[set.first as usize]
     }
 
+    /// The probability that chance and the other players allow `infoset`.
+    pub(crate) fn others_reach(&self, infoset: InfosetId) -> f64 {
+        self.players[infoset.player()].others[self.tree.set(infoset).first as usize]
+    }
+
     /// The player's expected payoff after each action, given that play is at `infoset`. That is
     /// undefined where chance and the other players never allow it.
     pub(crate) fn action_values(&self, infoset: InfosetId) -> Option<Vec<f64>> {

@@ -1,10 +1,12 @@
 //! The general engine: full passes over a compiled tree.
 
+mod batch;
 mod saving;
 
 use std::fmt;
 use std::sync::Arc;
 
+pub use batch::{BatchRule, PlayerUpdate};
 use fearless_simd::Level;
 
 use super::custom::{LaneByLane, RegretRule};
@@ -43,6 +45,10 @@ const NEGLIGIBLE_SHARE: f64 = 1e-30;
 pub struct Solver {
     tree: Arc<Tree>,
     rule: Rule,
+    /// For [`Rule::Batch`], once it has been given.
+    batch_rule: Option<Box<dyn BatchRule>>,
+    /// The first player that such a rule has yet to update in this iteration.
+    next_player: usize,
     updates: Updates,
     players: Vec<Tables>,
     /// Holds the reach of the current strategies between iterations.
@@ -60,6 +66,8 @@ pub struct Solver {
 enum Rule {
     BuiltIn(Algorithm),
     Custom(Box<dyn RegretRule>),
+    /// It can fail, so only a run steps it, by [`batch_step`](Solver::batch_step).
+    Batch,
 }
 
 /// What one iteration does to the tables, worked out once for all players.
@@ -90,6 +98,9 @@ impl Solver {
         if algorithm.is_sampled() {
             return Err(Error::Invalid("MCCFR samples the game itself; use `Mccfr`".into()));
         }
+        if algorithm == Algorithm::Custom {
+            return Err(Error::Invalid("give a rule of your own to `Solver::with_rule`".into()));
+        }
         Ok(Self::start(tree.into(), Rule::BuiltIn(algorithm)))
     }
 
@@ -103,7 +114,7 @@ impl Solver {
             regrets: vec![Row::ZERO; rows],
             strategy: vec![Row::ZERO; rows],
             sums: vec![Row::ZERO; rows],
-            memory: vec![Row::ZERO; if matches!(rule, Rule::Custom(_)) { rows } else { 0 }],
+            memory: vec![Row::ZERO; if matches!(rule, Rule::BuiltIn(_)) { 0 } else { rows }],
             locked: Vec::new(),
         };
         let mut solver = Self {
@@ -113,6 +124,8 @@ impl Solver {
             least_regret: TINY_REGRET.min(NEGLIGIBLE_SHARE * tree.payoff_range()),
             tree,
             rule,
+            batch_rule: None,
+            next_player: 0,
             updates: Updates::default(),
             locks: TreeLocks::new(),
             level: simd::level(),
@@ -193,6 +206,7 @@ impl Solver {
                 let keep = libm::pow((t - 1) as f64 / t as f64, discounts.average_power);
                 IterationWeights { discounts, keep, weight: 1.0 }
             }
+            Rule::Batch => unreachable!("no public call makes such a solver"),
             Rule::Custom(rule) => {
                 let discounts = Algorithm::Cfr.discounts(t);
                 IterationWeights { discounts, keep: 1.0, weight: rule.average_weight(t) }
@@ -212,6 +226,7 @@ impl Solver {
                 let kernel = RegretMatching { discounts, predictive: algorithm.is_predictive() };
                 form.backward_pass(self.level, &mut self.inputs, [regrets, strategy], &kernel);
             }
+            Rule::Batch => unreachable!("no public call makes such a solver"),
             Rule::Custom(rule) => {
                 let kernel = LaneByLane { rule: rule.as_ref(), iteration: self.iterations };
                 form.backward_pass(

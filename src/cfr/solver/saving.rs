@@ -2,7 +2,8 @@
 //!
 //! A chunk is up to 65,536 little-endian `f64` of one table of one player, in the order of that
 //! player's sequences. Each player in turn has its regrets and its sums, then its strategy if the
-//! regrets do not settle it, then the memory of a user's rule.
+//! regrets do not settle it, then the memory of a user's rule. The state is empty, unless such a rule
+//! failed within an iteration: it is then the next player to update, as a little-endian `u32`.
 
 use std::ops::Range;
 
@@ -32,7 +33,7 @@ impl Solver {
     }
 
     fn chunks(&self) -> impl Iterator<Item = Chunk> {
-        let saves_memory = matches!(self.rule, Rule::Custom(_));
+        let saves_memory = !matches!(self.rule, Rule::BuiltIn(_));
         let tables = 2 + usize::from(self.saves_strategy()) + usize::from(saves_memory);
         self.tree.player_forms().iter().enumerate().flat_map(move |(player, form)| {
             let end = form.layout.slots.len();
@@ -58,6 +59,9 @@ fn misfit(index: usize) -> Error {
 
 impl Engine for Solver {
     fn iterate(&mut self) -> Result<()> {
+        if matches!(self.rule, Rule::Batch) {
+            return self.batch_step();
+        }
         self.step();
         Ok(())
     }
@@ -94,7 +98,8 @@ impl Engine for Solver {
         let Chunk { player, table, sequences } = self.chunk(index)?;
         let (numbers, rest) = bytes.as_chunks();
         let numbers = numbers.iter().map(|&number| f64::from_le_bytes(number));
-        let is_sound = matches!(self.rule, Rule::Custom(_)) || numbers.clone().all(f64::is_finite);
+        let is_sound =
+            !matches!(self.rule, Rule::BuiltIn(_)) || numbers.clone().all(f64::is_finite);
         if numbers.len() != sequences.len() || !rest.is_empty() || !is_sound {
             return Err(misfit(index));
         }
@@ -111,7 +116,17 @@ impl Engine for Solver {
         Ok(())
     }
 
-    fn load_state(&mut self, iterations: u64, _state: &[u8]) -> Result<()> {
+    fn save_state(&self) -> Vec<u8> {
+        if self.next_player == 0 {
+            Vec::new()
+        } else {
+            (self.next_player as u32).to_le_bytes().into()
+        }
+    }
+
+    fn load_state(&mut self, iterations: u64, state: &[u8]) -> Result<()> {
+        self.next_player =
+            state.first_chunk().map_or(0, |&bytes| u32::from_le_bytes(bytes) as usize);
         (self.iterations, self.inherited) = (iterations, iterations);
         Ok(())
     }

@@ -152,6 +152,17 @@ impl Export<'_> {
         out.flush().map_err(Error::io("write the export")).map(|()| written)
     }
 
+    /// Shows `visit` the player, key, actions and probabilities of each information set, in the order in
+    /// which they are written. An error from it ends the visit.
+    pub fn for_each(
+        &self,
+        mut visit: impl FnMut(usize, &str, &[String], &[f64]) -> Result<()>,
+    ) -> Result<()> {
+        self.each(&mut |row| {
+            visit(row.player, row.key, row.actions, row.probabilities).map(|()| true)
+        })
+    }
+
     fn write_at_most(&self, format: Format, out: &mut dyn Write, most: u64) -> Result<u64> {
         let failed = |error| Error::io("write the export")(error);
         let heading = Heading {

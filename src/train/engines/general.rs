@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{EngineEntry, Setup, Snapshot, SnapshotTables, Start, Trainable, Trainer, load_whole};
-use crate::cfr::{Algorithm, Solver};
+use crate::cfr::{Algorithm, BatchRule, Solver};
 use crate::checkpoint::EngineKind;
 use crate::engine::Iterate;
 use crate::train::size::Size;
@@ -43,7 +43,10 @@ pub(super) fn size(setup: &Setup) -> Result<Size> {
 pub(in crate::train) fn solver(Setup { game, settings, .. }: &Setup) -> Result<Solver> {
     let tree = game.tree()?;
     let locks = settings.locks_by_key(game.rules.as_ref(), Some(tree), game.room())?;
-    let solver = Solver::new(Arc::clone(tree), settings.algorithm)?;
+    let solver = match settings.algorithm {
+        Algorithm::Custom => Solver::for_batch_rule(Arc::clone(tree)),
+        algorithm => Solver::new(Arc::clone(tree), algorithm)?,
+    };
     solver.with_updates(settings.updates).with_locks(&locks)
 }
 
@@ -59,6 +62,14 @@ fn build<'game>(setup: &Setup<'game>, start: Start) -> Result<Trainer<'game>> {
 }
 
 impl Trainable for Solver {
+    fn regrets(&self, player: usize, key: &str) -> Option<Vec<f64>> {
+        Some(self.regrets(self.tree().find(player, key)?))
+    }
+
+    fn set_rule(&mut self, rule: Box<dyn BatchRule>) {
+        self.set_batch_rule(rule);
+    }
+
     fn snapshot(&mut self, _: &Setup, iterate: Iterate) -> Result<Snapshot> {
         let (profile, evaluation) = match iterate {
             Iterate::Average => (self.average_profile(), self.evaluation()),

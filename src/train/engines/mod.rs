@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::loaded_game::LoadedGame;
 use super::score::Score;
 use super::size::Size;
-use crate::cfr::{Algorithm, SampledStrategy, Updates};
+use crate::cfr::{Algorithm, BatchRule, SampledStrategy, Updates};
 use crate::checkpoint::settings::Settings;
 use crate::checkpoint::{Checkpoint, EngineKind};
 use crate::engine::{Engine, Iterate};
@@ -42,7 +42,15 @@ pub(crate) trait Trainable: Engine + Send {
     /// A copy of one of its strategies as it is now.
     fn snapshot(&mut self, setup: &Setup, iterate: Iterate) -> Result<Snapshot>;
 
-    /// The same, where the engine is no longer needed.
+    /// The cumulative regrets at an information set, if the engine finds them by key and has met it.
+    fn regrets(&self, _player: usize, _key: &str) -> Option<Vec<f64>> {
+        None
+    }
+
+    /// Takes the rule of [`Algorithm::Custom`], which only the general engine runs.
+    fn set_rule(&mut self, _rule: Box<dyn BatchRule>) {}
+
+    /// A [`snapshot`](Self::snapshot), where the engine is no longer needed.
     fn into_snapshot(mut self: Box<Self>, setup: &Setup, iterate: Iterate) -> Result<Snapshot> {
         self.snapshot(setup, iterate)
     }
@@ -149,7 +157,10 @@ impl<'game> Setup<'game> {
             &abstraction::ENTRY
         } else if settings.algorithm.is_sampled() {
             &sampling::ENTRY
-        } else if settings.updates == Updates::Alternating && game.poker_engine_rules().is_some() {
+        } else if settings.updates == Updates::Alternating
+            && settings.algorithm != Algorithm::Custom
+            && game.poker_engine_rules().is_some()
+        {
             &poker::ENTRY
         } else {
             &general::ENTRY

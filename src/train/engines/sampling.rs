@@ -52,6 +52,10 @@ fn build<'game>(setup: &Setup<'game>, start: Start) -> Result<Trainer<'game>> {
 }
 
 impl<G: Game + Send> Trainable for Mccfr<G> {
+    fn regrets(&self, player: usize, key: &str) -> Option<Vec<f64>> {
+        self.regrets(player, key)
+    }
+
     fn snapshot(&mut self, _: &Setup, iterate: Iterate) -> Result<Snapshot> {
         Ok(snapshot(self.locks().clone(), Mccfr::snapshot(self, iterate)?))
     }
