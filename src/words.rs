@@ -100,8 +100,13 @@ pub fn grouped(count: impl Into<u128>) -> String {
 
 /// Writes a measured figure with six significant digits at most.
 pub fn rounded(figure: f64) -> String {
+    significant(figure, 6)
+}
+
+/// Writes a figure with this many significant `digits` at most.
+pub fn significant(figure: f64, digits: usize) -> String {
     // Adding zero turns -0 into 0.
-    let near = format!("{figure:.5e}").parse().unwrap_or(figure) + 0.0;
+    let near = format!("{figure:.0$e}", digits.saturating_sub(1)).parse().unwrap_or(figure) + 0.0;
     if near == 0.0 || (1e-5..1e15).contains(&near.abs()) {
         near.to_string()
     } else {

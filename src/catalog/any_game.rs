@@ -43,6 +43,8 @@ pub struct Stakes {
     pub big_blind: Option<f64>,
     /// The pot before the first move.
     pub pot: f64,
+    /// Whether the game starts on a given board. Players then measure results by the pot.
+    pub is_subgame: bool,
 }
 
 impl Stakes {
@@ -57,14 +59,15 @@ impl Stakes {
     }
 
     /// What players call `player` in a game with these `stakes`, or with none: `OOP` or `IP` in
-    /// no-limit, and else `player 1` and so on.
+    /// a subgame, and else `player 1` and so on.
     pub fn seat(stakes: Option<Self>, player: usize) -> String {
-        seat_name(stakes.is_some_and(|stakes| stakes.big_blind.is_none()), player)
+        seat_name(stakes.is_some_and(|stakes| stakes.is_subgame), player)
     }
 
     pub(crate) fn of(rules: &Rules) -> Option<Self> {
         let big_blind = Some(rules.big_blind).filter(|&chips| chips > 0.0);
-        let stakes = Self { big_blind, pot: rules.blinds.iter().sum() };
+        let stakes =
+            Self { big_blind, pot: rules.blinds.iter().sum(), is_subgame: rules.is_subgame() };
         (big_blind.is_some() || rules.no_limit.is_some()).then_some(stakes)
     }
 }
@@ -102,7 +105,7 @@ impl AnyGame {
     pub(crate) fn stakes(&self) -> Option<Stakes> {
         match self {
             Self::Kuhn(_) | Self::Leduc(_) => {
-                Some(Stakes { big_blind: Some(1.0), pot: self.players() as f64 })
+                Some(Stakes { big_blind: Some(1.0), pot: self.players() as f64, is_subgame: false })
             }
             _ => self.poker_rules().and_then(Stakes::of),
         }

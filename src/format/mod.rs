@@ -10,6 +10,7 @@ pub(crate) mod efg;
 pub mod escape;
 pub(crate) mod gambit;
 pub(crate) mod gbt;
+pub(crate) mod hands;
 pub(crate) mod matrix;
 pub(crate) mod moves;
 pub(crate) mod nfg;

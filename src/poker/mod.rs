@@ -29,7 +29,9 @@ pub(crate) mod abstraction;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use best_response::{Question, Walk, evaluate, evaluate_under};
+pub(crate) use best_response::{
+    Exit, LaterValues, Question, SampledBoards, Walk, evaluate, evaluate_under, later_values,
+};
 pub use device::Device;
 pub(crate) use kernel::{Goal, lanes::Tile};
 pub(crate) use options::Options;

@@ -3,13 +3,16 @@
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use crate::game::poker::cards::CardSet;
+use super::{Combo, HandCategory, Runout};
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Situation;
-use crate::words::grouped;
+use crate::words::{grouped, percent};
 
 /// Play that comes to a place less often than this has hardly been trained there.
 const RARE: f64 = 1e-4;
+
+/// Advice that gives up more of the pot than this gets a warning.
+const POOR: f64 = 0.03;
 
 pub(super) const NEVER_ALLOWED: &str =
     "there are no values, since the opponent never plays this way";
@@ -38,11 +41,15 @@ pub struct Advice {
     pub infoset: Option<String>,
     /// The names of the actions.
     pub actions: Vec<String>,
-    /// How often the strategy takes each.
+    /// How often the strategy takes each. Empty for a hand outside the range.
     pub probabilities: Vec<f64>,
     /// The player's expected payoff for the whole game after each action, if everyone goes on by the
     /// strategy. Where it is `None`, a note says why.
     pub values: Option<Vec<f64>>,
+    /// The player's expected payoff here. For a hand outside the range, that of its best action.
+    pub value: Option<f64>,
+    /// What the strategy gives up here, against the best action with each hand that no lock forbids.
+    pub loss: Option<f64>,
     /// Half the width of the widest 95% interval among `values`; 0 when they are exact.
     pub value_error: f64,
     /// How often play comes here: in heads-up poker the probability of the betting given the board,
@@ -52,7 +59,7 @@ pub struct Advice {
     pub beliefs: Option<super::Beliefs>,
     /// For poker.
     pub poker: Option<PokerAdvice>,
-    /// Set where play almost never comes here, so that the advice is untrained.
+    /// Set where poker advice loses over 3% of the pot, and where play almost never comes here.
     pub warning: Option<String>,
     /// Why a figure is missing or sampled.
     pub notes: Vec<String>,
@@ -68,8 +75,12 @@ pub struct PokerAdvice {
     pub board: String,
     /// Such as `flop`, or `round 2`.
     pub street: String,
-    /// The hand, if one was named.
+    /// The hand or hands, if any were named.
     pub hand: Option<String>,
+    /// The actions in players' words, such as `check` and `bet 30 (33%)`.
+    pub labels: Vec<String>,
+    /// What the player has put in. Added to a value, it gives the EV by which a fold is worth 0.
+    pub invested: f64,
     /// All that has been put in.
     pub pot: f64,
     /// What a call costs.
@@ -87,6 +98,12 @@ pub struct PokerAdvice {
     /// With no hand named, in two-card poker: the 13x13 chart row by row, from aces down, with
     /// suited hands above the diagonal.
     pub classes: Vec<HandClass>,
+    /// If [`Details`](super::Details) asked for them, as with the next two.
+    pub combos: Option<Vec<Combo>>,
+    /// The made hands from the strongest down, and then the draws.
+    pub categories: Option<Vec<HandCategory>>,
+    /// From the highest card down.
+    pub runouts: Option<Vec<Runout>>,
 }
 
 /// One cell of the 13x13 chart, such as `AKs`.
@@ -109,9 +126,11 @@ impl Serialize for Advice {
             "player": self.player + 1,
             "infoset": self.infoset,
             "actions": self.actions,
-            "probabilities": self.probabilities,
+            "probabilities": (!self.probabilities.is_empty()).then_some(&self.probabilities),
             "values": self.values,
-            "value_error": self.values.as_ref().map(|_| self.value_error),
+            "value": self.value,
+            "loss": self.loss,
+            "value_error": self.value.map(|_| self.value_error),
             "reach": self.reach,
             "beliefs": self.beliefs,
             "warning": self.warning,
@@ -122,6 +141,7 @@ impl Serialize for Advice {
                 ("board", json!(poker.board)),
                 ("hand", json!(poker.hand)),
                 ("pot", json!(poker.pot)),
+                ("invested", json!(poker.invested)),
                 ("to_call", json!(poker.to_call)),
                 ("pot_odds", json!(poker.pot_odds)),
                 ("equity", json!(poker.equity)),
@@ -129,6 +149,9 @@ impl Serialize for Advice {
                 ("hand_reach", json!(poker.hand_reach)),
                 ("ranges", json!((!poker.ranges.is_empty()).then_some(&poker.ranges))),
                 ("grid", json!((!poker.classes.is_empty()).then_some(&poker.classes))),
+                ("combos", json!(poker.combos)),
+                ("categories", json!(poker.categories)),
+                ("runouts", json!(poker.runouts)),
             ];
             keys.into_iter().for_each(|(key, value)| document[key] = value);
         }
@@ -137,7 +160,7 @@ impl Serialize for Advice {
 }
 
 impl PokerAdvice {
-    pub(super) fn new(rules: &Rules, situation: &Situation, hand: Option<CardSet>) -> Self {
+    pub(super) fn new(rules: &Rules, situation: &Situation) -> Self {
         let Situation { betting, player, dealt } = situation;
         let highest = (0..rules.players()).map(|seat| betting.spent(seat)).fold(0.0, f64::max);
         let (pot, to_call) = (betting.pot(), highest - betting.spent(*player));
@@ -145,13 +168,24 @@ impl PokerAdvice {
             history: betting.to_string(),
             board: rules.write_board(dealt),
             street: rules.street(betting.round()),
-            hand: hand.map(|hand| hand.to_string()),
+            labels: betting.move_labels(rules),
+            invested: betting.spent(*player),
             pot,
             to_call,
             pot_odds: if to_call > 0.0 { to_call / (pot + to_call) } else { 0.0 },
             ..Self::default()
         }
     }
+}
+
+/// The warning for advice that gives up `loss` chips of a `pot`, if that is much beside its `error`.
+pub(super) fn poorness(loss: f64, error: f64, pot: f64) -> Option<String> {
+    (loss > POOR * pot + 2.0 * error).then(|| {
+        format!(
+            "the advice is poor here: it loses {} of the pot against the best actions",
+            percent(loss / pot)
+        )
+    })
 }
 
 /// The warning for a place to which `what` comes with this probability, if that is rare.

@@ -22,6 +22,7 @@ mod acpc;
 mod advice;
 mod assess;
 mod belief;
+mod details;
 mod export;
 mod loss;
 mod open;
@@ -43,6 +44,7 @@ use std::sync::Arc;
 pub use advice::{Advice, Effort, HandClass, PokerAdvice};
 pub use assess::{AssessOptions, Assessment};
 pub use belief::Beliefs;
+pub use details::{Combo, Details, HandCategory, Runout};
 pub use export::{Export, Format};
 pub use loss::Loss;
 pub use open::OpenOptions;
@@ -52,9 +54,11 @@ pub use subgame::Subgame;
 pub use versus::{Matchup, Sampling};
 
 use crate::catalog::{Definition, Stakes};
+use crate::game::poker::rules::Rules;
 use crate::train::LoadedGame;
 use crate::tree::{Profile, Tree};
 use crate::{Error, Result};
+use poker::RecentValues;
 use storage::{Keyed, Storage};
 use training::Training;
 
@@ -68,6 +72,9 @@ pub struct Strategy {
     /// For a file that leaves out information sets, the message that names them.
     missing: Option<String>,
     training: Option<Training>,
+    /// Whether it is a fixed rule such as `uniform`, which nobody takes for good advice.
+    is_rule: bool,
+    recent: RecentValues,
 }
 
 impl Strategy {
@@ -91,6 +98,25 @@ impl Strategy {
     /// What its game calls `player`, such as `OOP` or `player 1`.
     pub fn seat(&self, player: usize) -> String {
         Stakes::seat(self.stakes(), player)
+    }
+
+    /// The same for every player, with its position where a game of two has blinds.
+    pub fn seats(&self) -> Vec<String> {
+        let blinds = self.game.rules.as_ref().map_or(&[][..], |rules| &rules.blinds);
+        let position = |player: usize| match blinds {
+            [_, _] if blinds[player] > blinds[1 - player] => " (big blind)",
+            [_, _] if blinds[player] < blinds[1 - player] => " (dealer)",
+            _ => "",
+        };
+        (0..self.game.erased.players()).map(|player| self.seat(player) + position(player)).collect()
+    }
+
+    /// What players call the `actions` at the information set with this key. In poker they say `check`
+    /// and `bet`, and give a size as a part of the pot.
+    pub fn labels(&self, key: &str, actions: &[String]) -> Vec<String> {
+        let spoken =
+            |rules: &Rules| Some(rules.read_infoset(key).ok()?.0.betting.move_labels(rules));
+        self.game.rules.as_ref().and_then(spoken).unwrap_or_else(|| actions.to_vec())
     }
 
     /// The game's name, short enough for a heading.

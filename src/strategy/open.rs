@@ -145,7 +145,16 @@ impl Source<'_> {
 
     fn strategy(self, game: OwnedGame, storage: Storage) -> Strategy {
         let (name, game) = (self.name(), Arc::new(game));
-        Strategy { name, game, storage, storage_bytes: 0, missing: None, training: None }
+        Strategy {
+            name,
+            game,
+            storage,
+            storage_bytes: 0,
+            missing: None,
+            training: None,
+            is_rule: false,
+            recent: Default::default(),
+        }
     }
 
     fn simple(self, simple: Simple, game: OwnedGame) -> Result<Strategy> {
@@ -160,7 +169,7 @@ impl Source<'_> {
             true => Storage::Policy(Box::new(simple)),
             false => Storage::Keyed(Box::new(simple)),
         };
-        Ok(self.strategy(game, storage))
+        Ok(Strategy { is_rule: true, ..self.strategy(game, storage) })
     }
 
     /// The strategy's `own` game, which must agree with any that was `named`.

@@ -186,8 +186,7 @@ impl Table<'_> {
             return Ok(format!("You are at the information set `{place}`."));
         };
         let (situation, hand) = rules.read_infoset(key)?;
-        let PokerAdvice { street, board, pot, to_call, .. } =
-            PokerAdvice::new(rules, &situation, None);
+        let PokerAdvice { street, board, pot, to_call, .. } = PokerAdvice::new(rules, &situation);
         let board = if board.is_empty() { board } else { format!(", board {board}") };
         let owed =
             if to_call > 0.0 { format!(", {} to call", rounded(to_call)) } else { String::new() };

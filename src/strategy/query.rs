@@ -1,9 +1,9 @@
 //! What a strategy does at one place, and what each action is worth there.
 
-use super::Strategy;
-use super::advice::{Advice, Effort, NEVER_ALLOWED, PokerAdvice, rarity};
+use super::advice::{Advice, Effort, NEVER_ALLOWED, PokerAdvice, poorness, rarity};
 use super::poker::{Study, needs_heads_up};
 use super::spot::Spot;
+use super::{Details, Strategy};
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Situation;
 use crate::tree::Tree;
@@ -23,14 +23,40 @@ impl Strategy {
     /// # Ok::<(), counterfold::Error>(())
     /// ```
     pub fn query(&self, spot: &Spot, effort: Effort) -> Result<Advice> {
+        self.query_with(spot, effort, Details::default())
+    }
+
+    /// The same, with the range's combos, categories or runouts in heads-up poker. The weighted values
+    /// of each list give the answer's own.
+    ///
+    /// ```
+    /// # use counterfold::{Definition, strategy::{Details, Effort, Spot, Strategy}, train::Limits};
+    /// let turn = Definition::new("holdem")?.with_param("board", "Td9d6h2c").with_param("oop", "TT");
+    /// let caller = Strategy::open("always-call", Some(&turn), &Limits::default())?;
+    /// let mut details = Details::default();
+    /// details.combos = true;
+    /// let advice = caller.query_with(&Spot::default(), Effort::Seconds, details)?;
+    /// let combos = advice.poker.and_then(|poker| poker.combos).expect("they were asked for");
+    /// assert_eq!((combos.len(), combos[0].made), (3, "set"));
+    /// # Ok::<(), counterfold::Error>(())
+    /// ```
+    pub fn query_with(&self, spot: &Spot, effort: Effort, details: Details) -> Result<Advice> {
+        if details != Details::default() && self.heads_up().is_none() {
+            return Err(needs_heads_up("combos, categories and runouts"));
+        }
         let effort = if self.missing.is_some() { Effort::Skip } else { effort };
         let mut advice = match &self.game.rules {
-            Some(rules) => self.poker_advice(rules, spot, effort)?,
+            Some(rules) => self.poker_advice(rules, spot, effort, details)?,
             None => self.general_advice(spot, effort)?,
         };
         let hand_reach = advice.poker.as_ref().and_then(|poker| poker.hand_reach);
         let rare = [(advice.reach, "play"), (hand_reach, "this hand")];
-        advice.warning = rare.into_iter().find_map(|(reach, what)| rarity(what, reach?));
+        let rare = rare.into_iter().find_map(|(reach, what)| rarity(what, reach?));
+        let pot = advice.poker.as_ref().filter(|_| !self.is_rule).map(|poker| poker.pot);
+        let poor =
+            advice.loss.zip(pot).and_then(|(loss, pot)| poorness(loss, advice.value_error, pot));
+        advice.warning =
+            poor.into_iter().chain(rare).reduce(|poor, rare| format!("{poor}; {rare}"));
         advice
             .notes
             .extend(self.missing.iter().map(|why| format!("there are no values, since {why}")));
@@ -106,6 +132,18 @@ impl Strategy {
             advice.reach = Some(analysis.reach(infoset));
             if effort > Effort::Skip {
                 advice.values = analysis.action_values(infoset);
+                let weighted = |values: &Vec<f64>| {
+                    values.iter().zip(&advice.probabilities).map(|(v, p)| v * p).sum()
+                };
+                advice.value = advice.values.as_ref().map(weighted);
+                advice.loss = advice.value.zip(advice.values.as_ref()).map(|(value, values)| {
+                    let is_locked = self
+                        .training
+                        .as_ref()
+                        .is_some_and(|run| run.tree_locks.contains_key(&infoset));
+                    values.iter().filter(|_| !is_locked).fold(value, |best, &other| best.max(other))
+                        - value
+                });
                 advice.beliefs = self.beliefs(advice.player, tree.key(infoset))?;
                 advice.notes.extend(advice.values.is_none().then(|| NEVER_ALLOWED.into()));
             }
@@ -113,36 +151,74 @@ impl Strategy {
         Ok(())
     }
 
-    fn poker_advice(&self, rules: &Rules, spot: &Spot, mut effort: Effort) -> Result<Advice> {
-        let (situation, hand) = spot.situation(rules)?;
+    fn poker_advice(
+        &self,
+        rules: &Rules,
+        spot: &Spot,
+        mut effort: Effort,
+        details: Details,
+    ) -> Result<Advice> {
+        let situation =
+            if details.runouts { self.before_a_card(rules, spot)? } else { spot.situation(rules)? };
         let Situation { betting, player, dealt } = &situation;
-        let actions = betting.move_names(rules);
-        let mut advice = match hand {
-            Some(hand) => self.bare_advice(*player, &rules.key(betting, hand, dealt), actions)?,
+        let (named, actions) = (spot.hands(rules, &situation)?, betting.move_names(rules));
+        if details.runouts && named.as_ref().is_some_and(|named| !named.are_in_range) {
+            return Err(Error::Invalid(
+                "‹runouts› needs a hand of the range; leave out ‹hand›".into(),
+            ));
+        }
+        let one =
+            named.as_ref().filter(|named| named.is_one && named.are_in_range && !details.runouts);
+        let mut advice = match one.map(|one| rules.key(betting, one.hands[0], dealt)) {
+            Some(key) => self.bare_advice(*player, &key, actions)?,
             None => Advice { player: *player, actions, ..Advice::default() },
         };
-        let mut poker = PokerAdvice::new(rules, &situation, hand);
+        let hand = named.as_ref().map(|named| named.name.clone());
+        let mut poker = PokerAdvice { hand, ..PokerAdvice::new(rules, &situation) };
         // A compiled tree gives exact values in 64 bits, which spares the walk below.
-        if hand.is_some() && self.keyed().is_some() {
+        if one.is_some() && self.keyed().is_some() && details == Details::default() {
             let tree = self.game.small_tree()?;
             if tree.is_some() || self.heads_up().is_none() {
                 self.add_values_by_key(&mut advice, tree, effort)?;
                 effort = Effort::Skip;
             }
         }
-        match (self.heads_up(), hand) {
+        match (self.heads_up(), one) {
             (Some(heads_up), _) => match heads_up.ranges(&situation) {
                 Ok(ranges) => {
-                    let study = Study { heads_up, situation, ranges, hand };
+                    let study =
+                        Study { heads_up, situation, ranges, named: named.as_ref(), details };
                     study.fill(&mut advice, &mut poker, effort)?;
                 }
                 // A file of one subtree does not say how play comes there.
-                Err(_) if hand.is_some() && self.missing.is_some() => {}
+                Err(_)
+                    if one.is_some() && self.missing.is_some() && details == Details::default() => {
+                }
                 Err(error) => return Err(error),
             },
             (None, Some(_)) => {}
-            (None, None) => return Err(needs_heads_up("a range's frequencies; add ‹hand›")),
+            (None, None) => return Err(needs_heads_up("a range's frequencies; add one ‹hand›")),
         }
         Ok(Advice { poker: Some(poker), ..advice })
+    }
+
+    /// The end of a street that `spot` names. Its board may have the next card already.
+    fn before_a_card(&self, rules: &Rules, spot: &Spot) -> Result<Situation> {
+        let mut at = spot.point(rules)?;
+        let round = at.betting.round();
+        if round > 0 && at.betting.moves_in(round).len() == 0 {
+            at.dealt = at.dealt.first(round);
+        }
+        match self.heads_up().map_or(0, |heads_up| heads_up.cards_due(&at)) {
+            1 => Ok(at),
+            0 => Err(Error::Invalid(format!(
+                "no card comes next after `{}`; ‹runouts› needs a ‹history› that ends a street before \
+                 the last, by a call or two checks",
+                at.betting
+            ))),
+            cards => Err(Error::Unsupported(format!(
+                "‹runouts› lists single cards, and {cards} come next; name them with ‹board› instead"
+            ))),
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! A place in a game, as a user names it.
 
+use crate::format::hands::Hands;
 use crate::game::poker::betting::Betting;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
@@ -25,6 +26,16 @@ pub struct Spot {
     player: Option<usize>,
 }
 
+/// The hands that a spot names for the player to act.
+pub(super) struct NamedHands {
+    /// In rising order. If the player can hold any of those named, these are just those.
+    pub hands: Vec<CardSet>,
+    pub are_in_range: bool,
+    /// Whether one hand was named by its cards.
+    pub is_one: bool,
+    pub name: String,
+}
+
 impl Spot {
     /// In poker: an ACPC betting string such as `rc/c`, from the game's own first street, and the
     /// whole board so far.
@@ -37,7 +48,8 @@ impl Spot {
         Self { infoset: Some(key.to_owned()), ..Self::default() }
     }
 
-    /// Names the hand of the player to act, such as `AsKs`. Only a query looks at it.
+    /// Names the hand of the player to act, such as `AsKs`, or several, such as `98s` or `top pair`.
+    /// Only a query looks at it.
     #[must_use]
     pub fn with_hand(self, hand: &str) -> Self {
         Self { hand: Some(hand.to_owned()), ..self }
@@ -58,13 +70,66 @@ impl Spot {
         Ok((history, board, Some(hand).filter(|hand| !hand.is_empty()).or(self.hand.as_deref())))
     }
 
-    /// The decision in a poker game, and the hand if one is named.
-    pub(super) fn situation(&self, rules: &Rules) -> Result<(Situation, Option<CardSet>)> {
-        let (history, board, hand) = self.parts()?;
-        let situation = rules.read_situation(history, board)?;
-        situation.check_player(self.player)?;
-        let hand = hand.map(|hand| rules.read_hand(hand, situation.player, &situation.dealt));
-        Ok((situation, hand.transpose()?))
+    /// The decision in a poker game.
+    pub(super) fn situation(&self, rules: &Rules) -> Result<Situation> {
+        let situation = self.read(rules, Rules::read_situation)?;
+        situation.check_player(self.player).map(|()| situation)
+    }
+
+    /// The same at any point: also where cards are due, and once the hand is over.
+    pub(super) fn point(&self, rules: &Rules) -> Result<Situation> {
+        self.read(rules, Rules::read_point)
+    }
+
+    /// Reads the history and the board, and explains a history that starts before a subgame does.
+    fn read<T>(&self, rules: &Rules, read: fn(&Rules, &str, &str) -> Result<T>) -> Result<T> {
+        let (history, board, _) = self.parts()?;
+        read(rules, history, board).map_err(|error| {
+            let mut tails = history.match_indices('/').map(|(at, _)| history[at + 1..].trim());
+            let Some(tail) = tails.find(|tail| rules.is_subgame() && read(rules, tail, board).is_ok())
+            else {
+                return error;
+            };
+            let remedy = match tail {
+                "" => "leave out ‹history›".to_owned(),
+                _ => format!("write ‹history {tail}›"),
+            };
+            let advice = format!(
+                "this game starts on the {}, and so do its histories; if `{history:.80}` has earlier \
+                 streets, {remedy}",
+                rules.street(0)
+            );
+            match rules.read_decision(history) {
+                Ok(_) => Error::Invalid(format!("{error}. Note that {advice}")),
+                Err(_) => Error::Invalid(format!("{advice}. As it is, {error}")),
+            }
+        })
+    }
+
+    /// The hands that are named for the player at `at`, if any are.
+    pub(super) fn hands(&self, rules: &Rules, at: &Situation) -> Result<Option<NamedHands>> {
+        let (Some(text), board) = (self.parts()?.2, rules.public_cards(&at.dealt)) else {
+            return Ok(None);
+        };
+        let is_one = Hands::is_one(text, rules);
+        let mut hands = match is_one {
+            true => vec![rules.read_any_hand(text, board)?],
+            false => Hands::read(text, rules)?.on(rules, board),
+        };
+        let name = if is_one { hands[0].to_string() } else { text.trim().to_owned() };
+        let is_in_range = |&hand: &CardSet| rules.weight(at.player, hand) > 0.0;
+        let were_any = !hands.is_empty();
+        hands.retain(|&hand| rules.can_hold(at.player, hand, board));
+        let are_in_range = hands.iter().any(is_in_range);
+        hands.retain(|hand| is_in_range(hand) || !are_in_range);
+        match hands.is_empty() {
+            false => Ok(Some(NamedHands { hands, are_in_range, is_one, name })),
+            true if were_any => Err(Error::Invalid(format!(
+                "the hand `{name:.80}` is impossible: with the board, it blocks every hand of the \
+                 opponent's range"
+            ))),
+            true => Err(Error::Invalid(format!("no hand is `{name:.80}` on this board"))),
+        }
     }
 
     /// Refuses a player where the spot stands for all that follows it, whoever acts there.
@@ -79,8 +144,9 @@ impl Spot {
 
     /// The betting and the board that a subtree starts with. Either may be ahead of the other.
     pub(super) fn prefix(&self, rules: &Rules) -> Result<(Betting, Dealt)> {
-        let (history, board, _) = self.parts()?;
-        Ok((rules.read_decision(history)?.0, rules.read_board(board)?))
+        self.read(rules, |rules, history, board| {
+            Ok((rules.read_decision(history)?.0, rules.read_board(board)?))
+        })
     }
 
     pub(super) fn player(&self) -> Option<usize> {

@@ -76,7 +76,7 @@ impl Strategy {
                 self.title()
             )));
         }
-        let (Situation { betting, dealt, .. }, _) = spot.situation(rules)?;
+        let Situation { betting, dealt, .. } = spot.situation(rules)?;
         let (index, cards) = (betting.round(), rules.public_cards(&dealt).len());
         if !(3..=5).contains(&cards) {
             return Err(Error::Invalid(

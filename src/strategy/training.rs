@@ -94,6 +94,8 @@ impl Strategy {
             storage_bytes: bytes,
             missing: None,
             training: Some(training),
+            is_rule: false,
+            recent: Default::default(),
         }
     }
 

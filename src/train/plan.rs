@@ -155,7 +155,7 @@ mod tests {
 
     #[test]
     fn targets_are_converted_to_payoff_units() {
-        let stakes = Some(Stakes { big_blind: Some(10.0), pot: 40.0 });
+        let stakes = Some(Stakes { big_blind: Some(10.0), pot: 40.0, is_subgame: true });
         let units = |text: &str, stakes| text.parse::<Target>()?.in_payoff_units(stakes);
         for text in ["0.02", "2e-2", "0,02", "2mbb", " 2 MBB", "0.05%"] {
             assert_eq!(units(text, stakes).unwrap(), 0.02, "{text}");

@@ -15,6 +15,7 @@ mod matches;
 mod play;
 mod query;
 mod report;
+mod study;
 mod subgame;
 
 use common::Sandbox;

@@ -69,7 +69,6 @@ fn what_cannot_happen_is_refused_with_the_reason() {
     let sandbox = sandbox();
     for (options, reason) in [
         ("--hand KsKh", "Ks is on the board"),
-        ("--hand 9s9h", "not in the range of player 1"),
         ("--hand Kh", "a hand in this game has 2"),
         ("--hand KhKh", "twice"),
         ("--history f", "cannot fold"),

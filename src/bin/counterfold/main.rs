@@ -1,5 +1,6 @@
 //! The `counterfold` command. Each subcommand has a file, which only parses and prints.
 
+mod advice_text;
 mod args;
 mod commands;
 mod grid;

@@ -1,17 +1,17 @@
 //! How good a strategy is, as `train`, `resume` and `exploitability` print it.
 
 use counterfold::train::{Score, Stakes};
-use counterfold::words::{capital, rounded};
+use counterfold::words::{capital, rounded, significant};
 
 use super::output::{columns, note};
 
-/// Names a game's figures: chips with mbb or parts of the pot in poker, and else payoff units.
+/// Names a game's figures: chips with mbb in poker or parts of the pot in a subgame, and else payoff units.
 #[derive(Clone, Copy)]
 pub(crate) struct Units(pub Option<Stakes>);
 
 impl Units {
     fn mbb(self, chips: f64) -> Option<f64> {
-        self.0?.mbb(chips)
+        self.0.filter(|stakes| !stakes.is_subgame)?.mbb(chips)
     }
 
     /// Such as `OOP` or `player 1`.
@@ -23,11 +23,8 @@ impl Units {
         match (self.0, self.mbb(amount)) {
             (_, Some(mbb)) => format!("{} chips ({} mbb)", rounded(amount), rounded(mbb)),
             (Some(stakes), None) => {
-                format!(
-                    "{} chips ({:.3}% of the pot)",
-                    rounded(amount),
-                    stakes.percent_of_pot(amount)
-                )
+                let percent = significant(stakes.percent_of_pot(amount), 3);
+                format!("{} chips ({percent}% of the pot)", significant(amount, 4))
             }
             (None, None) => format!("{} payoff units", rounded(amount)),
         }

@@ -182,6 +182,31 @@ impl Betting {
         self.legal(rules).iter().map(|legal| legal.name()).collect()
     }
 
+    /// What players call `chosen`: in limit poker too, it is a check or a bet where no bet is faced.
+    pub(crate) fn verb(&self, rules: &Rules, chosen: Move) -> String {
+        let is_level = self.actor().is_some_and(|actor| self.spent[actor] == self.highest);
+        let has_blinds = self.round == 0 && rules.blinds.iter().any(|&own| own != rules.blinds[0]);
+        match chosen {
+            Move::Call if is_level => "check".into(),
+            Move::Raise if is_level && !has_blinds => "bet".into(),
+            _ => chosen.name(),
+        }
+    }
+
+    /// The [verbs](Self::verb) of the legal moves. A size is also given as a part of the pot.
+    pub(crate) fn move_labels(&self, rules: &Rules) -> Vec<String> {
+        let label = |&chosen: &Move| {
+            let (verb, after) = (self.verb(rules, chosen), self.after(rules, chosen));
+            let percent = 100.0 * (after.highest - self.highest) / (2.0 * self.highest);
+            match chosen.total() {
+                None => verb,
+                Some(_) if self.is_all_in(rules, chosen) => format!("{verb} (all-in)"),
+                Some(_) => format!("{verb} ({percent:.0}%)"),
+            }
+        };
+        self.legal(rules).iter().map(label).collect()
+    }
+
     /// The state after `chosen`, which must be legal.
     pub(crate) fn after(mut self, rules: &Rules, chosen: Move) -> Self {
         debug_assert!(self.legal(rules).contains(&chosen));

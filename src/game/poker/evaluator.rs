@@ -4,6 +4,7 @@
 //! Sets of equal size compare as poker compares them: by their highest differing rank.
 
 use super::cards::CardSet;
+use super::category::Category;
 use super::rules::Ranking;
 
 const HIGH_CARD: u32 = 0;
@@ -25,6 +26,25 @@ impl Ranking {
             Self::ThreeCard => three_card(cards),
         }
     }
+}
+
+/// The category of a `strength`, unless it is trips, pairs or a high card.
+pub(super) fn beyond_pairs(ranking: Ranking, strength: u32) -> Option<Category> {
+    match (ranking, strength >> 26) {
+        (Ranking::Standard, STRAIGHT_FLUSH) | (Ranking::ThreeCard, 5) => {
+            Some(Category::StraightFlush)
+        }
+        (Ranking::Standard, QUADS) => Some(Category::Quads),
+        (Ranking::Standard, FULL_HOUSE) => Some(Category::FullHouse),
+        (Ranking::Standard, FLUSH) | (Ranking::ThreeCard, 2) => Some(Category::Flush),
+        (Ranking::Standard, STRAIGHT) | (Ranking::ThreeCard, 3) => Some(Category::Straight),
+        _ => None,
+    }
+}
+
+/// The strength of the best straight among a set of `ranks`, or 0.
+pub(super) fn best_straight(ranks: u16) -> u32 {
+    straight(STRAIGHT, ranks.into(), 5)
 }
 
 /// The ranks held at least once, twice, three and four times.

@@ -2,6 +2,7 @@
 
 pub(crate) mod betting;
 pub(crate) mod cards;
+pub(crate) mod category;
 pub(crate) mod count;
 mod evaluator;
 mod history;

@@ -117,7 +117,8 @@ pub(crate) struct Label {
 
 impl Label {
     pub(crate) fn read(text: &str) -> Option<Self> {
-        let text = text.trim().to_lowercase();
+        // A label may end in a remark, as in `bet 30 (33%)`.
+        let text = text.split(" (").next()?.trim().to_lowercase();
         let (word, amount) =
             text.split_at(text.find(|c: char| c.is_ascii_digit()).unwrap_or(text.len()));
         let kind = match word.trim().trim_end_matches(" to") {

@@ -65,9 +65,9 @@ pub(crate) enum Ranking {
 /// The hands that a player may hold, each with a weight above 0 and at most 1.
 pub(crate) type Range = BTreeMap<CardSet, f64>;
 
-/// Out of position and in position in no-limit, and else a number from 1.
-pub(crate) fn seat_name(is_no_limit: bool, player: usize) -> String {
-    match ["OOP", "IP"].get(player).filter(|_| is_no_limit) {
+/// Out of position and in position in a subgame, and else a number from 1.
+pub(crate) fn seat_name(is_subgame: bool, player: usize) -> String {
+    match ["OOP", "IP"].get(player).filter(|_| is_subgame) {
         Some(&name) => name.into(),
         None => format!("player {}", player + 1),
     }
@@ -96,7 +96,12 @@ impl Rules {
 
     /// What messages call `player`.
     pub(crate) fn seat(&self, player: usize) -> String {
-        seat_name(self.no_limit.is_some(), player)
+        seat_name(self.is_subgame(), player)
+    }
+
+    /// Whether the game is hold'em from a given flop, turn or river.
+    pub(crate) fn is_subgame(&self) -> bool {
+        !self.board.is_empty()
     }
 
     pub(crate) fn has_ranges(&self) -> bool {

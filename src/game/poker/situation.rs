@@ -39,7 +39,7 @@ impl Dealt {
     }
 }
 
-/// All that is public when a player is to act.
+/// All that is public when a player is to act or, from [`Rules::read_point`], at any other point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Situation {
     pub betting: Betting,
@@ -49,6 +49,15 @@ pub(crate) struct Situation {
 }
 
 impl Situation {
+    /// Whether the round of the betting still waits for its cards.
+    pub(crate) fn cards_are_due(&self) -> bool {
+        self.dealt.rounds <= self.betting.round()
+    }
+
+    pub(crate) fn is_a_decision(&self) -> bool {
+        self.betting.actor().is_some() && !self.cards_are_due()
+    }
+
     /// Refuses a `named` player who is not the one to act.
     pub(crate) fn check_player(&self, named: Option<usize>) -> Result<()> {
         match named.filter(|&named| named != self.player) {
@@ -78,6 +87,11 @@ impl Rules {
     /// The size of the whole board in `round`.
     pub(crate) fn board_size(&self, round: usize) -> usize {
         self.board.len() + self.rounds[..=round].iter().map(|r| r.board_cards).sum::<usize>()
+    }
+
+    /// The public cards that are still to be dealt after `board`.
+    pub(crate) fn cards_to_come(&self, board: CardSet) -> usize {
+        self.board_size(self.rounds.len() - 1) - board.len()
     }
 
     /// What players call `round`: its street where the game deals as hold'em does.
@@ -154,6 +168,18 @@ impl Rules {
         Ok(Situation { betting, player, dealt: dealt.first(round + 1) })
     }
 
+    /// The same at any point: also where cards are due, and once the hand is over.
+    pub(crate) fn read_point(&self, history: &str, board: &str) -> Result<Situation> {
+        let (betting, dealt) = (Betting::replay(self, history)?, self.read_board(board)?);
+        let round = betting.round();
+        let least = round + usize::from(betting.moves_in(round).len() > 0);
+        if dealt.rounds < least || dealt.first(round + 1).cards() != dealt.cards() {
+            return Err(self.wrong_board(&betting, &dealt));
+        }
+        let player = betting.actor().unwrap_or(self.rounds[round].opener);
+        Ok(Situation { betting, player, dealt: dealt.first(round + 1) })
+    }
+
     pub(crate) fn wrong_board(&self, betting: &Betting, dealt: &Dealt) -> Error {
         let round = betting.round();
         Error::Invalid(format!(
@@ -165,26 +191,36 @@ impl Rules {
         ))
     }
 
+    /// Reads a hand that can be dealt beside `board`, whatever the ranges.
+    pub(crate) fn read_any_hand(&self, text: &str, board: CardSet) -> Result<CardSet> {
+        let hand: CardSet = self.read_cards(text)?.into_iter().collect();
+        let (cards, size) = (hand.len(), self.private_cards);
+        match hand.cards().find(|&card| board.contains(card)) {
+            _ if cards != size => Err(impossible(
+                text,
+                &format!("it has {cards} cards, and a hand in this game has {size}"),
+            )),
+            Some(card) => Err(impossible(text, &format!("{card} is on the board"))),
+            None => Ok(hand),
+        }
+    }
+
     /// Reads a hand that `player` can hold once `dealt` is on the board.
     pub(crate) fn read_hand(&self, text: &str, player: usize, dealt: &Dealt) -> Result<CardSet> {
-        let hand: CardSet = self.read_cards(text)?.into_iter().collect();
         let board = self.public_cards(dealt);
-        let problem = if hand.len() != self.private_cards {
-            format!(
-                "it has {} cards, and a hand in this game has {}",
-                hand.len(),
-                self.private_cards
-            )
-        } else if let Some(card) = hand.cards().find(|&card| board.contains(card)) {
-            format!("{card} is on the board")
-        } else if self.weight(player, hand) == 0.0 {
-            format!("it is not in the range of {}, who acts here", self.seat(player))
-        } else if !self.can_hold(player, hand, board) {
-            "with the board, it blocks every hand of the opponent's range".to_owned()
-        } else {
-            return Ok(hand);
-        };
-        Err(Error::Invalid(format!("the hand `{}` is impossible: {problem}", text.trim())))
+        let hand = self.read_any_hand(text, board)?;
+        if self.weight(player, hand) == 0.0 {
+            let seat = self.seat(player);
+            return Err(impossible(
+                text,
+                &format!("it is not in the range of {seat}, who acts here"),
+            ));
+        }
+        if !self.can_hold(player, hand, board) {
+            let problem = "with the board, it blocks every hand of the opponent's range";
+            return Err(impossible(text, problem));
+        }
+        Ok(hand)
     }
 
     /// Reads a key `history:hand:board`.
@@ -218,6 +254,10 @@ impl Rules {
             None => Ok(cards),
         }
     }
+}
+
+fn impossible(hand: &str, problem: &str) -> Error {
+    Error::Invalid(format!("the hand `{}` is impossible: {problem}", hand.trim()))
 }
 
 /// The history, hand and board of a key. The board and its colon may be left out.

@@ -82,11 +82,11 @@ impl<'a> Question<'a> {
 /// Both players' passes, with the first round's reach found. The boards of the second round may be
 /// run in any order and anywhere, as their sums add exactly.
 pub(crate) struct Walk<'a> {
-    first: FirstRound,
+    pub(super) first: FirstRound,
     question: Question<'a>,
     /// By player.
     starts: [Lines; 2],
-    branches: [Branch; 2],
+    pub(super) branches: [Branch; 2],
 }
 
 impl<'a> Walk<'a> {
@@ -194,7 +194,7 @@ impl<'a> Walk<'a> {
         self.conclude(&sums)
     }
 
-    fn players(&self) -> impl Iterator<Item = usize> + use<'a> {
+    pub(super) fn players(&self) -> impl Iterator<Item = usize> + use<'a> {
         let goals = self.question.goals;
         (0..2).filter(move |&player| !goals[player].is_empty())
     }

@@ -5,6 +5,7 @@ mod by_flop;
 mod exact;
 mod interval;
 mod journal;
+mod later_rounds;
 mod sampled;
 mod scoring;
 #[cfg(test)]
@@ -12,6 +13,7 @@ mod tests;
 
 pub(crate) use exact::{Question, Walk, evaluate, evaluate_under};
 pub(super) use exact::{evaluation, evaluation_goals};
+pub(crate) use later_rounds::{Exit, LaterValues, SampledBoards, later_values};
 #[cfg(test)]
 use scoring::{Intervals, Score};
 pub(crate) use scoring::{Sample, Scoring};

@@ -8,9 +8,7 @@ mod pass;
 mod strategies;
 mod workers;
 
-#[cfg(any(test, feature = "cuda"))]
-pub(super) use batches::Batch;
-pub(super) use batches::sweeps_a_batch;
+pub(super) use batches::{Batch, sweeps_a_batch};
 pub(crate) use hand_values::{CounterfactualValues, Observer};
 pub(super) use lines::{Branch, Lines, Sums, add_sums};
 pub(super) use pass::{LastRound, Pass, Traversal, Workspace};

@@ -1,5 +1,6 @@
 //! A strategy, or part of one, as a list of information sets.
 
+mod figures;
 mod poker;
 mod row;
 mod size;
@@ -15,11 +16,12 @@ use crate::game::poker::situation::split_key;
 use crate::strategy_file::Heading;
 use crate::tree::{InfosetId, Tree};
 use crate::{Error, Result};
+use figures::KeyedFigures;
 use poker::Subtree;
 pub(super) use row::Row;
-use row::Visitor;
+use row::{RowFigures, Visitor};
 pub use write::Format;
-use write::Writer;
+use write::{Layout, Writer};
 
 /// The information sets that are written to estimate the size of all.
 const SAMPLED_SETS: u64 = 4096;
@@ -30,6 +32,7 @@ pub struct Export<'a> {
     selection: Selection<'a>,
     /// Whether the file should say that play is uniform wherever it lists nothing.
     is_sparse: bool,
+    has_values: bool,
 }
 
 /// Information sets are found as they are written, since a list of them may not fit in memory.
@@ -85,7 +88,12 @@ impl Strategy {
             let selection = Selection::Poker(Box::new(subtree.expect("a policy is for poker")));
             let is_sparse =
                 self.heads_up().is_some_and(|own| own.file().is_some_and(|file| file.is_sparse));
-            return Ok(Export { strategy: self, selection, is_sparse: is_sparse && is_whole });
+            return Ok(Export {
+                strategy: self,
+                selection,
+                is_sparse: is_sparse && is_whole,
+                has_values: false,
+            });
         };
         let source = self.source(keyed)?;
         let filter = match subtree {
@@ -100,7 +108,12 @@ impl Strategy {
             None => self.filter_below(spot)?,
         };
         let is_sparse = matches!(source, Source::Index(_)) && is_whole && self.missing.is_none();
-        Ok(Export { strategy: self, selection: Selection::Keyed(source, filter), is_sparse })
+        Ok(Export {
+            strategy: self,
+            selection: Selection::Keyed(source, filter),
+            is_sparse,
+            has_values: false,
+        })
     }
 
     fn source<'a>(&'a self, keyed: &'a dyn Keyed) -> Result<Source<'a>> {
@@ -123,6 +136,12 @@ impl Strategy {
 }
 
 impl Export<'_> {
+    /// Has [`write`](Self::write) add each action's value, and in heads-up poker the hand's weight and
+    /// equity, as a query gives them. The strategy must be complete.
+    pub fn with_values(self) -> Result<Self> {
+        self.strategy.check_complete().map(|()| Self { has_values: true, ..self })
+    }
+
     /// How many information sets there are. In poker it is an upper bound where a hand blocks the whole
     /// of a narrow range, and for a file that lists only part of the game.
     pub fn infosets(&self) -> u128 {
@@ -138,7 +157,15 @@ impl Export<'_> {
     /// About how large the file would be.
     pub fn estimated_bytes(&self, format: Format) -> Result<u128> {
         let mut sample = Vec::new();
-        let written = self.write_at_most(format, &mut sample, SAMPLED_SETS)?;
+        let mut writer = self.writer(format, &mut sample)?;
+        // Real values may take minutes, and any others take about as many digits.
+        self.each(false, &mut |row| {
+            let (values, share) = (vec![-100.0 / 7.0; row.actions.len()], Some(1.0 / 7.0));
+            let figures =
+                RowFigures { values: Some(&values), error: 0.0, weight: share, equity: share };
+            Ok(writer.row(&Row { figures, ..row }).map_err(failed)? < SAMPLED_SETS)
+        })?;
+        let written = writer.finish().map_err(failed)?;
         if written < SAMPLED_SETS {
             return Ok(sample.len() as u128);
         }
@@ -148,8 +175,10 @@ impl Export<'_> {
     /// Streams the file to `out`, and gives the number of information sets written.
     pub fn write(&self, format: Format, out: impl Write) -> Result<u64> {
         let mut out = std::io::BufWriter::new(out);
-        let written = self.write_at_most(format, &mut out, u64::MAX)?;
-        out.flush().map_err(Error::io("write the export")).map(|()| written)
+        let mut writer = self.writer(format, &mut out)?;
+        self.each(self.has_values, &mut |row| writer.row(&row).map(|_| true).map_err(failed))?;
+        let written = writer.finish().map_err(failed)?;
+        out.flush().map_err(failed).map(|()| written)
     }
 
     /// Shows `visit` the player, key, actions and probabilities of each information set, in the order in
@@ -158,22 +187,23 @@ impl Export<'_> {
         &self,
         mut visit: impl FnMut(usize, &str, &[String], &[f64]) -> Result<()>,
     ) -> Result<()> {
-        self.each(&mut |row| {
+        self.each(false, &mut |row| {
             visit(row.player, row.key, row.actions, row.probabilities).map(|()| true)
         })
     }
 
-    fn write_at_most(&self, format: Format, out: &mut dyn Write, most: u64) -> Result<u64> {
-        let failed = |error| Error::io("write the export")(error);
+    fn writer<'a>(&self, format: Format, out: &'a mut dyn Write) -> Result<Writer<'a>> {
         let heading = Heading {
             unlisted_are_uniform: self.is_sparse,
             ..Heading::of(self.strategy.definition())
         };
-        let mut writer =
-            Writer::new(format, heading, self.strategy.game.poker_engine_rules().is_some(), out)
-                .map_err(failed)?;
-        self.each(&mut |row| Ok(writer.row(&row).map_err(failed)? < most))?;
-        writer.finish().map_err(failed)
+        let layout = Layout {
+            format,
+            is_narrow: self.strategy.game.poker_engine_rules().is_some(),
+            has_values: self.has_values,
+            has_hands: self.has_values && self.strategy.heads_up().is_some(),
+        };
+        Writer::new(layout, heading, out).map_err(failed)
     }
 
     /// Whether information sets that the strategy does not list are left out.
@@ -220,19 +250,19 @@ impl Export<'_> {
     }
 
     /// Shows `visit` each information set, until it has had enough.
-    fn each(&self, visit: &mut Visitor) -> Result<()> {
+    fn each(&self, with_values: bool, visit: &mut Visitor) -> Result<()> {
         match (&self.selection, self.strategy.heads_up()) {
             (Selection::Poker(subtree), Some(heads_up)) => {
-                subtree.each(&heads_up, self.is_only_listed(), visit)
+                subtree.each(&heads_up, self.is_only_listed(), with_values, visit)
             }
-            _ => self.each_of(self.keyed_infosets(), visit),
+            _ => self.each_of(self.keyed_infosets(), with_values, visit),
         }
     }
 
     /// The same for a reader who wants at most `count`: poker's sets come in the order of their betting.
     pub(super) fn each_early_first(&self, count: usize, visit: &mut Visitor) -> Result<()> {
         if matches!(self.selection, Selection::Poker(_)) || self.strategy.game.rules.is_none() {
-            return self.each(visit);
+            return self.each(false, visit);
         }
         let keep_first = |sets: &mut Vec<Infoset>| {
             sets.sort_by_key(|set| {
@@ -249,22 +279,35 @@ impl Export<'_> {
             }
         }
         keep_first(&mut first);
-        self.each_of(first.into_iter(), visit)
+        self.each_of(first.into_iter(), false, visit)
     }
 
     fn each_of<'a>(
         &self,
         sets: impl Iterator<Item = Infoset<'a>>,
+        with_values: bool,
         visit: &mut Visitor,
     ) -> Result<()> {
+        let mut source = with_values.then(|| KeyedFigures::new(self.strategy)).transpose()?;
         for Infoset { player, key, actions } in sets {
             let probabilities = &self.strategy.probabilities(player, key, actions)?;
-            if !visit(Row { player, key, actions, probabilities })? {
+            let figures = source.as_mut().map(|source| source.of(player, key)).transpose()?;
+            if !visit(Row {
+                player,
+                key,
+                actions,
+                probabilities,
+                figures: figures.unwrap_or_default(),
+            })? {
                 break;
             }
         }
         Ok(())
     }
+}
+
+fn failed(error: std::io::Error) -> Error {
+    Error::io("write the export")(error)
 }
 
 impl fmt::Debug for Export<'_> {

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::figures::RoundFigures;
 use super::row::{Row, Visitor};
 use crate::game::poker::betting::Betting;
 use crate::game::poker::cards::CardSet;
@@ -101,12 +102,13 @@ impl Subtree {
         &self,
         heads_up: &HeadsUp,
         only_listed: bool,
+        with_values: bool,
         visit: &mut Visitor,
     ) -> Result<()> {
         let hands =
             [0, 1].map(|player| heads_up.rules.hands(player).iter().map(|hand| hand.0).collect());
         let file = heads_up.file().filter(|_| only_listed);
-        let mut traversal = Traversal { subtree: self, heads_up, hands, file, visit };
+        let mut traversal = Traversal { subtree: self, heads_up, hands, file, with_values, visit };
         traversal.boards(&[LineId::default()], Dealt::default()).map(drop)
     }
 }
@@ -132,6 +134,7 @@ struct Traversal<'a, 'b> {
     hands: [Vec<CardSet>; 2],
     /// The strategy's file, if only what that lists is wanted.
     file: Option<&'a PokerTable>,
+    with_values: bool,
     visit: &'a mut Visitor<'b>,
 }
 
@@ -166,6 +169,7 @@ impl Traversal<'_, '_> {
         let rules = self.heads_up.rules;
         let start = self.heads_up.betting.start_of(rules, state.line);
         let (mut key, board) = (String::new(), rules.write_board(dealt));
+        let mut figures = None;
         for player in 0..2 {
             let listed = self.file.map(|file| file.hands(&state, player));
             let possible = (listed.as_ref().unwrap_or(&self.hands[player]))
@@ -183,17 +187,25 @@ impl Traversal<'_, '_> {
                 listed.resize(rows.len(), None);
                 self.heads_up.listed_rows(&state, player, &hands, &mut listed)?;
             }
+            if self.with_values && figures.is_none() {
+                let is_first = state.line.round == self.subtree.betting.round();
+                let from = if is_first { self.subtree.betting } else { start };
+                figures = Some(RoundFigures::new(self.heads_up, from, *dealt)?);
+            }
             let rows: Vec<_> = rows.into_iter().map(f64::from).collect();
             let decisions = state.betting.decisions[player].iter();
             for decision in decisions.filter(|d| self.subtree.allows(state.line.round, &d.history))
             {
                 let betting = decision.after(rules, start);
                 let (history, actions) = (betting.to_string(), &betting.move_names(rules));
+                let valued = figures.as_ref().and_then(|all| Some((all, all.decision(&betting)?)));
                 for (index, (name, row)) in names.iter().zip(rows.chunks_exact(width)).enumerate() {
                     key.clear();
                     key.extend([&history, ":", name, ":", &board]);
-                    let row =
-                        Row { player, key: &key, actions, probabilities: &row[decision.entries()] };
+                    let figures = valued.and_then(|(all, at)| all.of(at, hands[index]));
+                    let (probabilities, figures) =
+                        (&row[decision.entries()], figures.unwrap_or_default());
+                    let row = Row { player, key: &key, actions, probabilities, figures };
                     let is_wanted =
                         listed.get(index * width + decision.first).is_none_or(Option::is_some);
                     if is_wanted && !(self.visit)(row)? {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::row::Row;
+use super::row::{Row, RowFigures};
 use crate::format::sheet::label_cell;
 use crate::strategy_file::Heading;
 use crate::{Error, Result};
@@ -37,10 +37,19 @@ impl Format {
     }
 }
 
-pub(super) struct Writer<'a> {
-    format: Format,
+/// What a file holds, and how.
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    pub format: Format,
     /// Whether the numbers are 32-bit, and so need fewer digits to come back exactly.
-    is_narrow: bool,
+    pub is_narrow: bool,
+    pub has_values: bool,
+    /// Whether it has each hand's weight and equity.
+    pub has_hands: bool,
+}
+
+pub(super) struct Writer<'a> {
+    layout: Layout,
     /// The cell that ends the first row of a CSV file.
     game: String,
     rows: u64,
@@ -50,13 +59,14 @@ pub(super) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub(super) fn new(
-        format: Format,
+        layout: Layout,
         heading: Heading,
-        is_narrow: bool,
         out: &'a mut dyn Write,
     ) -> io::Result<Self> {
-        match format {
-            Format::Csv => writeln!(out, "player,infoset,action,probability,game")?,
+        let values = if layout.has_values { "value," } else { "" };
+        let hands = if layout.has_hands { "weight,equity," } else { "" };
+        match layout.format {
+            Format::Csv => writeln!(out, "player,infoset,action,probability,{values}{hands}game")?,
             Format::Json => {
                 writeln!(out, "{{")?;
                 for (key, value) in heading.to_json() {
@@ -65,13 +75,13 @@ impl<'a> Writer<'a> {
                 write!(out, "  \"strategy\": [")?;
             }
         }
-        Ok(Self { format, is_narrow, game: game_cell(heading), rows: 0, out, line: Vec::new() })
+        Ok(Self { layout, game: game_cell(heading), rows: 0, out, line: Vec::new() })
     }
 
     /// Gives the number of information sets written so far.
     pub(super) fn row(&mut self, row: &Row) -> io::Result<u64> {
         self.line.clear();
-        match self.format {
+        match self.layout.format {
             Format::Json => self.json(row)?,
             Format::Csv => self.csv(row)?,
         }
@@ -81,7 +91,7 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn finish(self) -> io::Result<u64> {
-        if self.format == Format::Json {
+        if self.layout.format == Format::Json {
             writeln!(self.out, "\n  ]\n}}")?;
         }
         Ok(self.rows)
@@ -94,26 +104,52 @@ impl<'a> Writer<'a> {
         self.line.extend(b",\"actions\":");
         serde_json::to_writer(&mut self.line, row.actions)?;
         self.line.extend(b",\"probabilities\":");
-        for (index, &probability) in row.probabilities.iter().enumerate() {
-            self.line.push(if index == 0 { b'[' } else { b',' });
-            self.number(probability)?;
+        self.list(Some(row.probabilities))?;
+        let RowFigures { values, error, weight, equity } = row.figures;
+        if self.layout.has_values {
+            self.line.extend(b",\"values\":");
+            self.list(values)?;
         }
-        self.line.write_all(b"]}")
+        let hands = [("weight", weight), ("equity", equity)].into_iter();
+        let hands = hands.take(if self.layout.has_hands { 2 } else { 0 });
+        for (key, figure) in hands.chain((error > 0.0).then_some(("value_error", Some(error)))) {
+            write!(self.line, ",\"{key}\":")?;
+            self.number(figure)?;
+        }
+        self.line.write_all(b"}")
+    }
+
+    fn list(&mut self, numbers: Option<&[f64]>) -> io::Result<()> {
+        let Some(numbers) = numbers else { return self.line.write_all(b"null") };
+        for (index, &number) in numbers.iter().enumerate() {
+            self.line.push(if index == 0 { b'[' } else { b',' });
+            self.number(Some(number))?;
+        }
+        self.line.write_all(b"]")
     }
 
     fn csv(&mut self, row: &Row) -> io::Result<()> {
-        let key = label_cell(row.key);
-        for (action, &probability) in row.actions.iter().zip(row.probabilities) {
+        let (key, RowFigures { values, weight, equity, .. }) = (label_cell(row.key), row.figures);
+        let count =
+            1 + usize::from(self.layout.has_values) + 2 * usize::from(self.layout.has_hands);
+        for (index, (action, &probability)) in row.actions.iter().zip(row.probabilities).enumerate()
+        {
             write!(self.line, "{},{key},{},", row.player + 1, label_cell(action))?;
-            self.number(probability)?;
-            writeln!(self.line, ",{}", std::mem::take(&mut self.game))?;
+            for &cell in &[Some(probability), values.map(|all| all[index]), weight, equity][..count]
+            {
+                if cell.is_some() {
+                    self.number(cell)?;
+                }
+                self.line.push(b',');
+            }
+            writeln!(self.line, "{}", std::mem::take(&mut self.game))?;
         }
         Ok(())
     }
 
-    fn number(&mut self, number: f64) -> serde_json::Result<()> {
-        match self.is_narrow {
-            true => serde_json::to_writer(&mut self.line, &(number as f32)),
+    fn number(&mut self, number: Option<f64>) -> serde_json::Result<()> {
+        match self.layout.is_narrow {
+            true => serde_json::to_writer(&mut self.line, &number.map(|number| number as f32)),
             false => serde_json::to_writer(&mut self.line, &number),
         }
     }

@@ -1,15 +1,22 @@
 //! Any strategy for heads-up poker, seen as a policy over ranges of hands.
 
+mod combos;
 mod equity;
+mod later;
 mod losses;
 mod ranges;
 mod rollout;
+mod runouts;
+mod showdown;
 mod study;
 mod values;
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub(super) use later::{RecentValues, work};
 pub(super) use ranges::Frequencies;
 pub(super) use study::Study;
-pub(super) use values::work;
+pub(super) use values::Valued;
 
 use super::{Storage, Strategy};
 use crate::game::poker::betting::Betting;
@@ -27,13 +34,15 @@ pub(super) struct HeadsUp<'a> {
     strategy: &'a Strategy,
     pub rules: &'a Rules,
     pub betting: &'a BettingTree,
+    /// Once it is set, a walk fails at its next question.
+    pub stop: Option<&'a AtomicBool>,
 }
 
 impl Strategy {
     /// `None` unless the game is poker between two players, with one or two private cards.
     pub(super) fn heads_up(&self) -> Option<HeadsUp<'_>> {
         let (rules, betting) = self.game.rules.as_ref().zip(self.game.betting.as_ref())?;
-        Some(HeadsUp { strategy: self, rules, betting })
+        Some(HeadsUp { strategy: self, rules, betting, stop: None })
     }
 }
 
@@ -47,6 +56,19 @@ impl HeadsUp<'_> {
     pub(super) fn file(&self) -> Option<&PokerTable> {
         let Storage::PokerFile(table) = &self.strategy.storage else { return None };
         Some(table)
+    }
+
+    fn check_stop(&self) -> Result<()> {
+        match self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
+            true => Err(Error::Failed("the question was withdrawn".into())),
+            false => Ok(()),
+        }
+    }
+
+    /// The renamings of the suits that neither the strategy nor the cards `dealt` notice.
+    fn symmetry_on(&self, dealt: &Dealt) -> SuitGroup {
+        let group = SuitGroup::of(self.rules).intersection(self.symmetry());
+        dealt.deals.iter().fold(group, |group, &cards| group.fixing(cards))
     }
 
     /// As [`Policy::rows`], but `None` at a decision that the strategy does not list.
@@ -122,7 +144,12 @@ impl HeadsUp<'_> {
     }
 
     /// The same, as played.
-    fn played(&self, betting: &Betting, dealt: &Dealt, hands: &[CardSet]) -> Result<Vec<f64>> {
+    pub(super) fn played(
+        &self,
+        betting: &Betting,
+        dealt: &Dealt,
+        hands: &[CardSet],
+    ) -> Result<Vec<f64>> {
         let moves = betting.legal(self.rules).len();
         let listed = self.listed(betting, dealt, hands)?;
         if self.strategy.missing.is_some()
@@ -160,6 +187,7 @@ impl Policy for HeadsUp<'_> {
         hands: &[CardSet],
         tiles: &mut [Tile],
     ) -> Result<bool> {
+        self.check_stop()?;
         let Storage::Policy(policy) = &self.strategy.storage else { return Ok(false) };
         policy.tiles(state, player, hands, tiles)
     }

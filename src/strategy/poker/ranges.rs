@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::HeadsUp;
+use super::showdown::Matchups;
 use crate::format::range;
 use crate::game::poker::betting::Betting;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::notation::rank_letter;
 use crate::game::poker::rules::{Range, Rules};
 use crate::game::poker::situation::{Dealt, Situation};
+use crate::game::poker::symmetry::SuitGroup;
 use crate::strategy::advice::HandClass;
 use crate::strategy_file::widen;
 use crate::{Error, Result};
@@ -17,18 +19,21 @@ use crate::{Error, Result};
 const RAREST: f64 = 1e-9;
 
 /// Each player's hands that the board leaves, in rising order.
+#[derive(Clone)]
 pub(in crate::strategy) struct Ranges {
     pub hands: [Vec<CardSet>; 2],
     /// Their weights at the start of the game.
     start: [Vec<f64>; 2],
     /// Those, times the probability of the player's own moves.
     pub reach: [Vec<f64>; 2],
+    /// The renamings of the suits that change none of this.
+    pub(super) symmetry: SuitGroup,
+    /// False once a player's hands are other than those that the strategy brings.
+    pub(super) are_whole: bool,
 }
 
 /// What the player to act does with its whole range.
 pub(in crate::strategy) struct Frequencies {
-    /// How much each hand counts; the sum is 1.
-    pub shares: Vec<f64>,
     pub overall: Vec<f64>,
     /// Row by row, from aces down, with suited hands above the diagonal. Empty for one-card hands.
     pub classes: Vec<HandClass>,
@@ -59,7 +64,7 @@ impl HeadsUp<'_> {
             reach[player].iter_mut().zip(rows).for_each(|(reach, row)| *reach *= row[taken]);
             betting = betting.after(rules, chosen);
         }
-        Ok(Ranges { hands, start, reach })
+        Ok(Ranges { hands, start, reach, symmetry: self.symmetry_on(dealt), are_whole: true })
     }
 
     pub(in crate::strategy) fn frequencies(
@@ -76,11 +81,59 @@ impl HeadsUp<'_> {
             let unseen = self.rules.deck.without(self.rules.public_cards(&situation.dealt));
             classes = classify(unseen, hands, &ranges.reach[player], &rows);
         }
-        Ok(Frequencies { overall: mean(shares.iter().copied().zip(rows)), shares, classes })
+        Ok(Frequencies { overall: mean(shares.iter().copied().zip(rows)), classes })
     }
 }
 
 impl Ranges {
+    /// The ranges once `player` is known to hold one of `hands`, which rise. Any that is outside its
+    /// range counts in full.
+    pub(super) fn holding(&self, player: usize, hands: &[CardSet]) -> Self {
+        let pick = |weights: &[f64]| {
+            let weight =
+                |hand| self.hands[player].binary_search(hand).map_or(1.0, |at| weights[at]);
+            hands.iter().map(weight).collect()
+        };
+        let mut held = Self { are_whole: false, ..self.clone() };
+        (held.start[player], held.reach[player]) =
+            (pick(&self.start[player]), pick(&self.reach[player]));
+        held.hands[player] = hands.to_vec();
+        let has = |hand| hands.binary_search(&hand).is_ok();
+        held.symmetry =
+            self.symmetry.filter(|swap| hands.iter().all(|&hand| has(swap.apply(hand))));
+        held
+    }
+
+    /// The ranges once `cards` are on the board too.
+    pub(super) fn beside(&self, cards: CardSet) -> Self {
+        let kept = |weights: &[Vec<f64>; 2]| {
+            [0, 1].map(|player| {
+                let all = self.hands[player].iter().zip(&weights[player]);
+                all.filter(|(hand, _)| !hand.overlaps(cards)).map(|(_, &weight)| weight).collect()
+            })
+        };
+        let free =
+            |hands: &Vec<CardSet>| hands.iter().copied().filter(|h| !h.overlaps(cards)).collect();
+        Self {
+            hands: self.hands.each_ref().map(free),
+            start: kept(&self.start),
+            reach: kept(&self.reach),
+            symmetry: self.symmetry.fixing(cards),
+            are_whole: false,
+        }
+    }
+
+    /// The same hands, at another point of the round.
+    pub(in crate::strategy) fn with_reach(&self, reach: [Vec<f64>; 2]) -> Self {
+        Self { reach, ..self.clone() }
+    }
+
+    /// The sum, over pairs of hands that share no card, of the product of their `weights`.
+    pub(super) fn pairs(&self, weights: &[Vec<f64>; 2]) -> f64 {
+        let met = Matchups::new(&self.hands).unblocked(0, &weights[1]);
+        met.iter().zip(&weights[0]).fold(0.0, |sum, (met, weight)| sum + met * weight)
+    }
+
     /// The reach of the hands of `player`'s opponent that `hand` does not block.
     pub(in crate::strategy) fn opposing(&self, player: usize, hand: CardSet) -> f64 {
         unblocked(&self.hands[1 - player], &self.reach[1 - player], hand)
@@ -94,25 +147,13 @@ impl Ranges {
 
     /// The probability of the betting, given the board.
     pub(in crate::strategy) fn line_reach(&self) -> f64 {
-        let pairs = |weights: &[Vec<f64>; 2]| -> f64 {
-            let own = self.hands[0].iter().zip(&weights[0]);
-            own.map(|(&hand, weight)| weight * unblocked(&self.hands[1], &weights[1], hand)).sum()
-        };
-        pairs(&self.reach) / pairs(&self.start)
-    }
-
-    /// The same, given also that `player` holds `hand`.
-    pub(in crate::strategy) fn hand_reach(&self, player: usize, hand: CardSet) -> f64 {
-        let Ok(index) = self.hands[player].binary_search(&hand) else { return 0.0 };
-        let dealt = unblocked(&self.hands[1 - player], &self.start[1 - player], hand);
-        self.reach[player][index] / self.start[player][index] * self.opposing(player, hand) / dealt
+        self.pairs(&self.reach) / self.pairs(&self.start)
     }
 
     /// The chance that `player` holds each hand here. On a line that is never reached, the player's
     /// own moves are forgotten, and failing that everyone's.
-    fn shares(&self, player: usize) -> Vec<f64> {
-        let opposing: Vec<_> =
-            self.hands[player].iter().map(|&h| self.opposing(player, h)).collect();
+    pub(in crate::strategy) fn shares(&self, player: usize) -> Vec<f64> {
+        let opposing = Matchups::new(&self.hands).unblocked(player, &self.reach[1 - player]);
         let met = |weights: &[f64]| weights.iter().zip(&opposing).map(|(w, o)| w * o).collect();
         let (reach, start) = (&self.reach[player], &self.start[player]);
         let choices: [Vec<f64>; 4] = [met(reach), reach.clone(), met(start), start.clone()];
@@ -141,7 +182,7 @@ fn unblocked(hands: &[CardSet], weights: &[f64], blocker: CardSet) -> f64 {
 }
 
 /// The weighted mean of some rows, or none if they have no weight.
-fn mean<'a>(rows: impl IntoIterator<Item = (f64, &'a [f64])>) -> Vec<f64> {
+pub(super) fn mean<'a>(rows: impl IntoIterator<Item = (f64, &'a [f64])>) -> Vec<f64> {
     let mut sums = Vec::new();
     for (weight, row) in rows.into_iter().filter(|(weight, _)| *weight > 0.0) {
         sums.resize(row.len(), 0.0);

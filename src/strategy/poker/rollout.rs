@@ -11,7 +11,8 @@ use crate::game::poker::situation::{Dealt, Situation};
 use crate::strategy::sampling::{Generator, Mean, draw, generator, means};
 
 impl HeadsUp<'_> {
-    /// Plays `deals` hands in which the player to act holds each hand by its weight in `shares`.
+    /// Plays `deals` hands in which the player to act holds each hand by its weight in `shares`. Gives
+    /// the value of each action, and then that of the strategy's own mix.
     pub(in crate::strategy) fn sampled_values(
         &self,
         situation: &Situation,
@@ -20,7 +21,7 @@ impl HeadsUp<'_> {
         deals: u64,
     ) -> Result<Vec<Mean>> {
         let (player, moves) = (situation.player, situation.betting.legal(self.rules));
-        means(deals, moves.len(), |index, values| {
+        means(deals, moves.len() + 1, |index, values| {
             let generator = &mut generator(0, index);
             let mut hands = [ranges.hands[player][draw(generator, shares)]; 2];
             let opposing = ranges.against(player, hands[player]);
@@ -33,6 +34,8 @@ impl HeadsUp<'_> {
                 let end = self.play_out(next, &hands, &dealt, &mut generator.clone())?;
                 *value = self.rules.winnings(&end, &hands, &dealt, player);
             }
+            let played = self.played(&situation.betting, &dealt, &hands[player..=player])?;
+            values[moves.len()] = played.iter().zip(&*values).map(|(p, value)| p * value).sum();
             Ok(())
         })
     }

@@ -21,7 +21,8 @@ pub(super) struct Card {
 /// The unit that a game's figures are shown in, and how many of them make a payoff unit.
 pub(crate) fn unit(stakes: Option<Stakes>) -> (&'static str, f64) {
     let Some(stakes) = stakes else { return ("payoff units", 1.0) };
-    stakes.mbb(1.0).map_or(("% of the pot", stakes.percent_of_pot(1.0)), |mbb| ("mbb a hand", mbb))
+    let mbb = stakes.mbb(1.0).filter(|_| !stakes.is_subgame);
+    mbb.map_or(("% of the pot", stakes.percent_of_pot(1.0)), |mbb| ("mbb a hand", mbb))
 }
 
 pub(super) fn cards(strategy: &Strategy) -> Result<Vec<Card>> {
@@ -29,7 +30,7 @@ pub(super) fn cards(strategy: &Strategy) -> Result<Vec<Card>> {
     let amount = |label: &str, amount: f64| match strategy.stakes() {
         Some(stakes) => card(
             label,
-            &(short(amount * scale) + stakes.big_blind.map_or("% of the pot", |_| " mbb")),
+            &(short(amount * scale) + if stakes.is_subgame { "% of the pot" } else { " mbb" }),
             &format!("{} chips a hand", short(amount)),
         ),
         None => card(label, &short(amount), unit),

@@ -80,7 +80,7 @@ impl<'a> Street<'a> {
     pub(super) fn of(strategy: &'a Strategy, spot: &Spot) -> Result<Option<Self>> {
         let heads_up = strategy.heads_up().filter(|heads_up| heads_up.rules.private_cards == 2);
         let street = |heads_up: HeadsUp<'a>| {
-            Ok(Self { strategy, heads_up, named: spot.situation(heads_up.rules)?.0 })
+            Ok(Self { strategy, heads_up, named: spot.situation(heads_up.rules)? })
         };
         heads_up.map(street).transpose()
     }
@@ -89,7 +89,11 @@ impl<'a> Street<'a> {
     pub(super) fn picture(&self) -> Result<String> {
         let panel = self.panel(self.named.betting)?;
         let (facts, top) = (&panel.facts, svg::HEADING_HEIGHT);
-        let title = format!("{}: {} to act", self.strategy.game_name(), self.who(panel.at.player));
+        let title = format!(
+            "{}: {} to act",
+            self.strategy.game_name(),
+            self.strategy.seats()[panel.at.player]
+        );
         let board =
             if facts.board.is_empty() { String::new() } else { format!(" {}", facts.board) };
         let after = if facts.history.is_empty() {
@@ -138,7 +142,7 @@ impl<'a> Street<'a> {
         let at = Situation { betting, player: betting.actor().unwrap_or(0), ..self.named };
         let (rules, ranges) = (self.heads_up.rules, self.heads_up.ranges(&at)?);
         Ok(Panel {
-            facts: PokerAdvice::new(rules, &at, None),
+            facts: PokerAdvice::new(rules, &at),
             actions: betting.move_names(rules),
             frequencies: self.heads_up.frequencies(&at, &ranges)?,
             reach: ranges.line_reach(),
@@ -148,7 +152,7 @@ impl<'a> Street<'a> {
 
     fn decision(&self, start: Betting, panel: Panel) -> Decision {
         let Panel { at, facts, actions, frequencies, reach } = panel;
-        let title = format!("{} to act", capital(&self.who(at.player)));
+        let title = format!("{} to act", capital(&self.strategy.seats()[at.player]));
         let legal = at.betting.legal(self.heads_up.rules);
         let moves = legal.iter().zip(frequencies.overall).enumerate();
         Decision {
@@ -180,7 +184,7 @@ impl<'a> Street<'a> {
             None if after.is_showdown() => (None, "showdown"),
             None => (None, "ends hand"),
         };
-        let (name, frequency) = (self.verb(now, chosen), percent(frequency));
+        let (name, frequency) = (now.verb(self.heads_up.rules, chosen), percent(frequency));
         Button { name, shade, frequency, next, sequel }
     }
 
@@ -188,35 +192,12 @@ impl<'a> Street<'a> {
         let mut now = start;
         let mut trail = vec![Link { anchor: anchor(&now), words: "Start".into() }];
         for chosen in end.moves_in(start.round()) {
-            let who = capital(&self.who(now.actor().unwrap_or(0)));
-            let words = format!("{who}: {}", self.verb(&now, chosen));
+            let who = capital(&self.strategy.seats()[now.actor().unwrap_or(0)]);
+            let words = format!("{who}: {}", now.verb(self.heads_up.rules, chosen));
             now = now.after(self.heads_up.rules, chosen);
             trail.push(Link { anchor: anchor(&now), words });
         }
         trail
-    }
-
-    /// What players call a move: a check or a bet, where there is nothing to call.
-    fn verb(&self, betting: &Betting, chosen: Move) -> String {
-        let (blinds, is_level) =
-            (&self.heads_up.rules.blinds, betting.spent(0) == betting.spent(1));
-        match chosen {
-            Move::Call if is_level => "check".into(),
-            Move::Raise if is_level && (betting.round() > 0 || blinds[0] == blinds[1]) => {
-                "bet".into()
-            }
-            _ => chosen.name(),
-        }
-    }
-
-    fn who(&self, player: usize) -> String {
-        let blinds = &self.heads_up.rules.blinds;
-        let seat = match blinds[player] - blinds[1 - player] {
-            more if more > 0.0 => " (big blind)",
-            less if less < 0.0 => " (dealer)",
-            _ => "",
-        };
-        self.strategy.seat(player) + seat
     }
 }
 

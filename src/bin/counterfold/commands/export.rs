@@ -33,6 +33,10 @@ pub(crate) struct Args {
     #[arg(long, alias = "round", value_name = "NAME")]
     street: Option<String>,
 
+    /// Add each action's value, and in heads-up poker each hand's weight and equity
+    #[arg(long)]
+    values: bool,
+
     #[command(flatten)]
     force: Force,
 
@@ -45,6 +49,7 @@ impl Args {
         let format = Format::of(&self.out)?;
         let (strategy, out) = self.strategy.open_to_write(&self.out, &self.force)?;
         let export = strategy.export(&self.spot.spot(), self.street.as_deref())?;
+        let export = if self.values { export.with_values()? } else { export };
         let size = export.check_size(format, &self.out, self.force.force)?;
         if size > LARGE_BYTES {
             let (sets, size) = (grouped(export.infosets()), format_size(size));
