@@ -1,7 +1,7 @@
 """Times counterfold beside OpenSpiel, LiteEFG and the `cfr` crate, all on one thread.
 
     cargo build --release
-    python3 benches/peers/compare.py [iteration] [target] [algorithms]
+    python3 benches/peers/compare.py [iteration] [target]
 
 The peers are installed from PyPI and crates.io into a folder outside the repository.
 Every doubt goes to the peers: they are charged for their iterations alone, up to the last
@@ -42,9 +42,8 @@ GAMES = {
     "goofspiel -p cards=5": f"turn_based_simultaneous_game(game={GOOFSPIEL})",
     "liars-dice": "liars_dice",
 }
-ALGORITHMS = ["cfr", "cfr+", "linear", "dcfr", "dcfr+", "pcfr+", "pdcfr+", "mccfr", "mccfr-outcome"]
+ALGORITHMS = ["dcfr", "dcfr+", "pcfr+"]
 TARGET = 1e-4
-MOST_ITERATIONS = 10_000
 REPEATS = 5
 
 
@@ -63,12 +62,12 @@ class Ours:
         self.binary = binary
         self.checkpoint = folder / "run.cfr"
 
-    def train(self, game: str, options: str, repeats: int = REPEATS) -> dict[str, Any]:
+    def train(self, game: str, options: str) -> dict[str, Any]:
         """The fastest of some runs of `train`, with the process's `seconds` and `wall` added."""
         command: list[str | Path] = [self.binary, "train", *f"{game} {options}".split()]
         command += ["--threads", "1", "--json", "--out", self.checkpoint]
         runs = []
-        for _ in range(repeats):
+        for _ in range(REPEATS):
             self.checkpoint.unlink(missing_ok=True)
             start, used = time.perf_counter(), children_seconds()
             done = subprocess.run(command, check=True, capture_output=True)
@@ -134,7 +133,7 @@ def compare_iterations(ours: Ours, peers: Peers) -> None:
 def compare_targets(ours: Ours, peers: Peers, cap: float) -> None:
     print(f"Seconds to an exploitability of {TARGET}; `>` marks a run stopped short of it")
     for game in ["leduc", "liars-dice"]:
-        options = {name: f"--algorithm {name} --target {TARGET}" for name in ALGORITHMS[3:6]}
+        options = {name: f"--algorithm {name} --target {TARGET}" for name in ALGORITHMS}
         runs = {name: ours.train(game, line) for name, line in options.items()}
         own, best = min((run["seconds"], name) for name, run in runs.items())
         wall = f"  ({runs[best]['wall']:.4f} by the clock)"
@@ -152,21 +151,8 @@ def compare_targets(ours: Ours, peers: Peers, cap: float) -> None:
             print(f"    {name:<20}{figure:>12}{ratio:>11}", flush=True)
 
 
-def compare_algorithms(ours: Ours) -> None:
-    print(f"Iterations to {TARGET}, or the level after {MOST_ITERATIONS:,}")
-    for game in ["kuhn", *GAMES]:
-        print(f"  {game}")
-        for algorithm in ALGORITHMS:
-            stops = f"--target {TARGET} --iterations {MOST_ITERATIONS} --eval-every"
-            every = MOST_ITERATIONS if algorithm.startswith("mccfr") else 10
-            run = ours.train(game, f"--algorithm {algorithm} {stops} {every}", 1)
-            reached = run["stopped"] == "target"
-            figure = f"{run['iterations']:,}" if reached else f"({run['exploitability']:.1e})"
-            print(f"    {algorithm:<14}{figure:>12}", flush=True)
-
-
 def main() -> None:
-    parts = ["iteration", "target", "algorithms"]
+    parts = ["iteration", "target"]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--binary", type=Path, default=HERE / "../../target/release/counterfold")
@@ -184,14 +170,11 @@ def main() -> None:
         folder = (options.folder or Path(scratch)).resolve()
         folder.mkdir(parents=True, exist_ok=True)
         ours = Ours(options.binary, folder)
-        if "algorithms" in chosen:
-            compare_algorithms(ours)
-        if "iteration" in chosen or "target" in chosen:
-            peers = Peers(folder, options.venv or folder / "venv")
-            if "iteration" in chosen:
-                compare_iterations(ours, peers)
-            if "target" in chosen:
-                compare_targets(ours, peers, options.cap)
+        peers = Peers(folder, options.venv or folder / "venv")
+        if "iteration" in chosen:
+            compare_iterations(ours, peers)
+        if "target" in chosen:
+            compare_targets(ours, peers, options.cap)
 
 
 if __name__ == "__main__":

@@ -125,7 +125,7 @@ impl Definition {
 
     /// Whether `other` has the same rules, whatever its file is called and whichever defaults it
     /// spells out.
-    pub(crate) fn is_same_game(&self, other: &Self) -> bool {
+    pub fn is_same_game(&self, other: &Self) -> bool {
         let params = |game: &Self| -> Params {
             game.defaults().chain(game.params()).map(|(k, v)| (k.into(), v.into())).collect()
         };
@@ -137,6 +137,11 @@ impl Definition {
             (own, other) => own == other,
         };
         same_rules && params(self) == params(other)
+    }
+
+    /// The number of players. It builds the game, and so finds any fault in its file or parameters.
+    pub fn players(&self) -> Result<usize> {
+        Ok(self.build()?.players())
     }
 
     /// Builds the game and writes out its whole tree, which the exact solvers take.

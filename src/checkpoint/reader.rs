@@ -78,7 +78,7 @@ impl Checkpoint {
         self.header.game.as_ref().ok_or_else(|| {
             self.error(
                 "its game is defined in a program's own code; open it there, with \
-                 `Run::resume_with_game`",
+                 `Run::resume_with_game`, or in Python with `game=`",
             )
         })
     }

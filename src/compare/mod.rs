@@ -21,9 +21,9 @@ use std::num::NonZeroU64;
 pub use output::Against;
 use serde::Serialize;
 
-use crate::cfr::Algorithm;
-use crate::train::json::as_text;
-use crate::train::{Limits, LoadedGame, Observer, Plan, Run, Settings, Setup, Stakes, Stopped};
+use crate::train::{
+    Limits, LoadedGame, Observer, Plan, Progress, Run, Settings, Setup, Stakes, Stopped,
+};
 use crate::{Definition, Error, Result};
 
 /// The measurements in each tenfold of iterations.
@@ -47,28 +47,12 @@ impl Experiment {
         Self { runs: runs.into_iter().collect(), iterations, current: false }
     }
 
-    /// The iterations to measure at: evenly spaced on a logarithmic scale, and the last.
-    fn measured_at(&self) -> Vec<u64> {
-        let spaced =
-            (0..).map(|step| libm::exp10(f64::from(step) / POINTS_A_DECADE).round() as u64);
-        let earlier = spaced.take_while(|&iteration| iteration < self.iterations);
-        let mut iterations: Vec<_> = earlier.chain([self.iterations]).collect();
-        iterations.dedup();
-        iterations
-    }
-
     /// Refuses, before any run starts, one that could not be made.
     fn check(&self, game: &Definition, limits: &Limits) -> Result<()> {
-        if self.iterations == 0 || self.runs.is_empty() {
-            return Err(Error::Invalid(
-                "a comparison needs a run, and ‹iterations 1› or more".into(),
-            ));
+        if self.runs.is_empty() {
+            return Err(Error::Invalid("a comparison needs a run".into()));
         }
-        if self.runs.iter().any(|settings| settings.lock.is_some()) {
-            return Err(Error::Unsupported(
-                "a comparison is of the free game; leave out ‹lock›".into(),
-            ));
-        }
+        self.runs.iter().try_for_each(|settings| check_run(settings, self.iterations))?;
         let mut distinct: Vec<_> =
             self.runs.iter().map(|run| Settings { seed: 0, ..run.clone() }).collect();
         distinct.dedup();
@@ -78,16 +62,39 @@ impl Experiment {
     }
 }
 
-/// How each run of an [`Experiment`] converged. It serialises to the JSON of the `compare` command.
+fn check_run(settings: &Settings, iterations: u64) -> Result<()> {
+    if iterations == 0 {
+        return Err(Error::Invalid("a comparison needs ‹iterations 1› or more".into()));
+    }
+    if settings.lock.is_some() {
+        return Err(Error::Unsupported(
+            "a comparison is of the free game; leave out ‹lock›".into(),
+        ));
+    }
+    Ok(())
+}
+
+/// The iterations to measure at: evenly spaced on a logarithmic scale, and the `last`.
+fn measured_at(last: u64) -> Vec<u64> {
+    let spaced = (0..).map(|step| libm::exp10(f64::from(step) / POINTS_A_DECADE).round() as u64);
+    let earlier = spaced.take_while(|&iteration| iteration < last);
+    let mut iterations: Vec<_> = earlier.chain([last]).collect();
+    iterations.dedup();
+    iterations
+}
+
+/// How each of some runs on one game converged. It serialises to the JSON of the `compare` command.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Comparison {
     /// The game, with its parameters.
-    #[serde(serialize_with = "as_text")]
-    pub game: Definition,
+    pub game: String,
+    /// The same, short enough for a heading.
+    #[serde(skip)]
+    pub title: String,
     /// Whether the last iterate was measured, rather than the average.
     pub current: bool,
-    /// In the experiment's order.
+    /// In the order in which they were made.
     pub runs: Vec<Curve>,
     /// In poker, the amounts that turn chips into mbb.
     #[serde(skip)]
@@ -98,9 +105,8 @@ pub struct Comparison {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Curve {
-    /// Its rule.
-    #[serde(serialize_with = "as_text")]
-    pub algorithm: Algorithm,
+    /// The name of its rule. Runs with the same name make one line of a plot.
+    pub algorithm: String,
     /// Its seed, which only a sampling algorithm uses.
     pub seed: u64,
     /// In the order of their iterations.
@@ -131,33 +137,69 @@ impl Comparison {
         observer: &mut dyn Observer,
     ) -> Result<Self> {
         experiment.check(game, limits)?;
-        let (current, runs) = (experiment.current, Vec::new());
-        let mut found = Self { game: game.clone(), current, runs, stakes: None };
-        for (done, settings) in (0_u64..).zip(&experiment.runs) {
+        let mut found = Self { title: game.brief(), ..Self::new(game, experiment.current) };
+        let work = |runs: usize| experiment.iterations.saturating_mul(runs as u64);
+        for settings in &experiment.runs {
             let mut run = Run::new(game, settings, limits)?;
-            if !run.is_measurable() {
-                return Err(Error::TooLarge(
-                    "the game is too large for a best response, so there is nothing to compare; \
-                     choose a smaller game, or raise ‹memory›"
-                        .into(),
-                ));
+            let (name, before) = (run.settings().algorithm.name(), work(found.runs.len()));
+            let mut overall = Overall { observer, before, total: work(experiment.runs.len()) };
+            found.add(name, &mut run, experiment.iterations, &mut overall)?;
+            if observer.interrupted() {
+                break;
             }
-            found.stakes = run.stakes();
-            let (algorithm, seed) = (run.settings().algorithm, settings.seed);
-            let mut curve = Curve { algorithm, seed, points: Vec::new() };
-            for iteration in experiment.measured_at() {
-                let Some(point) = measure(&mut run, iteration, current, observer)? else {
-                    found.runs.push(curve);
-                    return Ok(found);
-                };
-                curve.points.push(point);
-                let all = |runs: u64| runs.saturating_mul(experiment.iterations);
-                observer
-                    .steps(all(done).saturating_add(iteration), all(experiment.runs.len() as u64));
-            }
-            found.runs.push(curve);
         }
         Ok(found)
+    }
+
+    /// A comparison with no runs yet, for those that [`run`](Self::run) cannot make: of a game or a
+    /// rule in your own code, or of one rule with several settings. `current` is as in [`Experiment`].
+    pub fn new(game: impl std::fmt::Display, current: bool) -> Self {
+        let (game, runs) = (game.to_string(), Vec::new());
+        Self { title: game.clone(), game, current, runs, stakes: None }
+    }
+
+    /// Trains a new `run` for `iterations`, or until `observer` interrupts, and adds its curve.
+    pub fn add(
+        &mut self,
+        name: &str,
+        run: &mut Run<'static>,
+        iterations: u64,
+        observer: &mut dyn Observer,
+    ) -> Result<()> {
+        check_run(run.settings(), iterations)?;
+        if run.iterations() > 0 {
+            return Err(Error::Invalid("a comparison takes only a run that has not begun".into()));
+        }
+        if !run.is_measurable() {
+            return Err(Error::TooLarge(
+                "the game is too large for a best response, so there is nothing to compare; \
+                 choose a smaller game, or raise ‹memory›"
+                    .into(),
+            ));
+        }
+        let points = measured_at(iterations).into_iter();
+        let points = points.map_while(|at| measure(run, at, self.current, observer).transpose());
+        let points = points.collect::<Result<_>>()?;
+        self.stakes = run.stakes();
+        self.runs.push(Curve { algorithm: name.into(), seed: run.settings().seed, points });
+        Ok(())
+    }
+}
+
+/// Passes on the progress of one run as a part of all the runs' iterations.
+struct Overall<'a> {
+    observer: &'a mut dyn Observer,
+    before: u64,
+    total: u64,
+}
+
+impl Observer for Overall<'_> {
+    fn progress(&mut self, progress: &Progress) {
+        self.observer.steps(self.before.saturating_add(progress.iterations), self.total);
+    }
+
+    fn interrupted(&self) -> bool {
+        self.observer.interrupted()
     }
 }
 

@@ -1,13 +1,17 @@
 //! A comparison as a table and as a plot.
 
 use super::{Comparison, Curve, Measurement};
-use crate::cfr::Algorithm;
+use crate::format::sheet::label_cell;
 use crate::strategy::report::plot::{Line, Plot, Sample};
 use crate::strategy::report::{document, unit};
 use crate::words::unknown;
 use crate::{Error, Result};
 
 const SIZE: [f64; 2] = [720.0, 400.0];
+
+/// The legend has room for a name this long, and grows by about a letter's width for each one more.
+const LEGEND_LETTERS: usize = 12;
+const LETTER_WIDTH: f64 = 8.0;
 
 /// What the horizontal axis of a plot counts. It parses from `iterations`, `seconds` or `nodes`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,6 +44,7 @@ impl Comparison {
     pub fn csv(&self) -> String {
         let mut text = "algorithm,seed,iteration,seconds,nodes_touched,exploitability\n".to_owned();
         for Curve { algorithm, seed, points } in &self.runs {
+            let algorithm = label_cell(algorithm);
             for Measurement { iteration, seconds, nodes_touched, exploitability } in points {
                 text += &format!(
                     "{algorithm},{seed},{iteration},{seconds:.9},{nodes_touched},{exploitability:e}\n"
@@ -67,7 +72,7 @@ impl Comparison {
                 most: levels().fold(0.0, f64::max),
             }
         };
-        let line = |algorithm: Algorithm| {
+        let line = |algorithm: &str| {
             let runs = || self.runs.iter().filter(move |run| run.algorithm == algorithm);
             let at = |index| runs().filter_map(|run| run.points.get(index)).collect::<Vec<_>>();
             let points =
@@ -78,19 +83,20 @@ impl Comparison {
         let lines = self.algorithms().into_iter().map(line).collect();
         let drawn = Plot { size: SIZE, across, unit: &unit, lines }.draw();
         let empty = || "<text x=\"20\" y=\"40\">No exploitability is above zero.</text>\n".into();
+        let longest = self.runs.iter().map(|run| run.algorithm.chars().count()).max().unwrap_or(0);
         document(
-            SIZE,
-            &format!("Convergence on {}", self.game.brief()),
+            [SIZE[0] + LETTER_WIDTH * longest.saturating_sub(LEGEND_LETTERS) as f64, SIZE[1]],
+            &format!("Convergence on {}", self.title),
             &drawn.unwrap_or_else(empty),
         )
     }
 
     /// The runs' algorithms, each once.
-    pub fn algorithms(&self) -> Vec<Algorithm> {
+    pub fn algorithms(&self) -> Vec<&str> {
         let mut distinct = Vec::new();
         for run in &self.runs {
-            if !distinct.contains(&run.algorithm) {
-                distinct.push(run.algorithm);
+            if !distinct.contains(&run.algorithm.as_str()) {
+                distinct.push(&run.algorithm);
             }
         }
         distinct

@@ -82,7 +82,7 @@ impl<'game> Run<'game> {
         let (checkpoint, game) =
             (Checkpoint::open(path.as_ref())?, LoadedGame::of_game(game, limits));
         if checkpoint.header.game.is_some() {
-            return Err(checkpoint.error("it holds its own game; open it with `Run::resume`"));
+            return Err(checkpoint.error("it holds its own game; open it with `Run::resume` alone"));
         }
         checkpoint.check_fingerprint(game.erased.fingerprint()?)?;
         Self::load(game, checkpoint)
@@ -169,8 +169,13 @@ impl<'game> Run<'game> {
         Ok(())
     }
 
+    /// Whether the engine keeps its regrets by key, as all do but the poker engine and that of buckets.
+    pub fn has_keyed_regrets(&self) -> bool {
+        !self.setup.entry.has_poker_tables && self.settings().buckets.is_none()
+    }
+
     /// The cumulative regrets at an information set, after the rule's discounts. It is `None` where the
-    /// run has not met the set, and on the poker engines, which keep no table by key.
+    /// run has not met the set, or [keeps none by key](Self::has_keyed_regrets).
     pub fn regrets(&self, player: usize, key: &str) -> Option<Vec<f64>> {
         self.trainer.engine.regrets(player, key)
     }

@@ -146,7 +146,7 @@ impl Args {
         for run in &found.runs {
             rows.extend(run.points.last().map(|last| {
                 [
-                    run.algorithm.to_string(),
+                    run.algorithm.clone(),
                     run.seed.to_string(),
                     format!("{:.3}", last.seconds),
                     grouped(last.nodes_touched),
@@ -158,7 +158,7 @@ impl Args {
         let wrote = self.out.as_ref().map(|out| format!("\nWrote {}", out.display()));
         format!(
             "{}: the {which} after {} iterations\n\n{}{}",
-            found.game.brief(),
+            found.title,
             grouped(self.iterations),
             columns(&rows),
             wrote.unwrap_or_default()
