@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use counterfold::strategy::{self, AssessOptions, Effort, Format, OpenOptions, Sampling, Spot};
+use counterfold::strategy::{
+    self, AssessOptions, Details, Effort, Format, OpenOptions, Sampling, Spot,
+};
 use counterfold::train::{Limits, Run};
 use counterfold::words::{parse_count, parse_count_as};
 use counterfold::{Definition, Error, Result};
@@ -154,9 +156,11 @@ impl Strategy {
             Some(true) => Effort::Full,
             Some(false) => Effort::Skip,
         };
-        let spot = options.spot()?;
+        let (spot, mut details) = (options.spot()?, Details::default());
+        (details.combos, details.runouts) = (options.flag("combos")?, options.flag("runouts")?);
+        details.categories = options.flag("categories")?;
         self.with(py, &options, move |strategy, _| {
-            let advice = strategy.query(&spot, effort)?;
+            let advice = strategy.query_with(&spot, effort, details)?;
             with_notes(&advice, &advice.notes)
         })
     }
@@ -188,11 +192,13 @@ impl Strategy {
     fn export(&self, py: Python, options: Options) -> PyResult<u64> {
         let (path, spot) = (options.required_path("path")?, options.spot()?);
         let street = options.parsed("street", |text| Ok(text.to_owned()))?;
+        let has_values = options.flag("values")?;
         let policy = options.policy()?.with_inputs(self.strategy.files());
         self.with(py, &options, move |strategy, watcher| {
             let format = Format::of(&path)?;
             policy.check(&path)?;
             let export = strategy.export(&spot, street.as_deref())?;
+            let export = if has_values { export.with_values()? } else { export };
             export.check_size(format, &path, policy.force)?;
             policy.create(&path)?.write(|out| export.write(format, Stoppable(out, watcher)))
         })

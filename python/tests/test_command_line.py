@@ -10,6 +10,7 @@ import counterfold as cf
 
 RIVER = {"board": "KsTh7d4c2s", "oop": "22+,KQ", "ip": "99+,QJs"}
 NO_LIMIT = RIVER | {"pot": 50, "stack": 200, "bets": ["50%", "a"], "raises": "3x"}
+TURN = cf.Game("nl-holdem", **NO_LIMIT | {"board": "KsTh7d4c", "oop": "KK,77", "ip": "TT,QJs"})
 SMALL = str(ROOT / "tests/poker/answers/acpc/short-flop.game")
 
 RUNS = [
@@ -43,6 +44,9 @@ def from_one(document):
 
 def assert_same(result, expected):
     found = from_one(result.to_dict())
+    # The command line adds a command of its own to a warning.
+    if expected.get("warning"):
+        expected["warning"] = expected["warning"].partition(". To re-solve")[0]
     keys = [key for key in expected if not key.endswith("seconds") and key != "checkpoint"]
     assert {key: found[key] for key in keys} == {key: expected[key] for key in keys}
 
@@ -91,9 +95,22 @@ def test_no_limit_is_queried_exported_and_played_alike(cli):
     assert Path("ours.html").read_bytes() == Path("theirs.html").read_bytes()
 
 
+def test_combos_categories_runouts_and_exported_values_are_the_same(cli):
+    cf.Run(TURN).train(iterations=100, out="turn.cfr")
+    strategy = cf.Strategy.open("turn.cfr")
+    advice = strategy.query(history="x", combos=True, categories=True)
+    assert_same(advice, cli("query turn.cfr --history x --combos --categories --ranges"))
+    assert sum(combo.weight for combo in advice.combos) == pytest.approx(1)
+    advice = strategy.query(history="xx", runouts=True)
+    assert_same(advice, cli("query turn.cfr --history xx --runouts --ranges"))
+    assert len(advice.runouts) == 48
+    strategy.export("ours.json", street="turn", values=True)
+    cli("export turn.cfr --street turn --values --out theirs.json")
+    assert Path("ours.json").read_bytes() == Path("theirs.json").read_bytes()
+
+
 def test_a_subgame_is_that_of_train_from(cli):
-    turn = cf.Game("nl-holdem", **NO_LIMIT | {"board": "KsTh7d4c", "oop": "KK,77", "ip": "TT,QJs"})
-    cf.Run(turn).train(iterations=3, out="turn.cfr")
+    cf.Run(TURN).train(iterations=3, out="turn.cfr")
     river = cf.Strategy.open("turn.cfr").subgame("xx/", "KsTh7d4c2s", bets=[25, 100])
     line = "nl-holdem --from turn.cfr --history xx/ --board KsTh7d4c2s -p bets=25,100"
     assert_same(cf.Run(river).train(iterations=5), cli(f"train {line} --iterations 5 --no-save"))

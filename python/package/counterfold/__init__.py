@@ -18,7 +18,10 @@ from ._errors import Error, InputError, Note
 from ._game import Game, games
 from ._results import (
     Advice,
+    Belief,
+    Category,
     Choice,
+    Combo,
     Curve,
     Equilibrium,
     Evaluation,
@@ -28,6 +31,7 @@ from ._results import (
     Outcome,
     Point,
     Result,
+    Runout,
     Score,
     Solution,
 )
@@ -39,7 +43,10 @@ from ._tables import Infosets, Table
 
 __all__ = [
     "Advice",
+    "Belief",
+    "Category",
     "Choice",
+    "Combo",
     "Comparison",
     "Curve",
     "Equilibrium",
@@ -57,6 +64,7 @@ __all__ = [
     "Result",
     "Rule",
     "Run",
+    "Runout",
     "Score",
     "Solution",
     "Strategy",

@@ -130,11 +130,47 @@ class Evaluation(Score):
     notes: list[str]
 
 
+class Combo(Result):
+    """One hand of a range. `weight` is the chance that it is held here."""
+
+    hand: str
+    weight: float
+    equity: float | None
+    value: float | None
+    probabilities: list[float]
+    values: list[float] | None
+    reach: float
+    made: str
+    draws: list[str]
+
+
+class Category(Result):
+    """The part of a range that has one made hand, or one draw."""
+
+    name: str
+    draw: bool
+    weight: float
+    equity: float | None
+    value: float | None
+    probabilities: list[float]
+
+
+class Runout(Result):
+    """One next card. `equity` and `value` are each player's, and `probabilities` the first actor's."""
+
+    card: str
+    probability: float
+    equity: list[float] | None
+    value: list[float] | None
+    probabilities: list[float]
+
+
 class Advice(Result):
     """What a strategy does at one place, and the payoff that the player expects of each action.
 
     Where `values` is `None`, one of the `notes` says why. The attributes from `history` on are
-    poker's.
+    poker's. There a value is for the whole hand, so add `invested` for an EV in which a fold is 0.
+    A hand outside the range has `None` for its `probabilities`.
     """
 
     player: int
@@ -142,6 +178,8 @@ class Advice(Result):
     actions: list[str]
     probabilities: list[float]
     values: list[float] | None
+    value: float | None
+    loss: float | None
     value_error: float | None
     reach: float | None
     beliefs: Result | None
@@ -151,6 +189,7 @@ class Advice(Result):
     board: str | None
     hand: str | None
     pot: float | None
+    invested: float | None
     to_call: float | None
     pot_odds: float | None
     equity: float | None
@@ -158,6 +197,9 @@ class Advice(Result):
     hand_reach: float | None
     ranges: list[str] | None
     grid: list[Result] | None
+    combos: list[Combo] | None
+    categories: list[Category] | None
+    runouts: list[Runout] | None
 
 
 class Matchup(Result):

@@ -130,6 +130,9 @@ class Strategy:
         board: str | None = None,
         hand: str | None = None,
         values: bool | None = None,
+        combos: bool = False,
+        categories: bool = False,
+        runouts: bool = False,
     ) -> Advice:
         """What the strategy does at one place, and what each action is worth there.
 
@@ -138,10 +141,15 @@ class Strategy:
             player: Whose set it is, where several players have that key.
             history: In poker, the betting so far, such as "rc/" or "xb30".
             board: In poker, the whole board so far, such as "Td9d6h".
-            hand: In poker, that of the player to act. By default the answer is for the whole range.
+            hand: In poker, that of the player to act, such as "AsKs", "98s" or "top pair". By
+                default the answer is for the whole range.
             values: Whether to compute them. By default they come if that takes only seconds.
+            combos: In heads-up poker, lists each hand of the range.
+            categories: Sums the range up by made hands and draws.
+            runouts: At a history that ends a street, lists what each next card changes.
         """
         options: dict[str, object] = {"infoset": infoset, "player": player, "values": values}
+        options |= {"combos": combos, "categories": categories, "runouts": runouts}
         with shown("Querying") as show:
             options |= {"history": history, "board": board, "hand": hand, "progress": show}
             return read(Advice, self._inner.query(options))
@@ -176,15 +184,17 @@ class Strategy:
         history: str | None = None,
         board: str | None = None,
         street: str | int | None = None,
+        values: bool = False,
         force: bool = False,
     ) -> int:
         """Writes a .json or .csv file, and gives the number of information sets in it.
 
         A place, named as in `query`, keeps the sets at and after it, and `street` those of one
-        round of poker. Only `force` replaces a file.
+        round of poker. `values` adds those of the actions, and in poker each hand's weight and
+        equity. Only `force` replaces a file.
         """
         options: dict[str, object] = {"infoset": infoset, "player": player, "street": street}
-        options |= {"history": history, "board": board}
+        options |= {"history": history, "board": board, "values": values}
         with shown("Exporting") as show:
             return self._inner.export(options | self._writing(path, force) | {"progress": show})
 
