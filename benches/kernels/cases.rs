@@ -60,7 +60,7 @@ fn forward_reach(bencher: Bencher, name: &str) {
 #[divan::bench(args = names())]
 fn sixteen_showdowns(bencher: Bencher, name: &str) {
     let (level, classes, mut sweep) = (level(name), classes(), Sweep::new(TILES));
-    let tie_groups: Vec<_> = (1..=90).map(|tier| [12 * tier; 2]).collect();
+    let tie_groups: Vec<_> = (1..=90).map(|group| [12 * group; 2]).collect();
     let showdown = Showdown {
         opponent_hands: &classes,
         own_hands: &classes,

@@ -1,6 +1,6 @@
 //! The poker engine, for heads-up games: it walks the public tree with a number for each hand.
 //!
-//! `docs/poker-engine.md` follows one iteration through these modules. Each uses only those above it.
+//! `docs/architecture.md` follows one iteration through these modules. Each uses only those above it.
 
 mod kernel;
 

@@ -164,7 +164,7 @@ impl<'game> Run<'game> {
     pub fn set_rule(&mut self, rule: impl BatchRule + 'static) -> Result<()> {
         match self.settings().algorithm {
             Algorithm::Custom => self.trainer.engine.set_rule(Box::new(rule)),
-            own => return Err(Error::Invalid(format!("this run follows {own}; leave out ‹rule›"))),
+            own => return Err(Error::Invalid(format!("this run follows {own}; give it no rule"))),
         }
         Ok(())
     }

@@ -19,7 +19,7 @@ fn the_quick_commands_run_as_shown() {
     let mut commands = 0;
     for (_, text) in pages().filter(|(path, _)| !SLOW_PAGES.iter().any(|slow| path.ends_with(slow)))
     {
-        let sandbox = Sandbox::default();
+        let (sandbox, text) = (Sandbox::default(), text.replace("\\\n", ""));
         let blocks = text.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next());
         for line in blocks.flat_map(str::lines).filter_map(|line| line.strip_prefix("counterfold "))
         {

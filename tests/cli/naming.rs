@@ -12,7 +12,8 @@ fn every_listed_game_has_info() {
     let kuhn = games.iter().find(|game| game["name"] == "kuhn").unwrap();
     assert_eq!(kuhn["params"], json!({ "players": 2 }));
     for name in games.iter().map(|game| game["name"].as_str().unwrap()) {
-        let info = sandbox.json(&format!("info {name}"));
+        let board = if name == "nl-holdem" { "-p board=Td9d6h" } else { "" };
+        let info = sandbox.json(&format!("info {name} {board}"));
         assert_eq!(info["infosets"].as_array().unwrap().len(), info["players"], "{name}");
         assert!(info["entries"].as_u64() > Some(0) && info["memory_bytes"].as_u64() > Some(0));
     }

@@ -47,7 +47,8 @@ impl GameOptions {
         game.check().map(|()| game)
     }
 
-    fn read(&self, name: &str, memory: Option<u64>) -> Result<Definition> {
+    /// The same, without the checks on a new game.
+    pub(crate) fn read(&self, name: &str, memory: Option<u64>) -> Result<Definition> {
         if BuiltIn::named(name).is_err() && is_checkpoint(name) {
             return Err(Error::Invalid(format!(
                 "{name} names a checkpoint, not a game; `counterfold resume {name}` goes on from it"

@@ -45,7 +45,7 @@ pub(crate) struct Args {
 
 /// The options that take a hold'em subgame from a hand that was played.
 #[derive(clap::Args)]
-#[command(next_help_heading = "A played hand (holdem only)")]
+#[command(next_help_heading = "A played hand (holdem and nl-holdem)")]
 struct Played {
     /// Solve the subgame from the start of a street, with the pot and ranges that this strategy
     /// brings there
@@ -70,7 +70,11 @@ impl Played {
         limits: &Limits,
         inputs: &mut Vec<PathBuf>,
     ) -> Result<Definition> {
-        let Some(from) = &self.from else { return Ok(game) };
+        let Some(from) = &self.from else { return game.check().map(|()| game) };
+        if !matches!(game.name(), "holdem" | "nl-holdem") {
+            let message = "--from solves a subgame of holdem or nl-holdem; name one as the game";
+            return Err(Error::Invalid(message.into()));
+        }
         let whole = Definition::new("holdem")?;
         let mut options = OpenOptions::default();
         (options.default_game, options.encoding) = (Some(whole), encoding.map(String::from));
@@ -141,8 +145,13 @@ impl Args {
         let encoding = self.game_options.encoding.as_deref();
         let memory = self.options.resources.memory;
         let settings = self.method.settings(encoding, memory)?;
-        let game = self.game_options.define_within(&self.game, memory)?;
-        if !ranks::takes_part(|| Ok((Run::is_shareable(&game, &settings)?, (&game, &settings))))? {
+        let game = self.game_options.read(&self.game, memory)?;
+        let is_shareable = || match self.played.from {
+            // Only the strategy can complete the game, which is hold'em in any case.
+            Some(_) => Run::is_shareable(&Definition::new("holdem")?, &settings),
+            None => Run::is_shareable(&game, &settings),
+        };
+        if !ranks::takes_part(|| Ok((is_shareable()?, (&game, &settings))))? {
             return Ok(ExitCode::SUCCESS);
         }
         let mut inputs = self.game_options.inputs(&self.game);
