@@ -75,14 +75,15 @@ impl Subgame {
                     Node::Leaf { outcome: builder.add_outcome(game.payoffs_at(node))? }
                 }
                 Node::Chance { .. } => Node::Chance {
-                    menu: builder.add_menu(names, game.probabilities_at(node).to_vec())?,
+                    action_list: builder
+                        .add_action_list(names, game.probabilities_at(node).to_vec())?,
                 },
                 Node::Decision { infoset } => {
                     let (index, set) = (infoset as usize, &game.infosets[infoset as usize]);
                     match (settled(index), builder.find_infoset(set.player, &set.key)) {
-                        (Some(played), _) => {
-                            Node::Chance { menu: builder.add_menu(names, played.clone())? }
-                        }
+                        (Some(played), _) => Node::Chance {
+                            action_list: builder.add_action_list(names, played.clone())?,
+                        },
                         (None, Some(infoset)) => Node::Decision { infoset },
                         (None, None) => {
                             sets.push(index);

@@ -27,12 +27,12 @@ impl Device {
         }
     }
 
-    /// Refuses a GPU for what only the CPU can do, which `subject` names.
-    pub(crate) fn refuse(self, subject: &str) -> Result<()> {
+    /// Refuses a GPU for what only the CPU can do, which `feature` names.
+    pub(crate) fn refuse(self, feature: &str) -> Result<()> {
         match self {
             Self::Cpu => Ok(()),
             Self::Cuda => Err(Error::Unsupported(format!(
-                "‹device cuda› does not work with {subject}; leave out ‹device›"
+                "‹device cuda› does not work with {feature}; leave out ‹device›"
             ))),
         }
     }

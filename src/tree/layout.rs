@@ -3,13 +3,13 @@
 //! Information sets of one depth and one number of actions are packed eight to a *tile*, which has
 //! one [`Row`](super::Row) for each action. So every step of an iteration works on eight sets at
 //! once. The deepest tiles come first. The last tile is the root's: one action, the empty sequence.
-//! A set's position in its tile is its *lane*, and a sequence's *slot* is its row times eight plus
-//! its lane.
+//! Each set has one *lane* of its tile, so a sequence's *position* in a table is its row times eight
+//! plus its lane.
 //!
 //! In Kuhn poker, player 1 has three sets after a pass and a bet, and three at the start, all with
 //! two actions. That makes three tiles:
 //!
-//! | Row | Tile | Action | Lanes 0 to 2 | Slots |
+//! | Row | Tile | Action | Lanes 0 to 2 | Positions |
 //! |---|---|---|---|---|
 //! | 0 | 0 | pass | `0pb`, `1pb`, `2pb` | 0 to 2 |
 //! | 1 | 0 | bet | the same | 8 to 10 |
@@ -31,9 +31,9 @@ use crate::Result;
 const BLOCK_ROWS: usize = 256;
 
 pub(crate) struct Layout {
-    /// The slot of each sequence.
-    pub slots: Vec<u32>,
-    /// For each tile, the slot of the sequence that leads to each lane.
+    /// The position of each sequence.
+    pub positions: Vec<u32>,
+    /// For each tile, the position of the sequence that leads to each lane.
     pub(super) parents: Vec<[u32; LANES]>,
     pub(super) blocks: Vec<Block>,
     /// The blocks of each depth, deepest first.
@@ -70,7 +70,7 @@ impl Layout {
         let owners = owners(infosets);
         let places = sorted_places(infosets, &owners, &families(form, player, columns, &owners));
         let mut layout = Self {
-            slots: vec![0; infosets.sequences()],
+            positions: vec![0; infosets.sequences()],
             parents: Vec::new(),
             blocks: Vec::new(),
             levels: Vec::new(),
@@ -105,9 +105,10 @@ impl Layout {
         for (index, place) in places.iter().enumerate() {
             let first = place.first_sequence as usize;
             lanes[owners[first] as usize] = (first_tile * LANES + index) as u32;
-            for (action, slot) in self.slots[first..first + actions].iter_mut().enumerate() {
+            for (action, position) in self.positions[first..first + actions].iter_mut().enumerate()
+            {
                 let row = rows.start + index / LANES * actions + action;
-                *slot = (row * LANES + index % LANES) as u32;
+                *position = (row * LANES + index % LANES) as u32;
             }
         }
         self.rows = rows.end;
@@ -118,9 +119,9 @@ impl Layout {
 
     /// Spare lanes hang from the root. Their values are zero, and nothing reads them.
     fn link_parents(&mut self, infosets: &Infosets, lanes: &[u32]) {
-        self.parents = vec![[self.slots[0]; LANES]; self.tiles()];
+        self.parents = vec![[self.positions[0]; LANES]; self.tiles()];
         for (set, &lane) in infosets.sets().iter().zip(lanes) {
-            self.parents.as_flattened_mut()[lane as usize] = self.slots[set.parent as usize];
+            self.parents.as_flattened_mut()[lane as usize] = self.positions[set.parent as usize];
         }
     }
 
@@ -129,7 +130,7 @@ impl Layout {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        bytes(&self.slots) + bytes(&self.parents) + bytes(&self.blocks) + bytes(&self.levels)
+        bytes(&self.positions) + bytes(&self.parents) + bytes(&self.blocks) + bytes(&self.levels)
     }
 }
 

@@ -41,7 +41,7 @@ pub(crate) use passes::{ReachKernel, ReachTile, ValueKernel, ValueTile};
 pub(crate) use player_form::PlayerForm;
 pub(crate) use profile::{Locks, Profile, TreeLocks, normalise};
 pub(crate) use response::Normaliser;
-pub(crate) use row::{Row, slots, slots_mut};
+pub(crate) use row::{Row, flat, flat_mut};
 use walk::{Recall, SequenceForm};
 
 use crate::{Game, Result};

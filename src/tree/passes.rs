@@ -12,7 +12,7 @@ use fearless_simd::{Level, Simd, SimdBase, dispatch, f64x8};
 
 use super::layout::Block;
 use super::player_form::PlayerForm;
-use super::row::{LANES, Row, slots, slots_mut};
+use super::row::{LANES, Row, flat, flat_mut};
 
 /// Work is shared only in pieces of about this many terms, which outlast waking a thread.
 const GRAIN: usize = 50_000;
@@ -94,8 +94,7 @@ impl PlayerForm {
             let blocks = &self.layout.blocks[blocks.clone()];
             let rows = rows(blocks);
             let (deeper, above) = reach.split_at_mut(rows.end);
-            let pass =
-                Forward { form: self, above: slots(above), offset: rows.end * LANES, kernel };
+            let pass = Forward { form: self, above: flat(above), offset: rows.end * LANES, kernel };
             let (reach, tables) = (&mut deeper[rows.clone()], rows_of(&mut tables, rows));
             share(level, Part { blocks, tables, values: &mut [], reach }, &pass);
         }
@@ -103,7 +102,7 @@ impl PlayerForm {
 
     /// Sets the joint reach of each column.
     fn multiply_reach(&self, inputs: &mut [Row]) {
-        let (reach, joint) = slots_mut(inputs).split_at_mut(self.regions.joint * LANES);
+        let (reach, joint) = flat_mut(inputs).split_at_mut(self.regions.joint * LANES);
         multiply(reach, &self.factors, self.players, joint);
     }
 }
@@ -210,7 +209,7 @@ impl<const N: usize, K: ValueKernel<N>> Pass<N> for Backward<'_, K> {
         match part.blocks[0].actions {
             1 => {
                 let mut rows =
-                    self.form.terms.apply(part.blocks[0].rows.clone(), slots(self.inputs));
+                    self.form.terms.apply(part.blocks[0].rows.clone(), flat(self.inputs));
                 for value in part.values {
                     value.store(rows.next_row(simd));
                 }
@@ -240,7 +239,7 @@ impl<K> Backward<'_, K> {
     {
         let (block, actions) = (&part.blocks[0], values.len());
         let reach = &self.inputs[self.form.regions.reach..][block.rows.clone()];
-        let mut action_values = self.form.terms.apply(block.rows.clone(), slots(self.inputs));
+        let mut action_values = self.form.terms.apply(block.rows.clone(), flat(self.inputs));
         for (index, value) in part.values.iter_mut().enumerate() {
             let rows = index * actions..(index + 1) * actions;
             for value in values.iter_mut() {
@@ -259,7 +258,7 @@ impl<K> Backward<'_, K> {
 
 struct Forward<'a, K> {
     form: &'a PlayerForm,
-    /// The reach of the levels above, which starts at slot `offset`.
+    /// The reach of the levels above, which starts at position `offset`.
     above: &'a [f64],
     offset: usize,
     kernel: &'a K,

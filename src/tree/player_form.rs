@@ -98,7 +98,7 @@ impl<'a> Layouts<'a> {
 
     #[inline]
     fn reach_input(&self, player: usize, sequence: usize) -> u32 {
-        (self.starts[player] * LANES) as u32 + self.layouts[player].slots[sequence]
+        (self.starts[player] * LANES) as u32 + self.layouts[player].positions[sequence]
     }
 
     fn factors(&self, columns: Columns) -> Vec<u32> {
@@ -139,12 +139,12 @@ impl Coefficients for ValueMap<'_> {
 
     #[inline(always)]
     fn each(&self, mut visit: impl FnMut(u32, Coefficient)) {
-        let (form, slots) = (self.all.form, &self.all.layouts[self.player].slots);
+        let (form, positions) = (self.all.form, &self.all.layouts[self.player].positions);
         for (set, lane) in form.infosets[self.player].sets().iter().zip(self.lanes) {
-            let slot = slots[set.parent as usize];
+            let position = positions[set.parent as usize];
             visit(
-                slot,
-                Coefficient::new(slot, (self.regions.values * LANES) as u32 + lane, Self::UNIT),
+                position,
+                Coefficient::new(position, (self.regions.values * LANES) as u32 + lane, Self::UNIT),
             );
         }
         for (index, terminal) in form.terminals.iter().enumerate() {
@@ -153,8 +153,8 @@ impl Coefficients for ValueMap<'_> {
                 Columns::Opponent { opponent, .. } => self.all.reach_input(*opponent, column),
                 Columns::Joint { .. } => (self.regions.joint * LANES + column) as u32,
             };
-            let slot = slots[terminal.sequences[self.player] as usize];
-            visit(slot, Coefficient::new(slot, input, terminal.outcome));
+            let position = positions[terminal.sequences[self.player] as usize];
+            visit(position, Coefficient::new(position, input, terminal.outcome));
         }
     }
 

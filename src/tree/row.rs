@@ -30,13 +30,13 @@ impl Row {
     }
 }
 
-/// A table as plain numbers, indexed by *slot*: the row times [`LANES`], plus the lane.
+/// A table as plain numbers, indexed by *position*: the row times [`LANES`], plus the lane.
 #[inline(always)]
-pub(crate) fn slots(rows: &[Row]) -> &[f64] {
+pub(crate) fn flat(rows: &[Row]) -> &[f64] {
     bytemuck::cast_slice(rows)
 }
 
 #[inline(always)]
-pub(crate) fn slots_mut(rows: &mut [Row]) -> &mut [f64] {
+pub(crate) fn flat_mut(rows: &mut [Row]) -> &mut [f64] {
     bytemuck::cast_slice_mut(rows)
 }

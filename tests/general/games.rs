@@ -16,7 +16,7 @@ fn play<G: Game>(
     game: &G,
     seed: u64,
     most_payoff: f64,
-    menus: &mut HashMap<String, (Turn, Vec<Action>)>,
+    offers: &mut HashMap<String, (Turn, Vec<Action>)>,
 ) -> String {
     let (mut generator, mut state) = (ChaCha8Rng::seed_from_u64(seed), game.root());
     let mut text = String::new();
@@ -25,8 +25,8 @@ fn play<G: Game>(
         game.actions(&state, &mut actions);
         if let Turn::Player(player) = turn {
             game.infoset(&state, &mut key);
-            let menu = (turn, actions.clone());
-            assert_eq!(*menus.entry(key.clone()).or_insert_with(|| menu.clone()), menu, "{key}");
+            let offer = (turn, actions.clone());
+            assert_eq!(*offers.entry(key.clone()).or_insert_with(|| offer.clone()), offer, "{key}");
             write!(text, "player {} at `{key}`", player + 1).unwrap();
         } else {
             let mut probabilities = vec![0.0; actions.len()];
@@ -48,8 +48,8 @@ fn play<G: Game>(
 }
 
 fn check_random_play(game: &impl Game, most_payoff: f64) -> Vec<String> {
-    let mut menus = HashMap::new();
-    (0..200).map(|seed| play(game, seed, most_payoff, &mut menus)).collect()
+    let mut offers = HashMap::new();
+    (0..200).map(|seed| play(game, seed, most_payoff, &mut offers)).collect()
 }
 
 /// Saved runs hold keys, so a change in these files breaks them. With

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::common::Sandbox;
 use crate::common::process::{Running, assert_ended, wait_until};
-use crate::{LARGE, SMALL, assert_same_score, assert_unbroken, findings};
+use crate::{LARGE, SMALL, assert_same_score, assert_unbroken, results};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_counterfold");
 
@@ -86,8 +86,8 @@ fn any_number_of_ranks_gives_the_results_and_the_log_of_one_process() {
     for (game, ranks) in [(SMALL, 1), (SMALL, 2), (SMALL, 3), (river, 2), (two_boards, 3)] {
         let line = format!("train {game} --target 1% --iterations 60 --no-save --force");
         assert_eq!(
-            findings(&json(&sandbox, ranks, &format!("{line} --log many.csv"))),
-            findings(&sandbox.json(&format!("{line} --log one.csv")))
+            results(&json(&sandbox, ranks, &format!("{line} --log many.csv"))),
+            results(&sandbox.json(&format!("{line} --log one.csv")))
         );
         assert_eq!(rows("many.csv"), rows("one.csv"));
     }
@@ -123,7 +123,7 @@ fn ranks_share_a_game_that_none_has_room_for_and_may_use_their_disks() {
     assert_failed(&output(&sandbox, 2, resume), 2, "on each rank");
     let spilled = json(&sandbox, 2, &format!("{resume} --scratch spill"));
     let alone = sandbox.json(&format!("{train} --iterations 2 --no-save"));
-    assert_eq!(findings(&spilled), findings(&alone));
+    assert_eq!(results(&spilled), results(&alone));
     assert_same_score(
         &json(&sandbox, 2, "exploitability run.cfr --threads 1 --memory 64M"),
         &alone,

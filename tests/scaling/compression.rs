@@ -4,7 +4,7 @@ use counterfold::Error;
 use counterfold::train::{Limits, Run};
 
 use crate::common::Sandbox;
-use crate::{SMALL, findings};
+use crate::{SMALL, results};
 
 #[test]
 fn a_checkpoint_is_smaller_than_its_tables_and_resumes_exactly() {
@@ -15,8 +15,8 @@ fn a_checkpoint_is_smaller_than_its_tables_and_resumes_exactly() {
         let tables = sandbox.json("info run.cfr")["entries"].as_u64().unwrap() * bytes_an_entry;
         assert!((sandbox.read("run.cfr").len() as u64) < tables * 7 / 8, "{precision}");
         assert_eq!(
-            findings(&sandbox.json("resume run.cfr --iterations 25")),
-            findings(&sandbox.json(&format!("{train} --iterations 25 --no-save")))
+            results(&sandbox.json("resume run.cfr --iterations 25")),
+            results(&sandbox.json(&format!("{train} --iterations 25 --no-save")))
         );
     }
 }

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::common::Sandbox;
 use crate::common::process::{Running, assert_ended, prepared, wait_until};
-use crate::{LARGE, assert_same_score, assert_unbroken, findings};
+use crate::{LARGE, assert_same_score, assert_unbroken, results};
 
 const ON_DISK: &str = "--memory 40M --threads 2 --scratch spill";
 
@@ -28,8 +28,8 @@ fn runs_move_between_memory_and_disk_without_changing_a_bit() {
         sandbox.json(&format!("{train} --iterations 2 --out run.cfr --force {ON_DISK}"));
         sandbox.json("resume run.cfr --iterations 3");
         assert_eq!(
-            findings(&sandbox.json(&format!("resume run.cfr --iterations 5 --no-save {ON_DISK}"))),
-            findings(&sandbox.json(&format!("{train} --iterations 5 --no-save")))
+            results(&sandbox.json(&format!("resume run.cfr --iterations 5 --no-save {ON_DISK}"))),
+            results(&sandbox.json(&format!("{train} --iterations 5 --no-save")))
         );
         assert_no_scratch_files(&sandbox);
     }
@@ -146,6 +146,6 @@ fn a_lock_trains_on_disk_as_it_does_in_memory() {
     let locked = format!("{train} --lock lock.csv");
     sandbox.refuses(&format!("{locked} --memory 40M"), &["--scratch"]);
     let on_disk = sandbox.json(&format!("{locked} {ON_DISK}"));
-    assert_eq!(findings(&on_disk), findings(&sandbox.json(&locked)));
+    assert_eq!(results(&on_disk), results(&sandbox.json(&locked)));
     assert_ne!(on_disk["digest"], sandbox.json(&train)["digest"]);
 }

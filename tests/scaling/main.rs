@@ -21,7 +21,7 @@ const LARGE: &str = "holdem -p board=KsTh7d4c -p cap=3";
 const SMALL: &str = "holdem -p board=Ks7s2s -p oop=AK,QQ -p ip=KQ,77:0.5 -p cap=1";
 
 /// What a run found, without its times and file names.
-fn findings(document: &Value) -> [Value; 4] {
+fn results(document: &Value) -> [Value; 4] {
     ["iterations", "digest", "value", "best_response"].map(|key| document[key].clone())
 }
 

@@ -7,7 +7,7 @@ use fearless_simd::{Simd, f64x8};
 use super::{Rule, Solver};
 use crate::cfr::Updates;
 use crate::cfr::kernels::expected;
-use crate::tree::{Row, Tree, TreeLocks, ValueKernel, ValueTile, normalise, slots, slots_mut};
+use crate::tree::{Row, Tree, TreeLocks, ValueKernel, ValueTile, flat, flat_mut, normalise};
 use crate::{Error, Result};
 
 /// A regret rule that works on whole arrays, as one in another language must to be fast.
@@ -152,7 +152,10 @@ impl Solver {
         );
         // The empty sequence comes first, and has no entry.
         let in_order = |table: &Vec<Row>| -> Vec<f64> {
-            form.layout.slots[1..].iter().map(|&slot| slots(table)[slot as usize]).collect()
+            form.layout.positions[1..]
+                .iter()
+                .map(|&position| flat(table)[position as usize])
+                .collect()
         };
         let values = in_order(&values);
         let mut tables = [&own.regrets, &own.memory, &own.strategy].map(in_order);
@@ -190,11 +193,14 @@ impl Solver {
 
     fn apply(&mut self, player: usize, updated: Updated) {
         let (order, own) =
-            (&self.tree.player_forms()[player].layout.slots[1..], &mut self.players[player]);
+            (&self.tree.player_forms()[player].layout.positions[1..], &mut self.players[player]);
         let tables = [&mut own.regrets, &mut own.memory, &mut own.strategy];
-        for (table, numbers) in tables.into_iter().map(|table| slots_mut(table)).zip(updated.tables)
+        for (table, numbers) in tables.into_iter().map(|table| flat_mut(table)).zip(updated.tables)
         {
-            order.iter().zip(numbers).for_each(|(&slot, number)| table[slot as usize] = number);
+            order
+                .iter()
+                .zip(numbers)
+                .for_each(|(&position, number)| table[position as usize] = number);
         }
         self.play_strategy(player, 1.0, updated.average_weight);
     }

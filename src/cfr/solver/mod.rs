@@ -13,7 +13,7 @@ use super::custom::{LaneByLane, RegretRule};
 use super::kernels::{Averaging, RegretMatching, flush_tiny};
 use super::{Algorithm, Discounts, Updates};
 use crate::system::simd;
-use crate::tree::{InfosetId, Locks, Profile, Row, Tree, TreeLocks, normalise, slots, slots_mut};
+use crate::tree::{InfosetId, Locks, Profile, Row, Tree, TreeLocks, flat, flat_mut, normalise};
 use crate::{Error, Evaluation, Result};
 
 /// Tiny regrets are zeroed once in this many iterations.
@@ -87,7 +87,7 @@ struct Tables {
     sums: Vec<Row>,
     /// Empty unless the rule is a user's.
     memory: Vec<Row>,
-    /// The locked slots of `strategy`.
+    /// The locked positions of `strategy`.
     locked: Vec<(u32, f64)>,
 }
 
@@ -149,7 +149,8 @@ impl Solver {
         self.locks = locks.resolve(&self.tree)?;
         self.players.iter_mut().for_each(|tables| tables.locked.clear());
         for (&infoset, probabilities) in &self.locks {
-            let locked = slots_of(&self.tree, infoset).iter().copied().zip(probabilities.clone());
+            let locked =
+                positions_of(&self.tree, infoset).iter().copied().zip(probabilities.clone());
             self.players[infoset.player()].locked.extend(locked);
         }
         self.refresh_reach();
@@ -221,7 +222,7 @@ impl Solver {
         match &self.rule {
             Rule::BuiltIn(algorithm) => {
                 if self.iterations.is_multiple_of(FLUSH_EVERY) {
-                    flush_tiny(slots_mut(regrets), self.least_regret);
+                    flush_tiny(flat_mut(regrets), self.least_regret);
                 }
                 let kernel = RegretMatching { discounts, predictive: algorithm.is_predictive() };
                 form.backward_pass(self.level, &mut self.inputs, [regrets, strategy], &kernel);
@@ -242,8 +243,8 @@ impl Solver {
     /// Averages in the strategy that a player has played so far, and puts its new one in play.
     fn play_strategy(&mut self, player: usize, keep: f64, weight: f64) {
         let Tables { strategy, sums, locked, .. } = &mut self.players[player];
-        for &(slot, probability) in locked.iter() {
-            slots_mut(strategy)[slot as usize] = probability;
+        for &(position, probability) in locked.iter() {
+            flat_mut(strategy)[position as usize] = probability;
         }
         let kernel = Averaging { strategy, keep, weight };
         self.tree.player_forms()[player].forward_pass(
@@ -264,20 +265,21 @@ impl Solver {
         let mut weights = Vec::new();
         for (player, tables) in self.players.iter_mut().enumerate() {
             for infoset in self.tree.infosets(player) {
-                let own = slots_of(&self.tree, infoset);
+                let own = positions_of(&self.tree, infoset);
                 weights.clear();
-                weights.extend(own.iter().map(|&slot| slots(&tables.regrets)[slot as usize]));
+                weights
+                    .extend(own.iter().map(|&position| flat(&tables.regrets)[position as usize]));
                 normalise(&mut weights);
-                for (&slot, &probability) in own.iter().zip(&weights) {
-                    slots_mut(&mut tables.strategy)[slot as usize] = probability;
+                for (&position, &probability) in own.iter().zip(&weights) {
+                    flat_mut(&mut tables.strategy)[position as usize] = probability;
                 }
             }
         }
     }
 
     fn read(&self, infoset: InfosetId, table: fn(&Tables) -> &[Row]) -> Vec<f64> {
-        let table = slots(table(&self.players[infoset.player()]));
-        slots_of(&self.tree, infoset).iter().map(|&slot| table[slot as usize]).collect()
+        let table = flat(table(&self.players[infoset.player()]));
+        positions_of(&self.tree, infoset).iter().map(|&position| table[position as usize]).collect()
     }
 
     /// The cumulative regret of each action, after the rule's discounts.
@@ -336,8 +338,8 @@ impl Solver {
     }
 }
 
-fn slots_of(tree: &Tree, infoset: InfosetId) -> &[u32] {
-    &tree.player_forms()[infoset.player()].layout.slots[tree.sequences(infoset)]
+fn positions_of(tree: &Tree, infoset: InfosetId) -> &[u32] {
+    &tree.player_forms()[infoset.player()].layout.positions[tree.sequences(infoset)]
 }
 
 impl fmt::Debug for Solver {

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::{Rule, Solver, Tables};
 use crate::engine::Engine;
-use crate::tree::{Row, slots, slots_mut};
+use crate::tree::{Row, flat, flat_mut};
 use crate::{Error, Evaluation, Result};
 
 const CHUNK_ENTRIES: usize = 1 << 16;
@@ -36,7 +36,7 @@ impl Solver {
         let saves_memory = !matches!(self.rule, Rule::BuiltIn(_));
         let tables = 2 + usize::from(self.saves_strategy()) + usize::from(saves_memory);
         self.tree.player_forms().iter().enumerate().flat_map(move |(player, form)| {
-            let end = form.layout.slots.len();
+            let end = form.layout.positions.len();
             // The empty sequence has no entry.
             (0..tables).flat_map(move |table| {
                 (1..end).step_by(CHUNK_ENTRIES).map(move |start| Chunk {
@@ -88,9 +88,9 @@ impl Engine for Solver {
 
     fn save_chunk(&mut self, index: usize, bytes: &mut Vec<u8>) -> Result<()> {
         let Chunk { player, table, sequences } = self.chunk(index)?;
-        let table = slots(self.players[player].in_saved_order()[table]);
-        let order = &self.tree.player_forms()[player].layout.slots[sequences];
-        bytes.extend(order.iter().flat_map(|&slot| table[slot as usize].to_le_bytes()));
+        let table = flat(self.players[player].in_saved_order()[table]);
+        let order = &self.tree.player_forms()[player].layout.positions[sequences];
+        bytes.extend(order.iter().flat_map(|&position| table[position as usize].to_le_bytes()));
         Ok(())
     }
 
@@ -104,9 +104,9 @@ impl Engine for Solver {
             return Err(misfit(index));
         }
         let tables = self.players[player].in_saved_order();
-        let table = slots_mut(tables[table]);
-        let order = &self.tree.player_forms()[player].layout.slots[sequences];
-        order.iter().zip(numbers).for_each(|(&slot, number)| table[slot as usize] = number);
+        let table = flat_mut(tables[table]);
+        let order = &self.tree.player_forms()[player].layout.positions[sequences];
+        order.iter().zip(numbers).for_each(|(&position, number)| table[position as usize] = number);
         if index + 1 == self.chunk_count() {
             if !self.saves_strategy() {
                 self.match_regrets();

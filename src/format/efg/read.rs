@@ -43,7 +43,7 @@ pub(crate) fn read(mut tokens: Tokens<'_>, memory: u64) -> Result<Extensive> {
 struct Reader<'a> {
     tokens: Tokens<'a>,
     builder: Builder,
-    /// The menu of each numbered set of chance.
+    /// The action list of each numbered set of chance.
     lotteries: FxHashMap<u64, u32>,
     /// The stored payoffs of each numbered outcome.
     outcomes: FxHashMap<u64, u32>,
@@ -57,7 +57,7 @@ impl Reader<'_> {
         let kind = NODE_KINDS[self.tokens.keyword(&NODE_KINDS, what)?];
         self.tokens.string("the node's name")?;
         let node = match kind {
-            "c" => Some(Node::Chance { menu: self.lottery()? }),
+            "c" => Some(Node::Chance { action_list: self.lottery()? }),
             "p" => Some(Node::Decision { infoset: self.infoset()? }),
             _ => None,
         };
@@ -109,7 +109,7 @@ impl Reader<'_> {
             })?;
             let (names, mut probabilities): (_, Vec<_>) = items.into_iter().unzip();
             normalise(&mut probabilities).map_err(|error| self.tokens.locate(start, error))?;
-            stated = Some(self.builder.add_menu(names, probabilities)?);
+            stated = Some(self.builder.add_action_list(names, probabilities)?);
         }
         define(&mut self.lotteries, number, stated, "chance's information set")
     }

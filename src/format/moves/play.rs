@@ -242,8 +242,8 @@ impl<'a> Play<'a> {
             return Err(self.evaluator.fault(offset, message));
         }
         normalise(&mut probabilities).map_err(|error| self.evaluator.fault(offset, error))?;
-        let menu = self.builder.add_menu(offer.names(step), probabilities)?;
-        Ok(self.builder.push(Node::Chance { menu })?)
+        let action_list = self.builder.add_action_list(offer.names(step), probabilities)?;
+        Ok(self.builder.push(Node::Chance { action_list })?)
     }
 
     fn push_leaf(&mut self) -> Result<(), Fault> {

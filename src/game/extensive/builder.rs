@@ -7,7 +7,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::lists::{advance, distinct_names};
-use super::{Extensive, Infoset, Menu, Node};
+use super::{ActionList, Extensive, Infoset, Node};
 use crate::{Error, Game, Rational, Result};
 
 /// The most nodes in a tree that is written out.
@@ -28,10 +28,10 @@ const ACTION_BYTES: usize = 160;
 /// A tree under construction. Each node added is the next in depth-first order.
 pub(crate) struct Builder {
     game: Extensive,
-    /// For each unfinished node on the current path, its slots in `children` not yet filled.
+    /// For each unfinished node on the current path, its part of `children` that is not yet filled.
     open: Vec<Range<u32>>,
     infosets: HashTable<u32>,
-    menus: HashTable<u32>,
+    action_lists: HashTable<u32>,
     outcomes: HashTable<u32>,
     table_bytes: usize,
     /// The most bytes that the tree may take.
@@ -55,15 +55,15 @@ impl Builder {
             children: Vec::new(),
             infosets: Vec::new(),
             keys_are_numbers: true,
-            menus: Vec::new(),
+            action_lists: Vec::new(),
             outcomes: Vec::new(),
         };
-        let (infosets, menus, outcomes) = Default::default();
+        let (infosets, action_lists, outcomes) = Default::default();
         Ok(Self {
             game,
             open: Vec::new(),
             infosets,
-            menus,
+            action_lists,
             outcomes,
             table_bytes: 0,
             memory: u64::MAX,
@@ -133,10 +133,10 @@ impl Builder {
         actions: Vec<String>,
     ) -> Result<u32> {
         self.spend(size_of::<Infoset>() + key.len() + label.len())?;
-        let menu = self.add_menu(actions, Vec::new())?;
+        let action_list = self.add_action_list(actions, Vec::new())?;
         let infosets = &mut self.game.infosets;
         let index = infosets.len() as u32;
-        infosets.push(Infoset { player, key: key.into(), label: label.into(), menu });
+        infosets.push(Infoset { player, key: key.into(), label: label.into(), action_list });
         let hash = |&index: &u32| {
             let infoset = &infosets[index as usize];
             FxBuildHasher.hash_one((infoset.player, &*infoset.key))
@@ -146,7 +146,7 @@ impl Builder {
     }
 
     /// Stores a list of actions, with probabilities that sum to 1 if it is for chance.
-    pub(crate) fn add_menu(
+    pub(crate) fn add_action_list(
         &mut self,
         names: Vec<String>,
         probabilities: Vec<Rational>,
@@ -155,17 +155,23 @@ impl Builder {
             return Err(Error::Invalid("a node has no actions; give it at least one".to_owned()));
         }
         check_actions(names.len())?;
-        let menu = Menu { names: distinct_names(names), probabilities };
-        let hash = FxBuildHasher.hash_one(&menu);
-        if let Some(&index) = self.menus.find(hash, |&i| self.game.menus[i as usize] == menu) {
+        let action_list = ActionList { names: distinct_names(names), probabilities };
+        let hash = FxBuildHasher.hash_one(&action_list);
+        if let Some(&index) =
+            self.action_lists.find(hash, |&i| self.game.action_lists[i as usize] == action_list)
+        {
             return Ok(index);
         }
-        let names = menu.names.iter().map(|name| size_of::<String>() + ITEM_OVERHEAD + name.len());
-        self.spend(size_of::<Menu>() + names.sum::<usize>() + bytes_of(&menu.probabilities))?;
-        let menus = &mut self.game.menus;
-        let index = menus.len() as u32;
-        menus.push(menu);
-        self.menus.insert_unique(hash, index, |&i| FxBuildHasher.hash_one(&menus[i as usize]));
+        let names =
+            action_list.names.iter().map(|name| size_of::<String>() + ITEM_OVERHEAD + name.len());
+        self.spend(
+            size_of::<ActionList>() + names.sum::<usize>() + bytes_of(&action_list.probabilities),
+        )?;
+        let action_lists = &mut self.game.action_lists;
+        let index = action_lists.len() as u32;
+        action_lists.push(action_list);
+        self.action_lists
+            .insert_unique(hash, index, |&i| FxBuildHasher.hash_one(&action_lists[i as usize]));
         Ok(index)
     }
 
@@ -203,10 +209,10 @@ impl Builder {
         let game = &mut self.game;
         let index = game.nodes.len();
         game.nodes.push(node);
-        if let Some(slots) = self.open.last_mut() {
-            game.children[slots.start as usize] = index as u32;
-            slots.start += 1;
-            if slots.start == slots.end {
+        if let Some(unfilled) = self.open.last_mut() {
+            game.children[unfilled.start as usize] = index as u32;
+            unfilled.start += 1;
+            if unfilled.start == unfilled.end {
                 self.open.pop();
             }
         }
@@ -262,8 +268,13 @@ impl Extensive {
     /// About how much memory the finished tree takes.
     pub(crate) fn bytes(&self) -> u64 {
         let text = |text: &str| size_of::<String>() + ITEM_OVERHEAD + text.len();
-        let names = self.menus.iter().flat_map(|menu| &menu.names).map(|name| text(name));
-        let chances = self.menus.iter().map(|menu| bytes_of(&menu.probabilities));
+        let names = self
+            .action_lists
+            .iter()
+            .flat_map(|action_list| &action_list.names)
+            .map(|name| text(name));
+        let chances =
+            self.action_lists.iter().map(|action_list| bytes_of(&action_list.probabilities));
         let keys = self.infosets.iter().map(|set| text(&set.key) + text(&set.label));
         let tables: usize = names.chain(chances).chain(keys).sum();
         (self.nodes.len() * NODE_BYTES + tables + bytes_of(&self.outcomes)) as u64

@@ -50,7 +50,7 @@ pub struct Extensive {
     /// Whether the keys are a file's numbers, which say nothing about the sets.
     pub(crate) keys_are_numbers: bool,
     /// The distinct lists of actions.
-    menus: Vec<Menu>,
+    action_lists: Vec<ActionList>,
     /// The distinct payoff vectors, one after another.
     outcomes: Vec<Rational>,
 }
@@ -59,7 +59,7 @@ pub struct Extensive {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Node {
     Leaf { outcome: u32 },
-    Chance { menu: u32 },
+    Chance { action_list: u32 },
     Decision { infoset: u32 },
 }
 
@@ -79,12 +79,12 @@ pub(crate) struct Infoset {
     pub(crate) key: Box<str>,
     /// A name for people, which may be empty or repeated.
     pub(crate) label: Box<str>,
-    menu: u32,
+    action_list: u32,
 }
 
 /// The actions at a node, with their probabilities if chance picks.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Menu {
+struct ActionList {
     /// Distinct and not empty.
     names: Vec<String>,
     probabilities: Vec<Rational>,
@@ -149,24 +149,24 @@ impl Extensive {
     pub(crate) fn names_at(&self, node: usize) -> &[String] {
         match self.nodes[node] {
             Node::Leaf { .. } => &[],
-            Node::Chance { menu } => &self.menus[menu as usize].names,
+            Node::Chance { action_list } => &self.action_lists[action_list as usize].names,
             Node::Decision { infoset } => self.infoset_actions(infoset as usize),
         }
     }
 
     /// The name of every action in the tree, once for each distinct list that holds it.
     pub(crate) fn action_names(&self) -> impl Iterator<Item = &String> {
-        self.menus.iter().flat_map(|menu| &menu.names)
+        self.action_lists.iter().flat_map(|action_list| &action_list.names)
     }
 
     pub(crate) fn infoset_actions(&self, infoset: usize) -> &[String] {
-        &self.menus[self.infosets[infoset].menu as usize].names
+        &self.action_lists[self.infosets[infoset].action_list as usize].names
     }
 
     /// The probabilities at a chance node; none at any other.
     pub(crate) fn probabilities_at(&self, node: usize) -> &[Rational] {
         match self.nodes[node] {
-            Node::Chance { menu } => &self.menus[menu as usize].probabilities,
+            Node::Chance { action_list } => &self.action_lists[action_list as usize].probabilities,
             _ => &[],
         }
     }

@@ -19,8 +19,9 @@ impl Extensive {
             Turn::Terminal => builder.push_leaf(&exact_payoffs(game, state)?),
             Turn::Chance => {
                 let probabilities = exact_probabilities(game, state, actions.len())?;
-                let menu = builder.add_menu(names(game, state, actions), probabilities)?;
-                builder.push(Node::Chance { menu })
+                let action_list =
+                    builder.add_action_list(names(game, state, actions), probabilities)?;
+                builder.push(Node::Chance { action_list })
             }
             Turn::Player(player) => {
                 key.clear();

@@ -80,13 +80,13 @@ impl Poker {
 
     /// The hands that the next player may get, and their chances given the hands already dealt.
     fn hand_chances<N: Number>(&self, deal: &Deal, number: fn(f64) -> N) -> Vec<(Action, N)> {
-        let masses: Vec<_> = self.masses(deal.filling, deal.undealt, number).collect();
-        let total = masses.iter().map(|(_, mass)| mass.clone()).fold(number(0.0), N::add);
-        masses.into_iter().map(|(hand, mass)| (hand, mass / total.clone())).collect()
+        let weights: Vec<_> = self.deal_weights(deal.filling, deal.undealt, number).collect();
+        let total = weights.iter().map(|(_, weight)| weight.clone()).fold(number(0.0), N::add);
+        weights.into_iter().map(|(hand, weight)| (hand, weight / total.clone())).collect()
     }
 
     /// For each hand that `player` can take from `cards`, the weight of all ways to finish the deal.
-    fn masses<N: Number>(
+    fn deal_weights<N: Number>(
         &self,
         player: usize,
         cards: CardSet,
@@ -95,13 +95,13 @@ impl Poker {
         let hands = self.ranges[player].iter().enumerate();
         hands.filter(move |(_, (hand, _))| cards.includes(*hand)).filter_map(
             move |(index, &(hand, weight))| {
-                let later = self.total_mass(player + 1, cards.without(hand), number)?;
+                let later = self.total_weight(player + 1, cards.without(hand), number)?;
                 Some((index, number(weight) * later))
             },
         )
     }
 
-    fn total_mass<N: Number>(
+    fn total_weight<N: Number>(
         &self,
         player: usize,
         cards: CardSet,
@@ -110,7 +110,7 @@ impl Poker {
         if player == self.players() {
             return Some(number(1.0));
         }
-        self.masses(player, cards, number).map(|(_, mass)| mass).reduce(N::add)
+        self.deal_weights(player, cards, number).map(|(_, weight)| weight).reduce(N::add)
     }
 
     fn with_hand_chances(&self, deal: &Deal, read: impl FnOnce(&[(Action, f64)])) {

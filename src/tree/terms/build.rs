@@ -4,7 +4,7 @@ use super::{Term, Terms};
 use crate::Result;
 use crate::tree::budget::{Budget, check_count, make_room};
 use crate::tree::dictionary::Dictionary;
-use crate::tree::row::{LANES, Row, slots};
+use crate::tree::row::{LANES, Row, flat};
 
 /// One coefficient of the map: an input, the lane it adds to, and the number of its weight.
 #[derive(Clone, Copy)]
@@ -15,8 +15,8 @@ impl Coefficient {
     pub(in crate::tree) const WEIGHTS: u32 = 1 << 30;
 
     #[inline]
-    pub(in crate::tree) fn new(slot: u32, input: u32, weight: u32) -> Self {
-        let lane = u64::from(slot) % LANES as u64;
+    pub(in crate::tree) fn new(position: u32, input: u32, weight: u32) -> Self {
+        let lane = u64::from(position) % LANES as u64;
         Self(u64::from(input) << 33 | u64::from(weight) << 3 | lane)
     }
 
@@ -37,15 +37,15 @@ impl Coefficient {
 pub(in crate::tree) trait Coefficients {
     fn count(&self) -> usize;
 
-    /// Shows each coefficient with its slot.
+    /// Shows each coefficient with its position.
     fn each(&self, visit: impl FnMut(u32, Coefficient));
 
     fn weight(&self, number: u32) -> f64;
 }
 
 impl Terms {
-    /// Builds a map from `inputs` numbers to `rows` rows, adding up the coefficients of one slot and
-    /// input. `held` is the memory already in use.
+    /// Builds a map from `inputs` numbers to `rows` rows, adding up the coefficients of one position
+    /// and input. `held` is the memory already in use.
     pub(in crate::tree) fn new(
         rows: usize,
         inputs: usize,
@@ -76,14 +76,14 @@ fn sort_by_row(
     coefficients: &impl Coefficients,
 ) -> (Vec<u32>, Vec<Coefficient>) {
     let mut cursors = vec![0; rows];
-    coefficients.each(|slot, _| cursors[slot as usize / LANES] += 1);
+    coefficients.each(|position, _| cursors[position as usize / LANES] += 1);
     let mut total = 0;
     for cursor in &mut cursors {
         total += std::mem::replace(cursor, total);
     }
     let mut sorted = vec![Coefficient(0); count];
-    coefficients.each(|slot, coefficient| {
-        let cursor = &mut cursors[slot as usize / LANES];
+    coefficients.each(|position, coefficient| {
+        let cursor = &mut cursors[position as usize / LANES];
         sorted[*cursor as usize] = coefficient;
         *cursor += 1;
     });
@@ -96,7 +96,7 @@ struct Builder {
     /// The terms of the row being built, and where among them each input last was.
     inputs: Vec<u32>,
     weights: Vec<Row>,
-    positions: Vec<u32>,
+    indices: Vec<u32>,
 }
 
 impl Builder {
@@ -108,7 +108,7 @@ impl Builder {
             dictionary: Dictionary::default(),
             inputs: Vec::new(),
             weights: Vec::new(),
-            positions: vec![0; inputs],
+            indices: vec![0; inputs],
         };
         for pattern in 0..=LANES {
             builder.pattern(Row(std::array::from_fn(|lane| f64::from(lane + 1 == pattern))));
@@ -123,13 +123,13 @@ impl Builder {
             if weight == 0.0 {
                 continue;
             }
-            let position = &mut self.positions[coefficient.input() as usize];
-            if self.inputs.get(*position as usize) != Some(&coefficient.input()) {
-                *position = self.inputs.len() as u32;
+            let index = &mut self.indices[coefficient.input() as usize];
+            if self.inputs.get(*index as usize) != Some(&coefficient.input()) {
+                *index = self.inputs.len() as u32;
                 self.inputs.push(coefficient.input());
                 self.weights.push(Row::ZERO);
             }
-            self.weights[*position as usize].0[coefficient.lane()] += weight;
+            self.weights[*index as usize].0[coefficient.lane()] += weight;
         }
         self.finish_row();
     }
@@ -167,7 +167,7 @@ impl Builder {
     #[inline]
     fn pattern(&mut self, weights: Row) -> u32 {
         let patterns = &mut self.map.patterns;
-        self.dictionary.find_or_expect(slots(patterns), &weights.0, &[]).unwrap_or_else(|| {
+        self.dictionary.find_or_expect(flat(patterns), &weights.0, &[]).unwrap_or_else(|| {
             make_room(patterns, 1);
             patterns.push(weights);
             patterns.len() as u32 - 1

@@ -29,7 +29,7 @@ use super::row::Row;
 #[derive(Clone, Copy, Default)]
 struct Term {
     input: u32,
-    /// The first slot of its weights.
+    /// The first position of its weights.
     pattern: u32,
 }
 

@@ -16,7 +16,7 @@ use crate::output::{Output, columns};
 pub(crate) struct Args {
     /// A built-in name (see `games`), a game file, or a checkpoint
     #[arg(value_name = "GAME|CHECKPOINT")]
-    subject: String,
+    game_or_checkpoint: String,
 
     #[command(flatten)]
     game_options: GameOptions,
@@ -44,7 +44,7 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, output: &Output) -> Result<()> {
         let limits = self.resources.limits()?;
-        let info = if is_checkpoint(&self.subject) {
+        let info = if is_checkpoint(&self.game_or_checkpoint) {
             self.checkpoint(&limits)
         } else {
             self.game(&limits)
@@ -55,7 +55,7 @@ impl Args {
     }
 
     fn game(&self, limits: &Limits) -> Result<Info> {
-        let game = self.game_options.define_within(&self.subject, limits.memory)?;
+        let game = self.game_options.define_within(&self.game_or_checkpoint, limits.memory)?;
         let mut settings = Settings::new(self.algorithm.unwrap_or(Algorithm::Auto));
         settings.buckets = self.buckets;
         settings.precision = self.precision.unwrap_or_default();
@@ -71,7 +71,7 @@ impl Args {
                     .into(),
             ));
         }
-        Info::of_checkpoint(&self.subject, limits)
+        Info::of_checkpoint(&self.game_or_checkpoint, limits)
     }
 }
 

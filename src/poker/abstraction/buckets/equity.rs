@@ -41,12 +41,12 @@ impl<const N: usize> Profile<N> {
     /// The features, scaled so that distance measures how differently two hands should be played.
     pub(in crate::poker::abstraction) fn point(&self) -> Point {
         // Each further raise is made by a fraction of the hands that made the last, so the top of
-        // the scale is stretched.
-        let stretch = |equity: u16| 1.0 - (1.0 - f32::from(equity) / CERTAIN as f32).sqrt();
+        // the scale is widened.
+        let rescale = |equity: u16| 1.0 - (1.0 - f32::from(equity) / CERTAIN as f32).sqrt();
         let (overall_weight, against_weight) = if N == 0 { (2.5, 1.0) } else { (1.0, 0.7) };
-        let features = std::iter::once(overall_weight * stretch(self.overall))
-            .chain(self.against.map(|equity| against_weight * stretch(equity)))
-            .chain(self.spread.map(stretch));
+        let features = std::iter::once(overall_weight * rescale(self.overall))
+            .chain(self.against.map(|equity| against_weight * rescale(equity)))
+            .chain(self.spread.map(rescale));
         let mut point = Point::default();
         point.iter_mut().zip(features).for_each(|(place, feature)| *place = feature);
         point
