@@ -1,16 +1,13 @@
-//! Where a run saves: one claimed file, which all the ranks of a cluster write together.
+//! Where a run saves, and which paths it may take.
 
-use std::ffi::OsString;
-use std::fs::File;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::Checkpoint;
 use super::header::{Digest, Header};
-use super::{Checkpoint, writer};
+use super::writer::SharedFile;
 use crate::catalog::{Definition, Origin};
 use crate::engine::Engine;
 use crate::system::files::{Claim, Target, WritePolicy};
-use crate::system::mpi;
 use crate::words::format_size;
 use crate::{Error, Result};
 
@@ -22,12 +19,7 @@ const SPACE_CHECK_BYTES: u128 = 1 << 20;
 /// Saves go to `.NAME.partial` and are renamed into place. The lock is on `.NAME.lock`, which the
 /// system releases however the process ends. The next run takes over what a kill leaves of both.
 #[derive(Debug)]
-pub struct Destination {
-    given: PathBuf,
-    partial: PathBuf,
-    /// `None` on the ranks of a cluster after the first, which holds it for them all.
-    claim: Option<Claim>,
-}
+pub struct Destination(SharedFile);
 
 impl Destination {
     /// Takes a path at which there is no file yet.
@@ -42,7 +34,7 @@ impl Destination {
 
     /// Takes a path that `policy` allows.
     pub fn new(path: impl AsRef<Path>, policy: &WritePolicy) -> Result<Self> {
-        Self::for_all_ranks(|| {
+        Self::claimed(|| {
             let target = Target::new(path.as_ref(), Some("out"))?;
             WritePolicy { force: true, ..policy.clone() }.admit(&target)?;
             if !policy.force && target.exists() && Checkpoint::is_at(&target.resolved) {
@@ -78,7 +70,7 @@ impl Destination {
                 Path::new(name).file_stem().unwrap_or_default().to_string_lossy()
             }
         };
-        Self::for_all_ranks(|| {
+        Self::claimed(|| {
             let mut number = 0;
             loop {
                 number += 1;
@@ -98,33 +90,24 @@ impl Destination {
 
     /// The path, as it was given.
     pub fn path(&self) -> &Path {
-        &self.given
+        &self.0.given
     }
 
-    /// Lets the first rank make the claim, and finds now any rank that could not save.
-    fn for_all_ranks(claim: impl FnOnce() -> Result<Claim>) -> Result<Self> {
-        let claim = mpi::on_first_rank(claim)?;
-        let names =
-            |own: &Claim| [own.target.given.clone(), own.partial_path()].map(OsString::from);
-        let names = mpi::gather(Ok(claim.as_ref().map(names)))?.swap_remove(0);
-        let [given, partial] = names.ok_or_else(mpi::out_of_step)?.map(PathBuf::from);
-        let destination = Self { given, partial, claim };
-        destination.open_partial(|claim, error| claim.target.unwritable(error))?;
-        destination.claim.iter().for_each(Claim::remove_partial);
-        Ok(destination)
+    fn claimed(claim: impl FnOnce() -> Result<Claim>) -> Result<Self> {
+        SharedFile::new(claim).map(Self)
     }
 
     /// Refuses a disk that cannot hold a new copy of tables of this size.
     pub(crate) fn check_space(&self, bytes: u128) -> Result<()> {
         if bytes >= SPACE_CHECK_BYTES
-            && let Some(claim) = &self.claim
+            && let Some(claim) = &self.0.claim
             && let Ok(free) = fs4::available_space(claim.folder())
             && u128::from(free) < bytes
         {
             return Err(Error::Failed(format!(
                 "{} needs {} but its disk has {} free; make room, choose another place with ‹out›, \
                  or use ‹no_save›",
-                self.given.display(),
+                self.path().display(),
                 format_size(bytes),
                 format_size(free)
             )));
@@ -134,27 +117,6 @@ impl Destination {
 
     /// Replaces the file, or else leaves it as it was.
     pub(crate) fn save(&self, header: &Header, engine: &mut dyn Engine) -> Result<Digest> {
-        let name = self.given.display().to_string();
-        let failed = |error| Error::io(format!("write {name}"))(error);
-        let mut write = || {
-            let file = self.open_partial(|_, error| failed(error))?;
-            let digest = writer::write(&file, &name, header, engine)?;
-            let committed = self.claim.as_ref().map_or(Ok(()), Claim::commit);
-            mpi::agree(committed.map(|()| digest).map_err(failed))
-        };
-        write().inspect_err(|_| self.claim.iter().for_each(Claim::remove_partial))
-    }
-
-    /// The first rank makes the file, and then the others open it.
-    fn open_partial(&self, failed: impl Fn(&Claim, io::Error) -> Error) -> Result<File> {
-        let create = |claim: &Claim| claim.create_partial().map_err(|error| failed(claim, error));
-        let created = mpi::agree(self.claim.as_ref().map(create).transpose())?;
-        let opened = created.map_or_else(|| File::options().write(true).open(&self.partial), Ok);
-        mpi::agree(opened.map_err(|error| {
-            Error::Invalid(format!(
-                "cannot write {}: {error}; give ‹out› a place on a file system that all ranks share",
-                self.given.display()
-            ))
-        }))
+        self.0.save(header, engine)
     }
 }

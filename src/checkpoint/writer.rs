@@ -1,9 +1,11 @@
 //! Streams an engine's tables out, a few chunks at a time. Each rank writes those that it holds.
 
 use std::collections::VecDeque;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::ops::Range;
+use std::path::PathBuf;
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -11,6 +13,7 @@ use super::header::{Digest, Header};
 use super::layout::{CODEC_LZ4, CODEC_PLAIN, IndexEntry, MAGIC, Preamble, VERSION, write_record};
 use super::sections::{self, EngineState};
 use crate::engine::Engine;
+use crate::system::files::Claim;
 use crate::system::platform::storage;
 use crate::system::{codec, mpi};
 use crate::{Error, Result};
@@ -37,13 +40,57 @@ pub(crate) fn digest(engine: &mut dyn Engine) -> Result<Digest> {
     Ok(Digest::of(in_order(hashes.collect())?))
 }
 
+/// One claimed file, which all the ranks of a cluster write together.
+#[derive(Debug)]
+pub(super) struct SharedFile {
+    pub given: PathBuf,
+    partial: PathBuf,
+    /// `None` on the ranks after the first, which holds it for them all.
+    pub claim: Option<Claim>,
+}
+
+impl SharedFile {
+    /// Lets the first rank make the claim, and finds now any rank that could not save.
+    pub(super) fn new(claim: impl FnOnce() -> Result<Claim>) -> Result<Self> {
+        let claim = mpi::on_first_rank(claim)?;
+        let names =
+            |own: &Claim| [own.target.given.clone(), own.partial_path()].map(OsString::from);
+        let names = mpi::gather(Ok(claim.as_ref().map(names)))?.swap_remove(0);
+        let [given, partial] = names.ok_or_else(mpi::out_of_step)?.map(PathBuf::from);
+        let file = Self { given, partial, claim };
+        file.open_partial(|claim, error| claim.target.unwritable(error))?;
+        file.claim.iter().for_each(Claim::remove_partial);
+        Ok(file)
+    }
+
+    pub(super) fn save(&self, header: &Header, engine: &mut dyn Engine) -> Result<Digest> {
+        let name = self.given.display().to_string();
+        let failed = |error| Error::io(format!("write {name}"))(error);
+        let mut save = || {
+            let file = self.open_partial(|_, error| failed(error))?;
+            let digest = write(&file, &name, header, engine)?;
+            let committed = self.claim.as_ref().map_or(Ok(()), Claim::commit);
+            mpi::agree(committed.map(|()| digest).map_err(failed))
+        };
+        save().inspect_err(|_| self.claim.iter().for_each(Claim::remove_partial))
+    }
+
+    /// The first rank makes the file, and then the others open it.
+    fn open_partial(&self, failed: impl Fn(&Claim, io::Error) -> Error) -> Result<File> {
+        let create = |claim: &Claim| claim.create_partial().map_err(|error| failed(claim, error));
+        let created = mpi::agree(self.claim.as_ref().map(create).transpose())?;
+        let opened = created.map_or_else(|| File::options().write(true).open(&self.partial), Ok);
+        mpi::agree(opened.map_err(|error| {
+            Error::Invalid(format!(
+                "cannot write {}: {error}; give ‹out› a place on a file system that all ranks share",
+                self.given.display()
+            ))
+        }))
+    }
+}
+
 /// Writes a whole checkpoint to the empty `file`, which messages call `name`.
-pub(super) fn write(
-    file: &File,
-    name: &str,
-    header: &Header,
-    engine: &mut dyn Engine,
-) -> Result<Digest> {
+fn write(file: &File, name: &str, header: &Header, engine: &mut dyn Engine) -> Result<Digest> {
     let failed = |error| Error::io(format!("write {name}"))(error);
     let state = EngineState { iterations: engine.iterations(), bytes: engine.save_state() };
     let header = &header.with_table_bits(engine.table_bits());

@@ -22,7 +22,7 @@
 use std::fmt::Debug;
 
 use super::mpi;
-pub use super::mpi::{is_first, ranks, share_of_cores};
+pub use super::mpi::{is_first, on_first_rank, ranks, share_of_cores};
 use crate::{Error, Result};
 
 /// Runs `job` as one of the launcher's ranks, and waits for the others. A process may call it once.

@@ -7,7 +7,6 @@ use std::path::Path;
 use super::Run;
 use crate::checkpoint::{Checkpoint, Point};
 use crate::system::files::{OutputFile, Target, WritePolicy};
-use crate::system::mpi::on_first_rank;
 use crate::{Error, Result};
 
 const HEADING: &str = "iteration,seconds,nodes_touched,exploitability";
@@ -16,7 +15,8 @@ const HEADING: &str = "iteration,seconds,nodes_touched,exploitability";
 const MAX_ROW_BYTES: u64 = 256;
 
 /// A CSV file with one row for each measurement, written at once so that it can be watched. Under a
-/// lock it has one more column, `locked`, which holds 1.
+/// lock it has one more column, `locked`, which holds 1. In a [cluster](crate::cluster), only one rank
+/// should open it.
 ///
 /// ```
 /// # use counterfold::{Definition, files::WritePolicy, train::*};
@@ -30,26 +30,20 @@ const MAX_ROW_BYTES: u64 = 256;
 /// ```
 #[derive(Debug)]
 pub struct ConvergenceLog {
-    /// `None` on the ranks of a cluster after the first, which writes for them all.
-    file: Option<OutputFile>,
+    file: OutputFile,
     row_end: &'static str,
 }
 
 impl ConvergenceLog {
     /// Refuses, before a new run is set up, a path that [`open`](Self::open) would refuse for it.
     pub fn check(path: impl AsRef<Path>, policy: &WritePolicy) -> Result<()> {
-        on_first_rank(|| policy.admit(&target(path.as_ref(), policy)?)).map(drop)
+        policy.admit(&target(path.as_ref(), policy)?)
     }
 
     /// Starts a log for `run`, or continues the one that it wrote earlier. Rows from after the run's
     /// last save, which a kill leaves, are dropped. Any other file is subject to `policy`.
     pub fn open(path: impl AsRef<Path>, policy: &WritePolicy, run: &Run) -> Result<Self> {
-        on_first_rank(|| Self::start(path.as_ref(), policy, run))
-            .map(|file| Self { file, row_end: row_end(run) })
-    }
-
-    fn start(path: &Path, policy: &WritePolicy, run: &Run) -> Result<OutputFile> {
-        let target = target(path, policy)?;
+        let target = target(path.as_ref(), policy)?;
         let is_resumed = target.exists() && run.iterations() > 0;
         let earlier = is_resumed.then(|| own_rows(&target.resolved, run)).flatten();
         let force = policy.force || earlier.is_some();
@@ -57,14 +51,15 @@ impl ConvergenceLog {
         let locked = if run.settings().lock.is_some() { ",locked" } else { "" };
         file.append(format!("{HEADING}{locked}\n").as_bytes())?;
         file.append(earlier.unwrap_or_default().as_bytes())?;
-        file.publish().map(|()| file)
+        file.publish()?;
+        Ok(Self { file, row_end: row_end(run) })
     }
 
     /// Adds a row.
     pub fn write(&mut self, point: &Point) -> Result<()> {
         let (nodes, exploitability) = (point.nodes_touched, point.evaluation.exploitability());
         let row = format!("{}{nodes},{exploitability:e}{}", stamp(point), self.row_end);
-        self.file.as_mut().map_or(Ok(()), |file| file.append(row.as_bytes()))
+        self.file.append(row.as_bytes())
     }
 }
 

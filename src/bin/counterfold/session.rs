@@ -10,7 +10,7 @@ use counterfold::train::{
     ConvergenceLog, Destination, Limits, Outcome, Plan, Run, Stopped, Target,
 };
 use counterfold::words::{grouped, parse_count, parse_duration};
-use counterfold::{Definition, Device, Error, Result};
+use counterfold::{Definition, Device, Error, Result, cluster};
 use serde_json::{Value, json};
 
 use super::args::Resources;
@@ -66,7 +66,7 @@ pub(crate) struct RunOptions {
     device: Device,
 }
 
-const STOPPING: &str = "Stopping (the first rule met; with none, 1mbb or 0.001 of the payoffs' scale, 1e6 iterations or 10m)";
+const STOPPING: &str = "Stopping (the first rule met; with none, 1e6 iterations, 10m, or a target of 1mbb, 0.25% in no-limit, or 0.001 of the payoffs' scale)";
 const SAVING: &str = "Saving";
 pub(crate) const WATCHING: &str = "Watching";
 
@@ -104,7 +104,8 @@ impl RunOptions {
     /// Refuses the log of a new run before its set-up, which can be long.
     pub(crate) fn check_log(&self, policy: &WritePolicy) -> Result<()> {
         let policy = policy.clone().with_inputs(&self.out);
-        self.log.as_ref().map_or(Ok(()), |log| ConvergenceLog::check(log, &policy))
+        let Some(log) = &self.log else { return Ok(()) };
+        cluster::on_first_rank(|| ConvergenceLog::check(log, &policy)).map(drop)
     }
 
     pub(crate) fn plan(&self) -> Plan {
@@ -125,8 +126,10 @@ impl RunOptions {
         run.check(&plan, destination.as_ref())?;
         let start = run.iterations();
         let policy = policy.with_inputs(destination.as_ref().map(Destination::path));
-        let log =
-            self.log.as_ref().map(|path| ConvergenceLog::open(path, &policy, run)).transpose()?;
+        let log = match &self.log {
+            Some(path) => cluster::on_first_rank(|| ConvergenceLog::open(path, &policy, run))?,
+            None => None,
+        };
         print_notes(&run.notes());
 
         let mut monitor = Monitor::new(Units(run.stakes()), log);

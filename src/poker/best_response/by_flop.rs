@@ -4,7 +4,7 @@
 //! that is stopped goes on where it left off.
 
 use super::exact::{Question, evaluation};
-use super::journal::Journal;
+use super::journal::{Journal, is_stopped_on_any_rank};
 use super::sampled;
 use super::scoring::{Sample, Score, Scoring};
 use crate::game::poker::cards::CardSet;
@@ -12,7 +12,6 @@ use crate::game::poker::symmetry::SuitGroup;
 use crate::poker::kernel::Tile;
 use crate::poker::policy::{Buckets, Policy};
 use crate::poker::public_tree::PublicState;
-use crate::system::mpi;
 use crate::{Error, Result};
 
 impl Scoring<'_> {
@@ -23,8 +22,7 @@ impl Scoring<'_> {
             return Err(Error::Invalid("an interval needs ‹sample 2› or more; try 10".into()));
         }
         let score = self.score(&Stoppable(self), sample).map(Some);
-        let is_stopped = || mpi::any(self.is_stopped()).unwrap_or_else(|_| self.is_stopped());
-        if score.is_err() && is_stopped() { Ok(None) } else { score }
+        if score.is_err() && is_stopped_on_any_rank(self) { Ok(None) } else { score }
     }
 
     fn score(&self, policy: &dyn Policy, sample: Option<Sample>) -> Result<Score> {

@@ -16,6 +16,11 @@ use crate::system::{cache, mpi};
 const SAVE_EVERY: Duration = Duration::from_secs(20);
 const MAX_SAVED_BYTES: usize = 1 << 30;
 
+/// Every rank must ask at the same point.
+pub(super) fn is_stopped_on_any_rank(scoring: &Scoring) -> bool {
+    mpi::any(scoring.is_stopped()).unwrap_or_else(|_| scoring.is_stopped())
+}
+
 pub(super) struct Journal<'a> {
     scoring: &'a Scoring<'a>,
     jobs: usize,

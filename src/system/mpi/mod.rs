@@ -116,7 +116,7 @@ pub(crate) fn agree<T>(outcome: Result<T>) -> Result<T> {
 }
 
 /// Lets the first rank alone do `work`, and gives every rank its error.
-pub(crate) fn on_first_rank<T>(work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+pub fn on_first_rank<T>(work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
     agree(is_first().then(work).transpose())
 }
 
