@@ -1,5 +1,5 @@
 //! Counterfactual regret minimization (CFR) for games in extensive form, with exact solvers for
-//! small games and a fast engine for limit poker.
+//! small games and a fast engine for limit and no-limit poker.
 //!
 //! Name a game, train it until it is hard to exploit, and ask the result what to do:
 //!

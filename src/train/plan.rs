@@ -13,8 +13,8 @@ use crate::{Error, Result};
 /// The rules for one call of [`Run::train`](super::Run::train). The first rule met stops it.
 ///
 /// With no rule at all, it stops at the default target, after a million more iterations, or after
-/// ten minutes. That target is 1 mbb in poker, and elsewhere a thousandth of half the range of the
-/// payoffs: 0.001 where they run from -1 to 1.
+/// ten minutes. That target is 1 mbb in limit poker, 0.25% of the pot in no-limit, and elsewhere a
+/// thousandth of half the range of the payoffs: 0.001 where they run from -1 to 1.
 ///
 /// ```
 /// # use counterfold::train::{Plan, Target};

@@ -103,7 +103,7 @@ struct Method {
     #[arg(long, value_name = "NAME")]
     algorithm: Option<Algorithm>,
 
-    /// Train two-card poker approximately, with N kinds of hand on each street after the first
+    /// Train two-card limit poker approximately, with N kinds of hand on each street after the first
     #[arg(long, value_name = "N", value_parser = parse_count_as::<usize>, conflicts_with = "trace")]
     buckets: Option<usize>,
 
