@@ -72,6 +72,13 @@ def test_ctrl_c_stops_an_import_and_an_export(watch):
     assert not Path("all.csv").exists()
 
 
+def test_ctrl_c_stops_a_comparison_which_promises_no_end(watch):
+    terminal = watch()
+    with pytest.raises(KeyboardInterrupt):
+        cf.compare("leduc", ["cfr", "cfr+"], iterations=1e12)
+    assert terminal.getvalue() and "left" not in terminal.getvalue()
+
+
 def test_progress_shows_in_a_notebook_but_not_in_a_pipe(watch, monkeypatch):
     run, pipe = cf.Run("leduc"), watch(is_terminal=False)
     assert run.train(time=0.25).stopped == "time" and pipe.getvalue() == ""

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pyspiel
 import pytest
 from cfr_plus import cfr_plus
 from magnetic_mirror_descent import MagneticMirrorDescent
@@ -100,7 +101,13 @@ def test_a_rule_resumes_with_its_memory_even_from_within_an_iteration():
 
 
 def test_a_released_checkpoint_of_a_rule_on_an_imported_game_resumes():
-    game, sample = cf.Game.from_openspiel("kuhn_poker"), Path(__file__).with_name("rule.cfr")
+    """The sample has ten iterations of the CFR+ example. It must never be written again."""
+    spiel, sample = pyspiel.load_game("kuhn_poker"), Path(__file__).with_name("rule.cfr")
+    game, solver = cf.Game.from_openspiel(spiel), pyspiel.CFRPlusSolver(spiel)
+    for _ in range(10):
+        solver.evaluate_and_update_policy()
+    expected = pytest.approx(pyspiel.nash_conv(spiel, solver.average_policy()), abs=1e-9)
+    assert cf.Strategy.open(sample, game).evaluate().nash_conv == expected
     run = cf.Run.resume(sample, game, rule=cfr_plus)
     assert run.iterations == 10
     assert run.train(20).digest == cf.Run(game, rule=cfr_plus).train(20).digest

@@ -9,7 +9,7 @@ from . import _core
 from ._errors import InputError
 from ._files import Path
 from ._game import Game, as_game
-from ._progress import shown
+from ._progress import Show, shown
 from ._results import Curve, build
 from ._rule import Rule
 from ._run import Run
@@ -70,6 +70,11 @@ def _keywords(method: Method) -> dict[str, Any]:
     return copy.deepcopy(keywords)
 
 
+def _untimed(show: Show) -> Show:
+    """Leaves out the time left, which is only that until the next measurement."""
+    return lambda status: show({**status, "seconds_left": None})
+
+
 def compare(
     game: Game | Path,
     algorithms: Iterable[Method] | Mapping[str, Method],
@@ -110,6 +115,6 @@ def compare(
     for name, method in methods.items():
         for seed in seeds:
             with shown(f"{name}, seed {seed}", progress, "iterations") as show:
-                plan = {"iterations": iterations, "progress": show}
+                plan = {"iterations": iterations, "progress": _untimed(show)}
                 core.add(name, start(method, seed)._inner, plan)
     return Comparison(core, game)
