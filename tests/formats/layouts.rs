@@ -68,6 +68,11 @@ fn a_doubt_is_named_with_a_remedy_that_works() {
         ("3,3 0,5\n5,0 1,1", "decimals"),
         ("3,0\n5,1\n,\n3,5\n0,1", "empty row"),
         ("3,0,,3,5\n5,1,,0,1", "empty column"),
+        (",C,D,C,D\nC,3,0,3,5\nD,5,1,0,1", "right half"),
+        (",C_1,C_2,D_1,D_2\nC,3,3,0,5\nD,5,0,1,1", "second column"),
+        (",C,C.1,D,D.1\nC,3,3,0,5\nD,5,0,1,1", "second column"),
+        (",C,D\nC,3,0\n,3,5\nD,5,1\n,0,1", "second row"),
+        (",C,D\nC,3,0\nC,3,5\nD,5,1\nD,0,1", "second row"),
     ] {
         sandbox.write("m.txt", text);
         let (_, notes) = sandbox.expect_status("solve m.txt", 0);
@@ -81,6 +86,29 @@ fn a_doubt_is_named_with_a_remedy_that_works() {
     for (text, doubt, mended, value) in [
         ("0,1\n-4,2\n1,-3", "header", "a,b\n-4,2\n1,-3", "-1"),
         ("a/b,-4,2\nc,1,-3", "corner", ",l,r\na/b,-4,2\nc,1,-3", "-1"),
+        ("2 2\n-4 2\n1 -3", "size", "-4 2\n1 -3", "-1"),
+        ("a: -4, 2\nb: 1, -3", "a cell of its own", "a:, -4, 2\nb:, 1, -3", "-1"),
+        ("(-4, 2)\n(1, -3)", "a row of a zero-sum", "[[-4, 2], [1, -3]]", "-1"),
+        (",l,r,Average\na,-4,2,-1\nb,1,-3,-1", "sums up", ",l,r\na,-4,2\nb,1,-3", "-1"),
+        (",,1,2\nAnn,1,-4,2\n,2,1,-3", "numbers the rows", ",,1,2\nAnn,a,-4,2\n,b,1,-3", "-1"),
+        (
+            "[[[3, 0], [5, 1]], [[3, 5], [0, 1]]]",
+            "two players' matrices",
+            "[[3, 0], [5, 1]], [[3, 5], [0, 1]]",
+            "1",
+        ),
+        (
+            "deck,opponent,wins,games\na,l,-4,9\na,r,2,9\nb,l,1,8\nb,r,-3,7",
+            "`games`",
+            "deck,opponent,wins\na,l,-4\na,r,2\nb,l,1\nb,r,-3",
+            "-1",
+        ),
+        (
+            "profile,u1,u2\nCC,3,3\nCD,0,5\nDC,5,0\nDD,1,1",
+            "`u2`",
+            "row,column,payoff 1,payoff 2\nC,C,3,3\nC,D,0,5\nD,C,5,0\nD,D,1,1",
+            "1",
+        ),
         ("0,-4,2\n1,1,-3", "numbers the rows", "a,-4,2\nb,1,-3", "-1"),
         (
             "1,1,3\n1,2,0\n2,1,0\n2,2,3",
@@ -116,6 +144,11 @@ fn a_faulty_sample_is_refused_at_the_fault() {
         ("(3, 3),(0, 5)\n(5, 0),1", "f:2:8:", "not a pair"),
         ("(3, -3) (0, 5)\n(5, 0)", "f:2:", "missing"),
         ("[[1, 2],\n [3, x]]", "f:2:6:", "not a number"),
+        (",a,b\nx,$3,$1\ny,$2,$4", "f:3:6:", "`$4`"),
+        ("(3,3,1),(0,5,1)\n(5,0,1),(1,1,1)", "f:", ""),
+        ("Player A\n3 0\n5 1\nPlayer B\n3 5\n0 1", "f:4:1:", "no payoffs"),
+        ("Row,Column,Payoff\n1,1,3\n2,2,1", "f:3:1:", "none for (1, 2)"),
+        ("row,col,mean,sd,n\n1,1,3,1,9\n1,2,0,1,9\n2,1,0,1,9\n2,2,1,1,9", "f:2:9:", "keep only"),
         ("1 2 3\n4 5", "f:2:", "2 cells"),
         ("a,l,1\na,r,2\nb,l,3", "f:3:1:", "none for (b, r)"),
         ("a,l,1\na,r,2\nb,l,3\nb,l,4", "f:4:1:", "(b, l) has a row already"),
@@ -134,6 +167,11 @@ fn a_zero_sum_matrix_is_read_however_it_was_pasted() {
         "     l   m   r\nup   0  -2   1\ndown 4   0   6",
         "   0  1  2\n0  0 -2  1\n1  4  0  6",
         "\"l\" \"m\" \"r\"\n\"go up\" 0 -2 1\n\"down\" 4 0 6",
+        "Exercise 2.3\n\n0 -2 1\n4 0 6",
+        "Table 1: payoffs\n0 -2 1\n4 0 6",
+        "|   |l|m|r|\n|-|-|-|-|\n|up|0|-2|1|\n|down|4|0|6|",
+        "+---+----+---+\n| 0 | -2 | 1 |\n+---+----+---+\n| 4 |  0 | 6 |\n+---+----+---+",
+        "id,row,col,payoff\n1,1,1,0\n2,1,2,-2\n3,1,3,1\n4,2,1,4\n5,2,2,0\n6,2,3,6",
         "Go up 0 -2 1\nGo down 4 0 6",
         "[[0, -2, 1], [4, 0, 6]]",
         "A = np.array([[ 0, -2,\n   1],  # up\n [4, 0, 6]], dtype=int)",
@@ -179,6 +217,16 @@ fn both_payoffs_are_read_in_every_layout() {
         ",l,,m,,r,\n,A,B,A,B,A,B\nup,1,2,0,-5,3,3\ndown,4,0,1,1,2,6",
         ",l,,m,,r,\nup/left,1,2,0,-5,3,3\ndown,4,0,1,1,2,6",
         ",L,M,R\nup,1,0,3\ndown,4,1,2\n,l,m,r\nUp,2,-5,3\nDown,0,1,6",
+        ",l,m,r\nup,\"[1, 2]\",\"[0, -5]\",\"[3, 3]\"\ndown,\"[4, 0]\",\"[1, 1]\",\"[2, 6]\"",
+        "[1,2],[0,-5],[3,3]\n[4,0],[1,1],[2,6]",
+        "[1, 2] [0, -5] [3, 3]\n[4, 0] [1, 1] [2, 6]",
+        "{1,2},{0,-5},{3,3}\n{4,0},{1,1},{2,6}",
+        ",l,Unnamed: 2,m,Unnamed: 4,r,Unnamed: 6\nup,1,2,0,-5,3,3\ndown,4,0,1,1,2,6",
+        "[[1, 0, 3], [4, 1, 2]]\n[[2, -5, 3], [0, 1, 6]]",
+        "Player 1\n1 0 3\n4 1 2\n\nPlayer 2\n2 -5 3\n0 1 6",
+        "u,l,(1,2)\nu,m,(0,-5)\nu,r,(3,3)\nd,l,(4,0)\nd,m,(1,1)\nd,r,(2,6)",
+        "i;j;u\n1;1;1, 2\n1;2;0, -5\n1;3;3, 3\n2;1;4, 0\n2;2;1, 1\n2;3;2, 6",
+        "row,col,col_pay,row_pay\nu,l,2,1\nu,m,-5,0\nu,r,3,3\nd,l,0,4\nd,m,1,1\nd,r,6,2",
         "A\n1,0,3\n4,1,2\nB\n2,-5,3\n0,1,6",
         "A = [[1, 0, 3], [4, 1, 2]]\nB = [[2, -5, 3], [0, 1, 6]]",
         "up,1,0,3\ndown,4,1,2\n\ndown,0,1,6\nup,2,-5,3",
@@ -188,6 +236,8 @@ fn both_payoffs_are_read_in_every_layout() {
     ] {
         assert_eq!(pairs_of(&read(text)), "1,2 0,-5 3,3; 4,0 1,1 2,6", "{text}");
     }
+    // In a square game, titles must not pass for the labels of a turned matrix.
+    assert_eq!(pairs_of(&read("A =\n3 0\n5 1\nB =\n3 5\n0 1")), "3,3 0,5; 5,0 1,1");
 }
 
 /// A random game, written in a random layout by code that shares nothing with the reader.

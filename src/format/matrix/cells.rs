@@ -12,7 +12,7 @@ pub(super) enum Separator {
     Csv,
     /// The nested lists of Python and NumPy, or MATLAB's `[1 2; 3 4]`.
     Brackets,
-    /// This character, except inside quotes or round brackets. A space stands for any run of them.
+    /// This character, except inside quotes or brackets. A space stands for any run of them.
     Mark(u8),
 }
 
@@ -37,7 +37,9 @@ impl Separator {
             let least = if *separator == Self::Brackets { 1 } else { 2 };
             rows.filter(|row| is_tidy(row, least)).count()
         };
-        Self::ALL.into_iter().map(|named| named.0).rev().max_by_key(score).unwrap_or_default()
+        let fits = |separator: &Self| *separator != Self::Brackets || !has_lists_as_cells(text);
+        let all = Self::ALL.into_iter().map(|named| named.0);
+        all.filter(fits).rev().max_by_key(score).unwrap_or_default()
     }
 
     pub(super) fn sheet<'a>(self, file: &'a str, text: &'a str) -> Sheet<'a> {
@@ -56,8 +58,22 @@ impl Separator {
             Self::Brackets => Box::new(Lists { text, offset: 0, depth: 0 }),
             Self::Mark(mark) => Box::new(typed_rows(text, mark.into())),
         };
-        rows.filter(|row| !is_remark(row))
+        let has_bars = sheet.delimiter() == b'|';
+        rows.filter(move |row| !is_remark(row, has_bars))
     }
+}
+
+/// Whether several lines each hold several lists with none around them, as `[3, 3];[0, 5]` does.
+fn has_lists_as_cells(text: &str) -> bool {
+    let mut depth = 0_usize;
+    let has_several = |line: &&str| {
+        let opens_list = |&c: &char| {
+            depth = (depth + usize::from(c == '[')).saturating_sub(usize::from(c == ']'));
+            c == '[' && depth == 1
+        };
+        line.chars().filter(opens_list).count() > 1
+    };
+    sample(text).lines().filter(has_several).count() > 1
 }
 
 /// Whether a row is labels and then payoffs of one kind, with nothing left half cut.
@@ -83,9 +99,11 @@ fn is_tidy(row: &Row, least_cells: usize) -> bool {
         && (are_pairs || figures.iter().all(|cell| is_number(cell)))
 }
 
-/// A `#` comment, or a rule such as `---,---`.
-fn is_remark(row: &Row) -> bool {
-    let is_rule = |cell: &str| cell.len() >= 3 && cell.chars().all(|c| "-=:".contains(c));
+/// A `#` comment, or a rule such as `---,---`, `+---+---+` or, between bars, `|-|-|`.
+fn is_remark(row: &Row, has_bars: bool) -> bool {
+    let marks = if row.width() == 1 { "-=:+" } else { "-=:" };
+    let is_rule =
+        |cell: &str| (has_bars || cell.len() >= 3) && cell.chars().all(|c| marks.contains(c));
     let is_comment = row.cell(0) == "#" || row.cell(0).starts_with("# ");
     (is_comment && !row.cells().any(is_number)) || row.cells().all(|c| c.is_empty() || is_rule(c))
 }
@@ -99,6 +117,8 @@ fn first_cell(text: &str, ends: impl Fn(char) -> bool) -> &str {
             (Some(awaited), _) => closing = closing.filter(|_| c != awaited),
             (None, '"') if is_start => closing = Some('"'),
             (None, '(') if is_start => closing = Some(')'),
+            (None, '[') if is_start => closing = Some(']'),
+            (None, '{') if is_start => closing = Some('}'),
             (None, _) if ends(c) => return true,
             (None, _) => {}
         }
@@ -126,7 +146,9 @@ fn typed_rows(text: &str, mark: char) -> impl Iterator<Item = Row> {
     let mut lines = lines.map(cut).filter(|(_, cells)| !cells.is_empty()).peekable();
     std::iter::from_fn(move || {
         let (line, mut cells) = lines.next()?;
-        if mark == ' ' {
+        if mark == ' ' && lines.peek().is_some_and(|(_, below)| is_title(&cells, below[0])) {
+            cells = vec![line];
+        } else if mark == ' ' {
             join_words_of_label(text, &mut cells);
             // A printed table sets its header in from the left, above no corner.
             let below = lines.peek().filter(|(below, _)| !below.starts_with(' '));
@@ -136,6 +158,14 @@ fn typed_rows(text: &str, mark: char) -> impl Iterator<Item = Row> {
         }
         Some(Row::of_parts(text, &cells))
     })
+}
+
+/// Whether some `words` are a title such as `A =` or `Player 1`, given the first cell `below` them.
+fn is_title(words: &[&str], below: &str) -> bool {
+    let numbers = words.iter().filter(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+    (is_number(below) || is_pair(below))
+        && words[0].starts_with(char::is_alphabetic)
+        && (numbers.count() == 1 || words[words.len() - 1].ends_with([':', '=']))
 }
 
 /// Makes one cell of the words before a row's first payoff.
@@ -200,7 +230,7 @@ impl Iterator for Lists<'_> {
 }
 
 /// Writes 0 for each lone dash among the payoffs, as accountants mean it, and counts them.
-pub(super) fn zero_dashes(sheet: &Sheet<'_>, rows: &mut [Row]) -> usize {
+pub(super) fn zero_dashes(rows: &mut [Row]) -> usize {
     let is_dash = |cell: &str| {
         let mut chars = cell.chars();
         chars.next().is_some_and(|c| MINUS_SIGNS.contains(&c) || c == '\u{2014}')
@@ -218,8 +248,8 @@ pub(super) fn zero_dashes(sheet: &Sheet<'_>, rows: &mut [Row]) -> usize {
     let start = first + usize::from(is_labelled);
     let mut count = 0;
     for row in rows {
-        // Dashes with no label are a rule, or a row of units. So are Markdown's under its header.
-        let is_rule = sheet.delimiter() == b'|' || is_labelled && !is_word(row.cell(first));
+        // Dashes with no label are a rule, or a row of units.
+        let is_rule = is_labelled && !is_word(row.cell(first));
         if has_number(row)
             || !is_rule && row.width() > start + 1 && row.cells().skip(start).all(is_dash)
         {

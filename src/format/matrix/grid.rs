@@ -37,9 +37,14 @@ impl<'a> Grid<'a> {
     /// `rows` is not empty.
     pub(super) fn find(sheet: &Sheet<'_>, rows: &'a [Row]) -> Result<Self> {
         let Some(first) = first_row_of_numbers(rows) else {
-            let message = "found no payoffs; a matrix has one number a cell, with commas, \
-                           semicolons, tabs or spaces between the cells";
-            return Err(sheet.error(&rows[rows.len() - 1], 0, message));
+            let last = &rows[rows.len() - 1];
+            let column = last.width().saturating_sub(1);
+            let message = format!(
+                "found no payoffs, and `{}` is none; a matrix has a plain number or a pair such as \
+                 (3, 0) in each cell, with commas, semicolons, tabs or spaces between the cells",
+                excerpt(last.cell(column))
+            );
+            return Err(sheet.error(last, column, message));
         };
         let (above, mut rows) = rows.split_at(first);
         if let Some(row) = rows.iter().find(|row| !row.cells().any(is_number)) {

@@ -33,6 +33,8 @@ pub(super) enum Arrangement {
     SlashPairs,
     /// Two columns for each of the column player's strategies.
     PairColumns,
+    /// Two rows for each of the row player's strategies.
+    PairRows,
     /// The row player's matrix above the column player's.
     Stacked,
     /// The row player's matrix left of the column player's.
@@ -68,11 +70,12 @@ impl Layout {
 
 impl Arrangement {
     /// Each with its stored name.
-    const ALL: [(Self, &str); 7] = [
+    const ALL: [(Self, &str); 8] = [
         (Self::ZeroSum, ""),
         (Self::Pairs, "pairs"),
         (Self::SlashPairs, "slash-pairs"),
         (Self::PairColumns, "pair-columns"),
+        (Self::PairRows, "pair-rows"),
         (Self::Stacked, "stacked"),
         (Self::SideBySide, "side-by-side"),
         (Self::Long, "long"),
@@ -86,6 +89,7 @@ impl Arrangement {
             Self::PairColumns => {
                 pairs::in_columns(sheet, &Grid::find(sheet, rows)?.without_doubtful_header(rows))
             }
+            Self::PairRows => pairs::in_rows(sheet, &Grid::find(sheet, rows)?),
             Self::Stacked => two_tables::stacked(sheet, rows),
             Self::SideBySide => two_tables::side_by_side(sheet, &Grid::find(sheet, rows)?),
             Self::Long => Long::find(rows)
@@ -101,11 +105,14 @@ impl Arrangement {
         let grid = Grid::find(sheet, rows).ok();
         let is_side_by_side =
             |grid: &Grid<'_>| two_tables::has_middle_gap(grid) && two_tables::repeats_labels(grid);
-        if has_evident_pairs(sheet, rows, grid.as_ref()) {
+        let long = Long::find(rows).filter(Long::is_certain);
+        if long.as_ref().is_some_and(|long| long.has_pairs) {
+            Self::Long
+        } else if has_evident_pairs(sheet, rows, grid.as_ref()) {
             Self::Pairs
         } else if is_evidently_stacked(sheet, rows) {
             Self::Stacked
-        } else if Long::find(rows).is_some_and(|long| long.is_certain()) {
+        } else if long.is_some() {
             Self::Long
         } else if grid.as_ref().is_some_and(is_side_by_side) {
             Self::SideBySide
@@ -126,7 +133,7 @@ impl Arrangement {
             );
             Err(sheet.error(&rows[0], 0, message))
         };
-        if evident == Self::Long && !long.as_ref().is_some_and(Long::has_both_payoffs) {
+        if evident == Self::Long && long.as_ref().is_some_and(|long| long.payoff_count() == 1) {
             return refuse("each row has one payoff");
         } else if evident != Self::ZeroSum {
             return Ok(evident);
@@ -134,7 +141,7 @@ impl Arrangement {
             return Ok(Self::Pairs);
         } else if pairs::prevail(rows, split_slash) && Self::SlashPairs.table(sheet, rows).is_ok() {
             return Ok(Self::SlashPairs);
-        } else if long.is_some_and(|long| long.has_both_payoffs() && long.is_complete()) {
+        } else if long.is_some_and(|long| long.payoff_count() == 2 && long.is_complete()) {
             return Ok(Self::Long);
         }
         let is_stacked = Self::Stacked.table(sheet, rows).is_ok();
@@ -145,6 +152,9 @@ impl Arrangement {
         let (height, width) = (grid.rows.len(), grid.columns.len());
         match (is_stacked, width.is_multiple_of(2)) {
             _ if two_tables::has_middle_gap(&grid) => Ok(Self::SideBySide),
+            _ if two_tables::repeats_header(&grid) => Ok(Self::SideBySide),
+            _ if pairs::merged_row_labels(&grid).is_some() => Ok(Self::PairRows),
+            _ if pairs::label_stems(&grid).is_some() => Ok(Self::PairColumns),
             (true, false) => Ok(Self::Stacked),
             (false, true) => Ok(Self::PairColumns),
             (true, true) if height == 2 * width => Ok(Self::Stacked),

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::grid::{counts_up, first_row_of_numbers, used_columns};
+use super::pairs::{is_pair, is_plainly_pair, split};
 use super::table::{Cell, Payoffs, Table};
 use crate::Result;
 use crate::format::sheet::{Row, Sheet, cell_label, is_number};
@@ -11,6 +12,8 @@ use crate::format::text::excerpt;
 /// How headings start that name a column of strategies, and one of payoffs.
 const STRATEGY_WORDS: [&str; 6] = ["row", "col", "player", "strateg", "action", "move"];
 const PAYOFF_WORDS: [&str; 7] = ["pay", "value", "util", "gain", "profit", "reward", "score"];
+/// The headings of a column that only numbers the rows. pandas writes the first two.
+const INDEX_WORDS: [&str; 5] = ["", "unnamed: 0", "id", "index", "#"];
 
 /// Rows that may be a long table, as strategies repeat in two of their columns.
 pub(super) struct Long<'a> {
@@ -18,8 +21,10 @@ pub(super) struct Long<'a> {
     rows: &'a [Row],
     /// The columns that name each player's strategy.
     keys: [usize; 2],
-    /// One column, or two.
+    /// The columns of numbers: at least one.
     payoffs: Vec<usize>,
+    /// Whether the only such column has a pair in each cell.
+    pub(super) has_pairs: bool,
     /// Each player's strategies, in the order of their first use.
     labels: [Vec<&'a str>; 2],
     /// For each row, its two strategies.
@@ -28,16 +33,24 @@ pub(super) struct Long<'a> {
 
 impl<'a> Long<'a> {
     pub(super) fn find(rows: &'a [Row]) -> Option<Self> {
-        let (above, rows) = rows.split_at(first_row_of_numbers(rows)?);
+        let first_pair = || rows.iter().position(|row| row.cells().any(is_pair));
+        let first = [first_row_of_numbers(rows), first_pair()].into_iter().flatten().min()?;
+        let (above, rows) = rows.split_at(first);
         let mut used = used_columns(rows);
         let header = above.last().filter(|row| row.width() > used[used.len() - 1]);
-        // pandas writes its index first, under an empty heading.
-        if header.is_some_and(|row| row.cell(used[0]).is_empty())
+        if header.is_some_and(|row| INDEX_WORDS.contains(&&*row.cell(used[0]).to_lowercase()))
             && counts_up(rows.iter().map(|row| row.cell(used[0])))
         {
             used.remove(0);
         }
-        let is_words = |column: usize| !rows.iter().any(|row| is_number(row.cell(column)));
+        let cells = |column: usize| rows.iter().map(move |row| row.cell(column));
+        let is_words = |column: usize| !cells(column).any(is_number);
+        let last = *used.last()?;
+        let has_pairs = used.len() == 3
+            && cells(last).all(is_pair)
+            && cells(last).any(is_plainly_pair)
+            && !used[..2].iter().any(|&column| cells(column).any(is_pair));
+        let is_words = |column: usize| is_words(column) && !(has_pairs && column == last);
         let (mut keys, rest) = match used[..] {
             [payoff, first, second]
                 if is_headed(header, payoff, &PAYOFF_WORDS)
@@ -52,11 +65,15 @@ impl<'a> Long<'a> {
             _ => return None,
         };
         let (payoffs, notes) = rest.split_at(rest.iter().take_while(|&&c| !is_words(c)).count());
-        if !(1..=2).contains(&payoffs.len()) || !notes.iter().all(|&column| is_words(column)) {
+        if payoffs.is_empty() || !notes.iter().all(|&column| is_words(column)) {
             return None;
         }
-        if is_headed(header, keys[0], &["col"]) && is_headed(header, keys[1], &["row"]) {
-            keys.reverse();
+        let mut payoffs = payoffs.to_vec();
+        for columns in [&mut keys[..], &mut payoffs[..]] {
+            if matches!(*columns, [a, b] if is_headed(header, a, &["col"]) && is_headed(header, b, &["row"]))
+            {
+                columns.reverse();
+            }
         }
         let (mut labels, mut known) = ([Vec::new(), Vec::new()], FxHashMap::default());
         let mut number = |player: usize, row: &'a Row| {
@@ -68,7 +85,14 @@ impl<'a> Long<'a> {
         };
         let profiles = rows.iter().map(|row| [number(0, row), number(1, row)]).collect();
         let repeats = labels.iter().all(|labels| (2..rows.len()).contains(&labels.len()));
-        repeats.then(|| Self { header, rows, keys, payoffs: payoffs.to_vec(), labels, profiles })
+        let long = Self { header, rows, keys, payoffs, has_pairs, labels, profiles };
+        let is_named = long.has_named_keys() && is_headed(header, long.payoffs[0], &PAYOFF_WORDS);
+        (repeats || is_named).then_some(long)
+    }
+
+    fn has_named_keys(&self) -> bool {
+        is_headed(self.header, self.keys[0], &["row"])
+            && is_headed(self.header, self.keys[1], &["col"])
     }
 
     /// Whether every pair of strategies has exactly one row.
@@ -77,15 +101,23 @@ impl<'a> Long<'a> {
             && self.profiles.iter().collect::<FxHashSet<_>>().len() == self.rows.len()
     }
 
-    pub(super) fn has_both_payoffs(&self) -> bool {
-        self.payoffs.len() == 2
+    pub(super) fn payoff_count(&self) -> usize {
+        self.payoffs.len() + usize::from(self.has_pairs)
+    }
+
+    /// The heading of the second column of numbers, if it does not seem to name a payoff as the
+    /// first does. It may count the games played.
+    pub(super) fn odd_heading(&self) -> Option<&'a str> {
+        let (header, &[first, second]) = (self.header?, &self.payoffs[..]) else { return None };
+        let stem = |column| header.cell(column).split(|c: char| !c.is_alphabetic()).next();
+        let is_like = stem(first) == stem(second) || names_payoff(header.cell(second));
+        (!is_like).then(|| header.cell(second))
     }
 
     /// Whether the rows could not be meant as those of a matrix.
     pub(super) fn is_certain(&self) -> bool {
         let words = self.labels.iter().filter(|all| !all.iter().any(|l| is_number(l))).count();
         let is_named = |(&column, words): (&usize, &[&str])| is_headed(self.header, column, words);
-        let named_keys = is_named((&self.keys[0], &["row"])) && is_named((&self.keys[1], &["col"]));
         let named_payoffs = is_named((&self.payoffs[0], &PAYOFF_WORDS))
             && !is_named((&self.keys[1], &PAYOFF_WORDS))
             && (self.labels[0].len() * self.labels[1].len()).abs_diff(self.rows.len()) <= 1;
@@ -93,16 +125,20 @@ impl<'a> Long<'a> {
             && !is_named((&self.payoffs[0], &STRATEGY_WORDS));
         // In six rows, two columns of payoffs hardly list every pair by accident.
         let is_long = self.header.is_some() && self.rows.len() >= 6;
-        words == 2
-            || named_keys
-            || named_payoffs
-            || (words == 1 || hinted || is_long) && self.is_complete()
+        let is_likely = named_payoffs
+            || (words == 1 || hinted || is_long || self.has_pairs) && self.is_complete();
+        words == 2 || self.has_named_keys() || is_likely && self.payoffs.len() <= 2
     }
 
     pub(super) fn table(self, sheet: &Sheet<'_>) -> Result<Table<'a>> {
         let name = |[row, column]: [usize; 2]| {
             format!("({}, {})", excerpt(self.labels[0][row]), excerpt(self.labels[1][column]))
         };
+        if let Some(&third) = self.payoffs.get(2) {
+            let message = "this table has a row for each pair of strategies, and more than two \
+                           numbers in each; keep only player 1's payoff, or both players'";
+            return Err(sheet.error(&self.rows[0], third, message));
+        }
         let mut found = FxHashMap::default();
         for (row, &profile) in self.rows.iter().zip(&self.profiles) {
             if found.insert(profile, row).is_some() {
@@ -119,12 +155,17 @@ impl<'a> Long<'a> {
             );
             return Err(sheet.error(&self.rows[self.rows.len() - 1], 0, message));
         }
-        let payoffs = |&column: &usize| -> Payoffs<'a> {
-            let found = found.clone();
-            Box::new(move |first, second| Cell::at(found[&[first, second]], column))
+        let payoffs = |player: usize| -> Payoffs<'a> {
+            let (found, has_pairs) = (found.clone(), self.has_pairs);
+            let column = self.payoffs[if has_pairs { 0 } else { player }];
+            Box::new(move |first, second| {
+                let cell = Cell::at(found[&[first, second]], column);
+                let pair = has_pairs.then(|| split(cell.text)).flatten();
+                Cell { text: pair.map_or(cell.text, |pair| pair[player]), ..cell }
+            })
         };
         Ok(Table {
-            payoffs: self.payoffs.iter().map(payoffs).collect(),
+            payoffs: (0..self.payoff_count()).map(payoffs).collect(),
             labels: self.labels.map(|all| all.iter().map(|l| cell_label(l).to_owned()).collect()),
         })
     }
@@ -132,7 +173,16 @@ impl<'a> Long<'a> {
 
 /// Whether the heading of `column` holds a word that starts as one of `starts`.
 fn is_headed(header: Option<&Row>, column: usize, starts: &[&str]) -> bool {
-    let heading = header.map(|row| row.cell(column).to_lowercase()).unwrap_or_default();
+    header.is_some_and(|row| has_word(row.cell(column), starts))
+}
+
+/// Whether a heading such as `payoff_1` or `u2` names a player's payoff.
+pub(super) fn names_payoff(heading: &str) -> bool {
+    has_word(heading, &PAYOFF_WORDS) || matches!(heading.as_bytes(), [b'u' | b'U', b'0'..=b'9'])
+}
+
+fn has_word(heading: &str, starts: &[&str]) -> bool {
+    let heading = heading.to_lowercase();
     let mut words = heading.split(|c: char| !c.is_alphabetic());
     words.any(|word| starts.iter().any(|start| word.starts_with(start)))
 }

@@ -63,7 +63,7 @@ pub(crate) fn examine(file: &str, text: &str, is_bimatrix: bool, memory: u64) ->
     let separator = Separator::of(file, text);
     let sheet = separator.sheet(file, text);
     let (mut rows, _) = cut(&sheet, separator, memory)?;
-    let dashes = zero_dashes(&sheet, &mut rows);
+    let dashes = zero_dashes(&mut rows);
     let arrangement = match is_bimatrix {
         true => Arrangement::of_bimatrix(&sheet, &rows)?,
         false => Arrangement::evident(&sheet, &rows),
@@ -71,7 +71,8 @@ pub(crate) fn examine(file: &str, text: &str, is_bimatrix: bool, memory: u64) ->
     let table = arrangement.table(&sheet, &rows)?;
     let mut doubts = match arrangement {
         Arrangement::ZeroSum => doubts::of_zero_sum(&sheet, &rows)?,
-        Arrangement::Pairs if !is_bimatrix => doubts::of_pairs(&table).into_iter().collect(),
+        Arrangement::Pairs => doubts::of_pairs(&table, separator, is_bimatrix),
+        Arrangement::Long if !is_bimatrix => doubts::of_long(&rows).into_iter().collect(),
         _ => Vec::new(),
     };
     let has_dashes = dashes > 0;
@@ -86,7 +87,7 @@ pub(crate) fn read(file: &str, text: &str, layout: Layout, memory: u64) -> Resul
     let sheet = layout.separator.sheet(file, text);
     let (mut rows, bytes) = cut(&sheet, layout.separator, memory)?;
     if layout.has_dashes {
-        zero_dashes(&sheet, &mut rows);
+        zero_dashes(&mut rows);
     }
     let table = layout.arrangement.table(&sheet, &rows)?;
     table.build(&sheet, memory - bytes).map_err(|error| locate(file, text, 0, error))

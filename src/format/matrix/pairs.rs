@@ -1,4 +1,4 @@
-//! Tables with both players' payoffs side by side: in one cell, or in two neighbouring columns.
+//! Tables with both players' payoffs side by side: in one cell, or in neighbouring columns or rows.
 
 use super::grid::Grid;
 use super::table::{Cell, Payoffs, Table};
@@ -22,7 +22,10 @@ fn split_at<'a>(cell: &'a str, mark: &str) -> Option<[&'a str; 2]> {
 /// Reads `3,0`, `(3, 0)`, `[3 0]`, `3|0` or, with decimal commas, `(0,5; 1,5)`.
 pub(super) fn split(cell: &str) -> Option<[&str; 2]> {
     let inside = unbracketed(cell);
-    let found = [";", "|", ", ", ","].iter().find_map(|m| split_at(inside.unwrap_or(cell), m));
+    let text = inside.unwrap_or(cell);
+    // `3,3,1` is three payoffs, not 3 and 3.1.
+    let at_comma = || split_at(text, ",").filter(|[_, second]| !second.contains(','));
+    let found = [";", "|", ", "].iter().find_map(|mark| split_at(text, mark)).or_else(at_comma);
     // No payoff is written like the end of `1,05` or `1,000`.
     let is_decimals = |text: &str| matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
     found.or_else(|| split_at(inside?, " ")).filter(|[_, second]| !is_decimals(second))
@@ -35,6 +38,11 @@ pub(super) fn split_slash(cell: &str) -> Option<[&str; 2]> {
 
 pub(super) fn is_pair(cell: &str) -> bool {
     split(cell).is_some()
+}
+
+/// Whether `cell` is a pair, and is in brackets or could be no number.
+pub(super) fn is_plainly_pair(cell: &str) -> bool {
+    is_pair(cell) && (unbracketed(cell).is_some() || !is_number(cell))
 }
 
 /// Whether most payoffs are pairs. Unless the table starts with one, the first row and column are
@@ -115,7 +123,9 @@ pub(super) fn merged_header(grid: &Grid<'_>) -> Option<Vec<String>> {
     let (pairs, []) = grid.columns.as_chunks::<2>() else { return None };
     let labels = |row: &Row| {
         let label = |&[left, right]: &[usize; 2]| {
-            let (left, right) = (row.cell(left), row.cell(right));
+            // pandas gives the empty half of a merged cell a name.
+            let right = Some(row.cell(right)).filter(|cell| !cell.starts_with("Unnamed: "));
+            let (left, right) = (row.cell(left), right.unwrap_or_default());
             let is_merged =
                 left.is_empty() != right.is_empty() || !left.is_empty() && left == right;
             is_merged.then(|| cell_label(left.max(right)).to_owned())
@@ -126,16 +136,55 @@ pub(super) fn merged_header(grid: &Grid<'_>) -> Option<Vec<String>> {
     grid.above.iter().rev().find_map(labels)
 }
 
+/// The stems of labels that come in twos with the same two endings: `C_1, C_2, D_1, D_2`.
+pub(super) fn label_stems(grid: &Grid<'_>) -> Option<Vec<String>> {
+    let labels = grid.column_labels();
+    let (pairs @ [_, _, ..], []) = labels.as_chunks::<2>() else { return None };
+    let [left, right] = &pairs[0];
+    let shared = left.chars().zip(right.chars()).take_while(|(a, b)| a == b);
+    let shared: String = shared.map(|(letter, _)| letter).collect();
+    let length = shared.trim_end_matches(|c: char| !c.is_alphanumeric()).len();
+    let stem = |[first, second]: &[String; 2]| {
+        let stem = first.strip_suffix(&left[length..]).filter(|stem| !stem.is_empty())?;
+        (second.strip_suffix(&right[length..]) == Some(stem)).then(|| stem.to_owned())
+    };
+    pairs.iter().map(stem).collect()
+}
+
 /// A table with two columns for each of the column player's strategies.
 pub(super) fn in_columns<'a>(sheet: &Sheet<'_>, grid: &Grid<'a>) -> Result<Table<'a>> {
     let (pairs, []) = grid.columns.as_chunks::<2>() else {
         return Err(sheet.error(&grid.rows[0], 0, "pairs need an even number of columns"));
     };
-    let header = merged_header(grid).unwrap_or_else(|| vec![String::new(); pairs.len()]);
+    let header = merged_header(grid).or_else(|| label_stems(grid));
+    let header = header.unwrap_or_else(|| vec![String::new(); pairs.len()]);
     let rows = grid.rows;
     let payoffs = |player: usize| -> Payoffs<'a> {
         let pairs = pairs.to_vec();
         Box::new(move |row, column| Cell::at(&rows[row], pairs[column][player]))
     };
     Ok(Table { labels: [grid.row_labels(), header], payoffs: vec![payoffs(0), payoffs(1)] })
+}
+
+/// The labels of rows that come in twos, where the second has the first's label or none.
+pub(super) fn merged_row_labels(grid: &Grid<'_>) -> Option<Vec<String>> {
+    let labels = grid.row_labels();
+    let (pairs @ [_, _, ..], []) = labels.as_chunks::<2>() else { return None };
+    let label = |[upper, lower]: &[String; 2]| {
+        (!upper.is_empty() && (lower.is_empty() || lower == upper)).then(|| upper.clone())
+    };
+    pairs.iter().map(label).collect()
+}
+
+/// A table with two rows for each of the row player's strategies.
+pub(super) fn in_rows<'a>(sheet: &Sheet<'_>, grid: &Grid<'a>) -> Result<Table<'a>> {
+    let Some(labels) = merged_row_labels(grid) else {
+        return Err(sheet.error(&grid.rows[0], 0, "found no label for each two rows"));
+    };
+    let rows = grid.rows;
+    let payoffs = |player: usize| -> Payoffs<'a> {
+        let columns = grid.columns.clone();
+        Box::new(move |row, column| Cell::at(&rows[2 * row + player], columns[column]))
+    };
+    Ok(Table { labels: [labels, grid.column_labels()], payoffs: vec![payoffs(0), payoffs(1)] })
 }

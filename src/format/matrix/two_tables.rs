@@ -8,7 +8,7 @@ use crate::format::sheet::{Row, Sheet, is_number};
 /// What parts the upper matrix from the lower.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Border {
-    /// A title or a second header.
+    /// A title, a second header, or the end of a list of lists.
     Heading,
     /// The file's only empty row.
     Gap,
@@ -22,12 +22,14 @@ pub(super) fn border(sheet: &Sheet<'_>, rows: &[Row]) -> Option<(usize, Border)>
     let later = || first + 1..rows.len();
     let is_heading = |&at: &usize| {
         !rows[at].cells().any(is_number)
+            || sheet.between(&rows[at - 1], &rows[at]).contains("]]")
             || rows[at].cells().eq(rows[first].cells()) && !is_number(rows[at].cell(0))
     };
     if let Some(at) = later().find(is_heading) {
         return Some((at, Border::Heading));
     }
-    let mut gaps = later().filter(|&at| sheet.lines_between(&rows[at - 1], &rows[at]) > 1);
+    let is_gap = |&at: &usize| sheet.between(&rows[at - 1], &rows[at]).matches('\n').count() > 1;
+    let mut gaps = later().filter(is_gap);
     match (gaps.next(), gaps.next()) {
         (Some(at), None) => Some((at, Border::Gap)),
         _ => (later().len() % 2 == 1).then(|| (first + (rows.len() - first) / 2, Border::Middle)),
@@ -58,6 +60,13 @@ pub(super) fn repeats_labels(grid: &Grid<'_>) -> bool {
     grid.word_columns.iter().any(repeats)
 }
 
+/// Whether the columns' labels are one list twice over, as in `C, D, C, D`.
+pub(super) fn repeats_header(grid: &Grid<'_>) -> bool {
+    let labels = grid.column_labels();
+    let (left, right) = labels.split_at(labels.len() / 2);
+    left == right && left.iter().any(|label| *label != left[0])
+}
+
 pub(super) fn side_by_side<'a>(sheet: &Sheet<'_>, grid: &Grid<'a>) -> Result<Table<'a>> {
     let (left, right) = grid.columns.split_at(grid.columns.len() / 2);
     if left.len() != right.len() {
@@ -71,8 +80,8 @@ pub(super) fn side_by_side<'a>(sheet: &Sheet<'_>, grid: &Grid<'a>) -> Result<Tab
 /// Adds the column player's matrix to the row player's. It may be the other way round, or list the
 /// strategies in another order, where its labels or its size show that.
 fn joined<'a>(sheet: &Sheet<'_>, mut first: Table<'a>, mut second: Table<'a>) -> Result<Table<'a>> {
+    let is_blank = |labels: &[String]| labels.iter().all(String::is_empty);
     let places = |ours: &[String], theirs: &[String]| -> Option<Vec<usize>> {
-        let is_blank = |labels: &[String]| labels.iter().all(String::is_empty);
         if ours.len() == theirs.len() && (ours == theirs || is_blank(ours) || is_blank(theirs)) {
             return Some((0..ours.len()).collect());
         }
@@ -87,7 +96,9 @@ fn joined<'a>(sheet: &Sheet<'_>, mut first: Table<'a>, mut second: Table<'a>) ->
         places(&first.labels[0], &second.labels[rows])
             .zip(places(&first.labels[1], &second.labels[columns]))
     };
-    let (straight, turned) = (align([0, 1]), align([1, 0]));
+    let is_labelled = |at: usize| !is_blank(&first.labels[at]) && !is_blank(&second.labels[1 - at]);
+    let shows_turn = first.size() != second.size() || (0..2).any(is_labelled);
+    let (straight, turned) = (align([0, 1]), align([1, 0]).filter(|_| shows_turn));
     let payoff = second.payoffs.swap_remove(0);
     let payoff: Payoffs<'a> = match (straight, turned) {
         (Some((rows, columns)), _) => Box::new(move |r, c| payoff(rows[r], columns[c])),

@@ -131,10 +131,9 @@ impl<'a> Sheet<'a> {
         self.text
     }
 
-    /// How many lines below `upper` the row `lower` starts.
-    pub(crate) fn lines_between(&self, upper: &Row, lower: &Row) -> usize {
-        let between = &self.text.as_bytes()[self.start_of(upper)..self.start_of(lower)];
-        between.iter().filter(|&&byte| byte == b'\n').count()
+    /// The text from the start of `upper` to that of `lower`.
+    pub(crate) fn between(&self, upper: &Row, lower: &Row) -> &'a str {
+        self.text.get(self.start_of(upper)..self.start_of(lower)).unwrap_or_default()
     }
 
     fn start_of(&self, row: &Row) -> usize {
