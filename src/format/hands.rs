@@ -18,14 +18,14 @@ pub(crate) struct Hands {
 impl Hands {
     /// Whether `text` names one hand by its cards, or fails to.
     pub(crate) fn is_one(text: &str, rules: &Rules) -> bool {
-        let is_cards = |cards: Vec<_>| cards.len() <= rules.private_cards;
-        let has_a_suit_inside = || {
-            let mut rest = text.trim();
-            take_rank(&mut rest).is_some() && take_suit(&mut rest).is_some() && !rest.contains(',')
-        };
-        rules.private_cards > 2
-            || parse_cards(text).is_ok_and(is_cards)
-            || has_a_suit_inside() && !text.contains(['+', '-', ' ', ';'])
+        let mut rest = text.trim();
+        let starts_with_a_card = take_rank(&mut rest).is_some() && take_suit(&mut rest).is_some();
+        match parse_cards(text) {
+            _ if is_all(text) => false,
+            _ if rules.private_cards > 2 => true,
+            Ok(cards) if cards.len() <= rules.private_cards => true,
+            _ => rules.private_cards == 2 && starts_with_a_card && rest.len() == 2,
+        }
     }
 
     /// Reads a list of hands of one or two cards. Their weights are ignored.
@@ -39,9 +39,7 @@ impl Hands {
         let rest = if categories.is_empty() { text.to_owned() } else { others.join(",") };
         let listed = match rules.private_cards {
             _ if rest.trim_matches([' ', ',']).is_empty() && !categories.is_empty() => Ok(vec![]),
-            size if ["all", "any", "*"].contains(&&*rest.trim().to_lowercase()) => {
-                Ok(rules.deck.subsets(size))
-            }
+            size if is_all(&rest) => Ok(rules.deck.subsets(size)),
             1 => read_single_cards(&rest, rules.deck).map(|cards| cards.subsets(1)),
             _ => range::parse(&rest).map(|range| range.into_keys().collect()),
         };
@@ -62,6 +60,10 @@ impl Hands {
         });
         hands
     }
+}
+
+fn is_all(text: &str) -> bool {
+    ["all", "any", "*"].contains(&&*text.trim().to_lowercase())
 }
 
 /// The refusal of the first of `items` that holds a word, and so is no range.

@@ -42,18 +42,9 @@ impl Loss {
         infoset: String,
         actions: Vec<String>,
         probabilities: Vec<f64>,
-        values: &[f64],
+        best: usize,
     ) -> Self {
-        let best = (0..values.len()).rev().max_by(|&a, &b| values[a].total_cmp(&values[b]));
-        Self {
-            player,
-            infoset,
-            actions,
-            probabilities,
-            best: best.unwrap_or(0),
-            loss: 0.0,
-            alike: 1,
-        }
+        Self { player, infoset, actions, probabilities, best, loss: 0.0, alike: 1 }
     }
 
     fn rank(&self, other: &Self) -> Ordering {

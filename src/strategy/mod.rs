@@ -30,6 +30,7 @@ mod play;
 mod poker;
 mod query;
 pub(crate) mod report;
+mod review;
 mod sampling;
 mod score;
 mod spot;
@@ -49,12 +50,12 @@ pub use export::{Export, Format};
 pub use loss::Loss;
 pub use open::OpenOptions;
 pub use play::{Scene, Table, Winnings};
+pub use review::{Mistake, Review};
 pub use spot::Spot;
 pub use subgame::Subgame;
 pub use versus::{Matchup, Sampling};
 
 use crate::catalog::{Definition, Stakes};
-use crate::game::poker::rules::Rules;
 use crate::train::LoadedGame;
 use crate::tree::{Profile, Tree};
 use crate::{Error, Result};
@@ -114,9 +115,16 @@ impl Strategy {
     /// What players call the `actions` at the information set with this key. In poker they say `check`
     /// and `bet`, and give a size as a part of the pot.
     pub fn labels(&self, key: &str, actions: &[String]) -> Vec<String> {
-        let spoken =
-            |rules: &Rules| Some(rules.read_infoset(key).ok()?.0.betting.move_labels(rules));
-        self.game.rules.as_ref().and_then(spoken).unwrap_or_else(|| actions.to_vec())
+        let rules = self.game.rules.as_ref();
+        let Some((rules, (at, _))) =
+            rules.and_then(|rules| Some((rules, rules.read_infoset(key).ok()?)))
+        else {
+            return actions.to_vec();
+        };
+        let (names, labels) = (at.betting.move_names(rules), at.betting.move_labels(rules));
+        let label =
+            |action| names.iter().position(|name| name == action).map_or(action, |at| &labels[at]);
+        actions.iter().map(label).cloned().collect()
     }
 
     /// The game's name, short enough for a heading.

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Strategy;
 use super::advice::PokerAdvice;
+use super::review::{Choice, Review};
 use super::sampling::{Generator, draw, generator};
 use crate::game::poker::moves::{Label, Move};
 use crate::train::Playthrough;
@@ -45,6 +46,8 @@ pub struct Scene {
     pub news: Vec<String>,
     /// The choices. There are none once the hand is over.
     pub actions: Vec<String>,
+    /// The same in players' words, such as `check` and `bet 30 (33%)`.
+    pub labels: Vec<String>,
     /// How often the strategy would make each.
     pub hint: Vec<f64>,
     /// The person's payoff, once the hand is over.
@@ -57,8 +60,9 @@ impl Scene {
     pub fn action_named(&self, answer: &str) -> Option<usize> {
         let answer = answer.trim().to_lowercase();
         let only = |fits: &dyn Fn(&str) -> bool| {
-            let mut fitting =
-                (0..self.actions.len()).filter(|&index| fits(&self.actions[index].to_lowercase()));
+            let names = |index: usize| [&self.actions[index], &self.labels[index]].into_iter();
+            let is_meant = |&index: &usize| names(index).any(|name| fits(&name.to_lowercase()));
+            let mut fitting = (0..self.actions.len()).filter(is_meant);
             fitting.next().filter(|_| fitting.next().is_none() && !answer.is_empty())
         };
         only(&|name| name == answer)
@@ -80,6 +84,7 @@ pub struct Table<'a> {
     moves: Vec<(Turn, String)>,
     /// Each player's key when it last acted.
     keys: Vec<String>,
+    choices: Vec<Choice>,
 }
 
 impl Strategy {
@@ -108,6 +113,7 @@ impl Strategy {
             dice: generator(seed, 1),
             winnings: Winnings::default(),
             moves: Vec::new(),
+            choices: Vec::new(),
             keys: vec![String::new(); self.game.erased.players()],
         })
     }
@@ -119,6 +125,11 @@ impl Table<'_> {
         self.winnings
     }
 
+    /// What the person's choices so far gave up. It takes as long as a query with values at each.
+    pub fn review(&self) -> Result<Review> {
+        self.strategy.review(&self.choices)
+    }
+
     /// What the game calls the person's seat in this hand.
     pub fn seat_name(&self, scene: &Scene) -> String {
         self.strategy.seat(scene.seat)
@@ -127,8 +138,14 @@ impl Table<'_> {
     /// Plays on until the person must choose or the hand ends. After an end it deals the next hand.
     pub fn scene(&mut self) -> Result<Scene> {
         let seat = self.seat();
-        let mut scene =
-            Scene { seat, news: Vec::new(), actions: Vec::new(), hint: Vec::new(), payoff: None };
+        let mut scene = Scene {
+            seat,
+            news: Vec::new(),
+            actions: Vec::new(),
+            labels: Vec::new(),
+            hint: Vec::new(),
+            payoff: None,
+        };
         loop {
             let chosen = match self.play.turn() {
                 Turn::Terminal => return self.end_hand(scene),
@@ -136,9 +153,10 @@ impl Table<'_> {
                 Turn::Player(player) => {
                     let (key, actions) = (&self.play.node().key, self.play.action_names());
                     let hint = self.strategy.probabilities(player, key, &actions)?;
+                    let labels = self.strategy.labels(key, &actions);
                     if player == seat {
                         scene.news.push(self.view(key)?);
-                        return Ok(Scene { actions, hint, ..scene });
+                        return Ok(Scene { actions, labels, hint, ..scene });
                     }
                     let chosen = draw(&mut self.dice, &hint);
                     // Only in poker is every move known to be public.
@@ -146,7 +164,7 @@ impl Table<'_> {
                         scene.news.push(format!(
                             "{} chooses {}.",
                             capital(&self.strategy.seat(player)),
-                            actions[chosen]
+                            labels[chosen]
                         ));
                     }
                     chosen
@@ -164,6 +182,9 @@ impl Table<'_> {
                 "action {action} is not on offer; choose from the last scene"
             )));
         }
+        let (key, actions) = (self.play.node().key.clone(), self.play.action_names());
+        let (hand, player) = (self.winnings.hands + 1, self.seat());
+        self.choices.push(Choice { hand, player, key, actions, chosen: action });
         self.advance(action)
     }
 

@@ -6,7 +6,7 @@ use super::spot::Spot;
 use super::{Details, Strategy};
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Situation;
-use crate::tree::Tree;
+use crate::tree::{Tree, best_free};
 use crate::{Error, Result};
 
 impl Strategy {
@@ -137,12 +137,8 @@ impl Strategy {
                 };
                 advice.value = advice.values.as_ref().map(weighted);
                 advice.loss = advice.value.zip(advice.values.as_ref()).map(|(value, values)| {
-                    let is_locked = self
-                        .training
-                        .as_ref()
-                        .is_some_and(|run| run.tree_locks.contains_key(&infoset));
-                    values.iter().filter(|_| !is_locked).fold(value, |best, &other| best.max(other))
-                        - value
+                    let best = best_free(self.lock_at(infoset), values);
+                    best.map_or(0.0, |(_, best)| (best - value).max(0.0))
                 });
                 advice.beliefs = self.beliefs(advice.player, tree.key(infoset))?;
                 advice.notes.extend(advice.values.is_none().then(|| NEVER_ALLOWED.into()));

@@ -6,7 +6,7 @@ use super::poker::HeadsUp;
 use crate::game::poker::situation::Dealt;
 use crate::poker::{self, Locks};
 use crate::train::{Score, Start, Trainer};
-use crate::tree::{Analysis, Tree, TreeLocks};
+use crate::tree::{Analysis, InfosetId, SetLock, Tree, TreeLocks, best_free};
 use crate::{Evaluation, Result};
 
 /// Losses below this share of a game's values are rounding.
@@ -109,9 +109,16 @@ impl Strategy {
                 let (player, key, actions) =
                     (infoset.player(), tree.key(infoset), tree.action_names(infoset));
                 let played = self.probabilities(player, key, actions)?;
+                let best = best_free(self.lock_at(infoset), values);
                 worst.offer(Loss {
                     loss,
-                    ..Loss::new(player, key.into(), actions.into(), played, values)
+                    ..Loss::new(
+                        player,
+                        key.into(),
+                        actions.into(),
+                        played,
+                        best.map_or(0, |best| best.0),
+                    )
                 });
             }
         }
@@ -140,6 +147,10 @@ impl Strategy {
         let free = TreeLocks::new();
         let locks = self.training.as_ref().map_or(&free, |training| &training.tree_locks);
         Ok(tree.analyse(&self.profile(tree)?, locks))
+    }
+
+    pub(super) fn lock_at(&self, infoset: InfosetId) -> Option<&SetLock> {
+        self.training.as_ref()?.tree_locks.get(&infoset)
     }
 
     pub(super) fn poker_locks(&self) -> Option<&dyn Locks> {

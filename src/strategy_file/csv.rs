@@ -130,7 +130,11 @@ impl Reader<'_> {
                     })
                 };
                 let probability = self.cell(row, Some(*column), read)?;
-                choices.extend(probability.filter(|&p| p != 0.0).map(|p| (label.as_str(), p)));
+                choices.extend(probability.map(|p| (label.as_str(), p)));
+            }
+            // Zeros alone forbid their actions. Beside others they may stand for ones that are not legal.
+            if choices.iter().any(|choice| choice.1 != 0.0) {
+                choices.retain(|choice| choice.1 != 0.0);
             }
         }
         let player = self.cell(row, columns.player, read_player)?;

@@ -21,6 +21,8 @@ pub(crate) struct StrategyFile<'a> {
     text: &'a str,
     pub heading: Heading,
     items: Vec<Item>,
+    /// Whether an item may forbid some actions and leave the others free.
+    pub(super) is_lock: bool,
 }
 
 impl<'a> StrategyFile<'a> {
@@ -33,7 +35,7 @@ impl<'a> StrategyFile<'a> {
         if items.is_empty() && !heading.unlisted_are_uniform {
             return Err(Error::Invalid(format!("{file} lists no information sets")));
         }
-        Ok(Self { name: file, text, heading, items })
+        Ok(Self { name: file, text, heading, items, is_lock: false })
     }
 
     /// Calls `visit` on each item, and places its error in the file.

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::format::escape::plain;
 use crate::game::poker::moves::Label;
+use crate::tree::SetLock;
 use crate::words::{rounded, unknown};
 use crate::{Error, Rational, Result};
 
@@ -31,8 +32,40 @@ pub(super) struct Item {
 pub(super) type Labels = Arc<[String]>;
 
 impl Item {
+    /// What it says of the actions with these `names`. In a lock, probabilities of 0 alone forbid.
+    pub(super) fn play(&self, names: &[String], rounding: f64, is_lock: bool) -> Result<SetLock> {
+        let forbids = is_lock && self.probabilities.iter().all(|&p| p == 0.0);
+        let Some(labels) = self.labels.as_ref().filter(|labels| forbids && !labels.is_empty())
+        else {
+            return self.aligned(names, rounding).map(SetLock::Fixed);
+        };
+        let (mut forbidden, mut refusal) = (vec![false; names.len()], None);
+        for label in labels.iter() {
+            let word = Label::read(label).filter(|_| Label::is_poker(names));
+            let meant: Vec<_> =
+                names.iter().map(|name| word.is_some_and(|w| w.covers(name))).collect();
+            match align(std::slice::from_ref(label), &[1.0], names) {
+                _ if meant.contains(&true) => {
+                    forbidden.iter_mut().zip(meant).for_each(|(f, m)| *f |= m)
+                }
+                Ok(one) => forbidden.iter_mut().zip(one).for_each(|(own, p)| *own |= p > 0.0),
+                // A table has a column for each of poker's actions, legal here or not.
+                Err(error) if word.is_some_and(|word| !word.has_size()) => refusal = Some(error),
+                Err(error) => return Err(error),
+            }
+        }
+        match (forbidden.iter().filter(|&&never| !never).count(), refusal) {
+            (0, _) => Err(Error::Invalid("every action is forbidden; leave one free".into())),
+            (free, Some(refusal)) if free == names.len() => Err(refusal),
+            (1, _) => {
+                Ok(SetLock::Fixed(forbidden.iter().map(|&never| f64::from(!never)).collect()))
+            }
+            _ => Ok(SetLock::Never(forbidden)),
+        }
+    }
+
     /// The probabilities in the order of `names`. An action that is left out has none.
-    pub(super) fn aligned(&self, names: &[impl AsRef<str>], rounding: f64) -> Result<Vec<f64>> {
+    fn aligned(&self, names: &[impl AsRef<str>], rounding: f64) -> Result<Vec<f64>> {
         let probabilities = match &self.labels {
             Some(labels) => align(labels, &self.probabilities, names)?,
             None if self.probabilities.len() == names.len() => self.probabilities.clone(),
@@ -98,10 +131,13 @@ pub(super) fn distribution(mut probabilities: Vec<f64>, rounding: f64) -> Result
     Ok(probabilities)
 }
 
-/// Reads `0.25`, `0,25`, `1/4` or `25%`. No probability has thousands, so a comma is a decimal mark.
+/// Reads `0.25`, `0,25`, `1/4`, `25%` or `never`. No probability has thousands, so a comma is a decimal mark.
 pub(super) fn read_probability(text: &str) -> Result<f64> {
     if let Some(number) = text.parse().ok().filter(|number: &f64| number.is_finite()) {
         return Ok(number);
+    }
+    if text.trim().eq_ignore_ascii_case("never") {
+        return Ok(0.0);
     }
     let percent = text.trim().strip_suffix('%');
     let number: Rational = percent.unwrap_or(text).replace(',', ".").parse()?;

@@ -11,7 +11,7 @@ use super::item::{ActionLists, Item, Labels, ROUNDING, align, distribution};
 use super::poker_rule::PokerRule;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Dealt;
-use crate::tree::{InfosetId, Locks, Tree};
+use crate::tree::{InfosetId, Locks, SetLock, Tree};
 use crate::{Error, Result};
 
 /// The memory that one information set takes here, and again as a lock.
@@ -23,7 +23,7 @@ pub(crate) struct KeyedTable(BTreeMap<usize, BTreeMap<String, Set>>);
 
 struct Set {
     actions: Labels,
-    probabilities: Vec<f64>,
+    play: SetLock,
     /// In poker, the rounds whose cards its item named.
     detail: usize,
 }
@@ -42,7 +42,7 @@ impl KeyedTable {
         let mut room = memory / BYTES_A_SET;
         file.each(|item| {
             if let Some(rules) = rules {
-                return PokerRule::read_each(item, rules, ROUNDING, |rule| {
+                return PokerRule::read_each(item, rules, ROUNDING, file.is_lock, |rule| {
                     let actions = action_lists.share(&rule.betting.move_names(rules));
                     sets.add_on_boards(rules, rule, &actions, rule.dealt, &mut room)
                 });
@@ -59,8 +59,8 @@ impl KeyedTable {
                 (None, Some(player), Some(labels)) => (player, &*item.key, labels.clone()),
                 _ => return Err(Error::Invalid("name its player and its actions".into())),
             };
-            let probabilities = item.aligned(&actions, ROUNDING)?;
-            match sets.insert(player, key.to_owned(), Set { actions, probabilities, detail: 0 }) {
+            let play = item.play(&actions, ROUNDING, file.is_lock)?;
+            match sets.insert(player, key.to_owned(), Set { actions, play, detail: 0 }) {
                 true => Ok(()),
                 false => Err(Error::Invalid("the information set is given twice; keep one".into())),
             }
@@ -82,7 +82,8 @@ impl KeyedTable {
                 Ok(self.add_on_boards(rules, rule, actions, next, room)? | changed)
             });
         }
-        *room = room.checked_sub(rule.hands.len() as u64).ok_or_else(|| {
+        let hands = rule.hands_on(rules, &dealt);
+        *room = room.checked_sub(hands.len() as u64).ok_or_else(|| {
             Error::TooLarge(
                 "its ranges and boards cover more information sets than fit in memory; name the \
                  boards, or raise ‹memory›"
@@ -90,11 +91,10 @@ impl KeyedTable {
             )
         })?;
         let (board, mut changed) = (rules.public_cards(&dealt), false);
-        for &hand in rule.hands.iter() {
+        for hand in hands {
             if rules.can_hold(rule.player, hand, board) {
-                let probabilities = rule.probabilities.clone();
-                let set =
-                    Set { actions: actions.clone(), probabilities, detail: rule.dealt.rounds };
+                let play = rule.play.clone();
+                let set = Set { actions: actions.clone(), play, detail: rule.dealt.rounds };
                 changed |= self.insert(rule.player, rules.key(&rule.betting, hand, &dealt), set);
             }
         }
@@ -119,8 +119,11 @@ impl KeyedTable {
         key: &str,
         names: &[String],
     ) -> Result<Option<Vec<f64>>> {
-        let Some(set) = self.0.get(&player).and_then(|own| own.get(key)) else { return Ok(None) };
-        let aligned = align(&set.actions, &set.probabilities, names);
+        let set = self.0.get(&player).and_then(|own| own.get(key));
+        let Some(Set { actions, play: SetLock::Fixed(probabilities), .. }) = set else {
+            return Ok(None);
+        };
+        let aligned = align(actions, probabilities, names);
         let checked = aligned.and_then(|aligned| distribution(aligned, ROUNDING));
         checked.map(Some).map_err(|error| Error::Invalid(format!("at `{key}`: {error}")))
     }
@@ -156,8 +159,12 @@ impl KeyedTable {
     pub(super) fn into_locks(self) -> Result<Locks> {
         let mut locks = Locks::default();
         for (player, own) in self.0 {
-            own.into_iter()
-                .try_for_each(|(key, set)| locks.insert(player, &key, &set.probabilities))?;
+            for (key, set) in own {
+                match set.play {
+                    SetLock::Fixed(probabilities) => locks.insert(player, &key, &probabilities)?,
+                    SetLock::Never(forbidden) => locks.forbid(player, &key, forbidden),
+                }
+            }
         }
         Ok(locks)
     }

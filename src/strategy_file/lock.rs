@@ -19,7 +19,8 @@ const MAX_BYTES: u64 = 256 << 20;
 /// Fixes the strategy at some information sets. Training solves the rest, and best responses
 /// respect it.
 ///
-/// It is a strategy file in JSON or CSV that need not be complete. A checkpoint keeps its text.
+/// It is a strategy file in JSON or CSV that need not be complete. An item whose probabilities are
+/// all 0 forbids its actions, and leaves the others free. A checkpoint keeps the text.
 ///
 /// ```
 /// use counterfold::Definition;
@@ -66,6 +67,12 @@ impl Lock {
         Ok(Self { name: name.into(), text: text.into() })
     }
 
+    fn file(&self) -> Result<StrategyFile<'_>> {
+        let mut file = StrategyFile::parse(&self.name, &self.text)?;
+        file.is_lock = true;
+        Ok(file)
+    }
+
     /// The locks of the general and sampling engines. `rules` are given where the game is poker.
     pub(crate) fn for_keys(
         &self,
@@ -79,8 +86,7 @@ impl Lock {
                 self.name
             )));
         }
-        KeyedTable::read(&StrategyFile::parse(&self.name, &self.text)?, rules, tree, memory)?
-            .into_locks()
+        KeyedTable::read(&self.file()?, rules, tree, memory)?.into_locks()
     }
 
     /// The locks of the poker engine.
@@ -89,11 +95,7 @@ impl Lock {
         rules: &Rules,
         memory: u64,
     ) -> Result<Arc<dyn poker::Locks + Send>> {
-        Ok(Arc::new(PokerTable::read(
-            &StrategyFile::parse(&self.name, &self.text)?,
-            rules,
-            memory,
-        )?))
+        Ok(Arc::new(PokerTable::read(&self.file()?, rules, memory)?))
     }
 }
 

@@ -2,12 +2,13 @@
 //! starts with these cards, play these probabilities.
 
 use super::item::Item;
-use crate::format::range;
+use crate::format::hands::Hands;
 use crate::game::poker::betting::Betting;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::notation::{parse_cards, take_rank, take_suit};
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::{Dealt, Situation, split_key};
+use crate::tree::SetLock;
 use crate::{Error, Result};
 
 pub(super) struct PokerRule {
@@ -15,9 +16,9 @@ pub(super) struct PokerRule {
     pub player: usize,
     /// It covers every board that starts with these cards.
     pub dealt: Dealt,
-    pub hands: Vec<CardSet>,
-    /// For each legal move.
-    pub probabilities: Vec<f64>,
+    /// Those listed are in the player's range. Categories are left only where the board is not whole.
+    pub hands: Hands,
+    pub play: SetLock,
 }
 
 impl PokerRule {
@@ -29,13 +30,14 @@ impl PokerRule {
         item: &Item,
         rules: &Rules,
         rounding: f64,
+        is_lock: bool,
         mut add: impl FnMut(&Self) -> Result<bool>,
     ) -> Result<()> {
         let [history, hands, board] = split_key(&item.key)?;
         let (mut changed, mut refusal) = (None, None);
         for board in with_suits(board, rules.deck) {
             // Some suits are impossible, as when the hand holds that card.
-            match Self::read(item, [history, hands, &board], rules, rounding) {
+            match Self::read(item, [history, hands, &board], rules, rounding, is_lock) {
                 Ok(rule) => changed = changed.max(Some(add(&rule)?)),
                 Err(error) => refusal = refusal.or(Some(error)),
             }
@@ -52,6 +54,7 @@ impl PokerRule {
         [history, hands, board]: [&str; 3],
         rules: &Rules,
         rounding: f64,
+        is_lock: bool,
     ) -> Result<Self> {
         if hands.contains([':', '%', '[']) && parse_cards(hands).is_err() || is_weight(board) {
             return Err(Error::Invalid(
@@ -65,14 +68,16 @@ impl PokerRule {
             return Err(rules.wrong_board(&betting, &named));
         }
         Situation { betting, player, dealt }.check_player(item.player)?;
-        let names: Vec<_> = betting.legal(rules).iter().map(|legal| legal.name()).collect();
-        Ok(Self {
-            hands: read_hands(hands, rules, player, &dealt)?,
-            probabilities: item.aligned(&names, rounding)?,
-            betting,
-            player,
-            dealt,
-        })
+        let hands = read_hands(hands, rules, &Situation { betting, player, dealt })?;
+        let play = item.play(&betting.move_names(rules), rounding, is_lock)?;
+        Ok(Self { betting, player, dealt, hands, play })
+    }
+
+    /// Its hands on a whole board.
+    pub(super) fn hands_on(&self, rules: &Rules, dealt: &Dealt) -> Vec<CardSet> {
+        let mut hands = self.hands.on(rules, rules.public_cards(dealt));
+        hands.retain(|&hand| rules.weight(self.player, hand) > 0.0);
+        hands
     }
 }
 
@@ -102,50 +107,30 @@ fn is_weight(text: &str) -> bool {
 /// The refusal of a rule that changes nothing.
 fn given_already() -> Error {
     Error::Invalid(
-        "it is given twice; where items overlap the first wins, so put narrow ranges first".into(),
+        "it is given twice, or covers no hand; where items overlap the first wins, so put narrow \
+         ranges first"
+            .into(),
     )
 }
 
-/// One hand, or those of a range that `player` can hold.
-fn read_hands(text: &str, rules: &Rules, player: usize, dealt: &Dealt) -> Result<Vec<CardSet>> {
-    if parse_cards(text).is_ok_and(|cards| cards.len() == rules.private_cards) {
-        return Ok(vec![rules.read_hand(text, player, dealt)?]);
+/// One hand, or those of a list that the player can hold.
+fn read_hands(text: &str, rules: &Rules, at: &Situation) -> Result<Hands> {
+    let mut hands = Hands { listed: Vec::new(), categories: Vec::new() };
+    if Hands::is_one(text, rules) {
+        hands.listed.push(rules.read_hand(text, at.player, &at.dealt)?);
+        return Ok(hands);
     }
-    let unseen = rules.deck.without(rules.public_cards(dealt));
-    let mut hands = match rules.private_cards {
-        size if ["all", "any", "*"].contains(&&*text.trim().to_lowercase()) => unseen.subsets(size),
-        1 => read_single_cards(text, unseen)?.subsets(1),
-        2 => range::parse(text)?.into_keys().collect(),
-        _ => vec![rules.read_hand(text, player, dealt)?],
-    };
-    hands.retain(|&hand| unseen.includes(hand) && rules.weight(player, hand) > 0.0);
-    if hands.is_empty() {
+    let mut named = Hands::read(text, rules)?;
+    if at.cards_are_due() {
+        hands.categories = std::mem::take(&mut named.categories);
+    }
+    hands.listed = named.on(rules, rules.public_cards(&at.dealt));
+    hands.listed.retain(|&hand| rules.weight(at.player, hand) > 0.0);
+    if hands.listed.is_empty() && hands.categories.is_empty() {
         return Err(Error::Invalid(format!(
-            "{} can hold no hand of `{text:.80}` here; name a hand, a range or `all`",
-            rules.seat(player)
+            "{} can hold no hand of `{text:.80}` here; name a hand, a range, a category or `all`",
+            rules.seat(at.player)
         )));
     }
     Ok(hands)
-}
-
-/// Reads a range of one-card hands, such as `Q+,7,2s`.
-fn read_single_cards(text: &str, deck: CardSet) -> Result<CardSet> {
-    let mut named = CardSet::EMPTY;
-    let words = text.split(|c: char| c.is_whitespace() || ",;".contains(c));
-    for word in words.filter(|word| !word.is_empty()) {
-        let mut rest = word;
-        let (rank, suit) = (take_rank(&mut rest), take_suit(&mut rest));
-        let ranks = match (rank, rest) {
-            (Some(rank), "") => rank..=rank,
-            (Some(rank), "+") => rank..=u8::MAX,
-            _ => {
-                return Err(Error::Invalid(format!(
-                    "`{word:.40}` is no hand; write cards and ranks, as in Q+,7,2s"
-                )));
-            }
-        };
-        let cards = deck.cards().filter(|card| ranks.contains(&card.rank()));
-        named = named.union(cards.filter(|card| suit.is_none_or(|s| s == card.suit())).collect());
-    }
-    Ok(named)
 }

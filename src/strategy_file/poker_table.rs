@@ -1,11 +1,13 @@
 //! A file's probabilities for heads-up poker, in the rows that the poker engine asks for.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file::{MISSING_NAMED, StrategyFile};
 use super::poker_rule::PokerRule;
+use crate::format::hands::Hands;
+use crate::game::poker::betting::MAX_ROUNDS;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::count::choose;
 use crate::game::poker::rules::Rules;
@@ -19,6 +21,9 @@ const F32_ROUNDING: f64 = 1e-6;
 
 /// What a row takes beside its numbers: its share of a hash table, and an allocation.
 const BYTES_A_ROW: u64 = 64;
+
+/// The most hands, over all boards, that one category is sought among. Every flop of a whole game fits.
+const MAX_CLASSIFIED: u128 = 30_000_000;
 
 /// One player's round, on one line and on the boards that start with `dealt`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -67,33 +72,97 @@ impl PokerTable {
             bytes: 0,
             is_sparse: file.heading.unlisted_are_uniform,
         };
+        // What a category covers depends on the whole board, so its rule is spread over all of them.
+        let mut spread = Vec::new();
         file.each(|item| {
-            PokerRule::read_each(item, rules, F32_ROUNDING, |rule| {
-                Ok(table.add(rule, rules, &betting))
+            PokerRule::read_each(item, rules, F32_ROUNDING, file.is_lock, |rule| {
+                if rule.hands.categories.is_empty() {
+                    return Ok(table.add(rule, rules, &betting));
+                }
+                let before = spread.len();
+                table.spread(rule, rules, &betting, &mut spread, memory)?;
+                Ok(spread.len() > before)
             })?;
-            if table.bytes > memory {
-                let why = "its ranges take more memory than is allowed; raise ‹memory›";
-                return Err(Error::TooLarge(why.into()));
-            }
-            Ok(())
+            table.check_size(memory)
         })?;
+        // It still yields to any rule that named more of the board.
+        spread.sort_by_key(|(named, _)| std::cmp::Reverse(*named));
+        for (named, mut rule) in spread {
+            table.keep_unlisted(&mut rule, &betting, named + 1..=MAX_ROUNDS);
+            table.add(&rule, rules, &betting);
+        }
+        table.check_size(memory)?;
         table.symmetry = SuitGroup::of(rules).filter(|swap| table.is_preserved_by(swap));
         Ok(table)
     }
 
+    fn check_size(&self, memory: u64) -> Result<()> {
+        let why = "its ranges take more memory than is allowed; name the boards, or raise ‹memory›";
+        if self.bytes > memory { Err(Error::TooLarge(why.into())) } else { Ok(()) }
+    }
+
+    /// Adds `rule` to `all` once for each whole board, with the rounds that it named.
+    fn spread(
+        &self,
+        rule: &PokerRule,
+        rules: &Rules,
+        betting: &BettingTree,
+        all: &mut Vec<(usize, PokerRule)>,
+        memory: u64,
+    ) -> Result<()> {
+        let hands = rules.hands(rule.player).len() as u128;
+        if boards(rule, rules).saturating_mul(hands) > MAX_CLASSIFIED {
+            let why =
+                "a category would have to be found on too many boards; name more of the board";
+            return Err(Error::TooLarge(why.into()));
+        }
+        let (named, mut whole) = (rule.dealt.rounds, vec![rule.dealt]);
+        for _ in named..=rule.betting.round() {
+            whole = whole.into_iter().flat_map(|dealt| rules.next_deals(dealt)).collect();
+        }
+        for dealt in whole {
+            let hands = Hands { listed: rule.hands_on(rules, &dealt), categories: Vec::new() };
+            let mut own = PokerRule { dealt, hands, play: rule.play.clone(), ..*rule };
+            self.keep_unlisted(&mut own, betting, named..=named);
+            all.extend((!own.hands.listed.is_empty()).then_some((named, own)));
+        }
+        let rows: usize = all.iter().map(|(_, rule)| rule.hands.listed.len()).sum();
+        self.check_size(memory.saturating_sub(rows as u64 * BYTES_A_ROW))
+    }
+
+    /// Drops the hands of `rule` that are listed already, by a rule that `named` so many rounds.
+    fn keep_unlisted(
+        &self,
+        rule: &mut PokerRule,
+        betting: &BettingTree,
+        named: RangeInclusive<usize>,
+    ) {
+        let (line, player, dealt) = (betting.line(&rule.betting), rule.player, rule.dealt);
+        let entries = betting.betting(line).decision(&rule.betting).entries();
+        let addresses = Address { line, player, dealt }.covering();
+        for block in addresses
+            .filter(|at| named.contains(&at.dealt.rounds))
+            .filter_map(|at| self.blocks.get(&at))
+        {
+            rule.hands
+                .listed
+                .retain(|hand| block.get(hand).is_none_or(|row| !is_listed(&row[entries.clone()])));
+        }
+    }
+
     /// Says whether the rule changed anything.
     fn add(&mut self, rule: &PokerRule, rules: &Rules, betting: &BettingTree) -> bool {
-        let (round, player) = (rule.betting.round(), rule.player);
-        let line = betting.line(&rule.betting);
+        let (line, player) = (betting.line(&rule.betting), rule.player);
         let entries = betting.betting(line).decision(&rule.betting).entries();
         let width = betting.betting(line).entries(player);
         let block = self.blocks.entry(Address { line, player, dealt: rule.dealt }).or_default();
         let (known, mut changed) = (block.len(), false);
-        for &hand in &rule.hands {
+        for &hand in &rule.hands.listed {
             let row = block.entry(hand).or_insert_with(|| vec![None; width].into());
-            if row[entries.start].is_none() {
-                let cells = row[entries.clone()].iter_mut().zip(&rule.probabilities);
-                cells.for_each(|(cell, &probability)| *cell = Some(probability as f32));
+            if !is_listed(&row[entries.clone()]) {
+                for (action, cell) in row[entries.clone()].iter_mut().enumerate() {
+                    *cell = rule.play.probability(action).map(|probability| probability as f32);
+                }
                 changed = true;
             }
         }
@@ -104,9 +173,7 @@ impl PokerTable {
                 |line: LineId| Address { line, player, dealt: rule.dealt.first(line.round + 1) };
             self.paths.extend(on_the_way.map(address));
         }
-        let deals = rules.rounds[rule.dealt.rounds..round + 1].iter();
-        let deals = deals.map(|round| u128::from(choose(rules.deck.len(), round.board_cards)));
-        let covered = deals.fold(rule.hands.len() as u128, u128::saturating_mul);
+        let covered = boards(rule, rules).saturating_mul(rule.hands.listed.len() as u128);
         self.most_infosets = self.most_infosets.saturating_add(covered);
         changed
     }
@@ -198,6 +265,17 @@ impl Search<'_> {
     }
 }
 
+/// At least the number of whole boards that `rule` covers.
+fn boards(rule: &PokerRule, rules: &Rules) -> u128 {
+    let deals = rules.rounds[rule.dealt.rounds..rule.betting.round() + 1].iter();
+    let deals = deals.map(|round| u128::from(choose(rules.deck.len(), round.board_cards)));
+    deals.fold(1, u128::saturating_mul)
+}
+
+fn is_listed(decision: &[Option<f32>]) -> bool {
+    decision.iter().any(Option::is_some)
+}
+
 fn address(state: &PublicState, player: usize) -> Address {
     Address { line: state.line, player, dealt: state.dealt() }
 }
@@ -222,8 +300,12 @@ impl Locks for PokerTable {
         let width = state.betting.entries(player).max(1);
         for block in self.blocks(address(state, player)) {
             for (hand, row) in hands.iter().zip(rows.chunks_exact_mut(width)) {
-                let known = row.iter_mut().zip(block.get(hand).into_iter().flatten());
-                known.for_each(|(cell, known)| *cell = known.or(*cell));
+                let Some(known) = block.get(hand) else { continue };
+                for entries in state.betting.decisions[player].iter().map(|own| own.entries()) {
+                    if is_listed(&known[entries.clone()]) {
+                        row[entries.clone()].copy_from_slice(&known[entries]);
+                    }
+                }
             }
         }
     }

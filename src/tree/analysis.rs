@@ -1,7 +1,8 @@
 //! What a profile is worth at each information set. These passes are plain, and work in
 //! tree-building order.
 
-use super::profile::{Profile, TreeLocks};
+use super::locks::{TreeLocks, best_free};
+use super::profile::Profile;
 use super::{InfosetId, Tree};
 use crate::Evaluation;
 
@@ -26,7 +27,7 @@ struct Sequences {
 }
 
 impl Tree {
-    /// Analyses `profile`. At the sets in `locks`, a best response must follow the profile.
+    /// Analyses `profile`. A best response obeys `locks`, as the profile must.
     pub(crate) fn analyse(&self, profile: &Profile, locks: &TreeLocks) -> Analysis<'_> {
         let start = |player| Sequences::new(self, player, &profile.players[player]);
         let mut players: Vec<Sequences> = (0..self.players()).map(start).collect();
@@ -71,13 +72,13 @@ impl Sequences {
         for infoset in tree.infosets(player).rev() {
             let (own, parent) = (tree.sequences(infoset), tree.set(infoset).parent as usize);
             let mean = |numbers: &[f64]| own.clone().map(|s| strategy[s] * numbers[s]).sum::<f64>();
-            let best = if locks.contains_key(&infoset) {
-                mean(&self.best)
-            } else {
-                let best = self.best[own.clone()].iter().copied().fold(f64::MIN, f64::max);
-                let shortfall = own.clone().map(|s| self.own[s] * (best - self.best[s]));
-                self.loss[infoset.index as usize] = shortfall.sum();
-                best
+            let best = match best_free(locks.get(&infoset), &self.best[own.clone()]) {
+                None => mean(&self.best),
+                Some((_, best)) => {
+                    let shortfall = own.clone().map(|s| self.own[s] * (best - self.best[s]));
+                    self.loss[infoset.index as usize] = shortfall.sum();
+                    best
+                }
             };
             self.best[parent] += best;
             self.value[parent] += mean(&self.value);

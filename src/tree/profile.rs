@@ -1,10 +1,6 @@
-//! Behaviour strategies in tree-building order, and the parts of them that are locked.
+//! Behaviour strategies in tree-building order.
 
-use std::collections::BTreeMap;
-
-use super::node::check_distribution;
 use super::{InfosetId, Tree};
-use crate::{Error, Result};
 
 /// A behaviour strategy for every player of one [`Tree`].
 #[derive(Clone, Debug, PartialEq)]
@@ -47,51 +43,4 @@ pub(crate) fn normalise(weights: &mut [f64]) {
     } else {
         weights.fill(1.0 / weights.len() as f64);
     }
-}
-
-/// Probabilities that neither training nor a best response may change.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Locks(BTreeMap<usize, BTreeMap<String, Vec<f64>>>);
-
-impl Locks {
-    /// Locks one information set, replacing any earlier lock on it.
-    pub(crate) fn insert(&mut self, player: usize, key: &str, probabilities: &[f64]) -> Result<()> {
-        check_distribution(probabilities).map_err(|problem| refusal(player, key, &problem))?;
-        let mut probabilities = probabilities.to_vec();
-        normalise(&mut probabilities);
-        self.0.entry(player).or_default().insert(key.to_owned(), probabilities);
-        Ok(())
-    }
-
-    /// The lock on an information set that has `actions` actions, if there is one.
-    #[inline]
-    pub(crate) fn get(&self, player: usize, key: &str, actions: usize) -> Result<Option<&[f64]>> {
-        let Some(lock) = self.0.get(&player).and_then(|own| own.get(key)) else { return Ok(None) };
-        if lock.len() != actions {
-            let problem = format!("it has {actions} actions, not {}", lock.len());
-            return Err(refusal(player, key, &problem));
-        }
-        Ok(Some(lock))
-    }
-
-    /// Finds every lock in `tree`.
-    pub(crate) fn resolve(&self, tree: &Tree) -> Result<TreeLocks> {
-        let mut found = TreeLocks::new();
-        for (&player, own) in &self.0 {
-            for (key, probabilities) in own {
-                let missing = || refusal(player, key, "the player has no such information set");
-                let infoset = tree.find(player, key).ok_or_else(missing)?;
-                self.get(player, key, tree.sequences(infoset).len())?;
-                found.insert(infoset, probabilities.clone());
-            }
-        }
-        Ok(found)
-    }
-}
-
-/// [`Locks`] that are known to fit a tree.
-pub(crate) type TreeLocks = BTreeMap<InfosetId, Vec<f64>>;
-
-fn refusal(player: usize, key: &str, problem: &str) -> Error {
-    Error::Invalid(format!("cannot lock `{key}` of player {}: {problem}", player + 1))
 }

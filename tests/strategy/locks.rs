@@ -170,3 +170,78 @@ fn a_score_under_a_lock_says_so_beside_the_score_of_its_export_in_the_free_game(
         assert!(log.contains(",locked\n") && log.lines().skip(1).all(|row| row.ends_with(",1")));
     }
 }
+
+#[test]
+fn a_forbidden_action_is_as_good_as_absent() {
+    let sandbox = Sandbox::default();
+    let river =
+        "nl-holdem -p board=KsTd7h2c2d -p stack=300 -p oop=KK,AT,QJs -p ip=AK,99,J9s -p raises=a";
+    // The expected value is that of the same game without those actions.
+    let absent =
+        sandbox.json(&format!("train {river} -p bets=50% -p ip_raises= --target 0.01 --no-save"));
+    let locks = [
+        "history,range,action,probability\n,all,bet 100,never\nx,all,b100,0\nb50,all,raise,0\n",
+        "history,range,fold,bet 100,raise\n,all,0,0,\nx,all,,0,\nb50,all,,,0\n",
+    ];
+    for (lock, method) in [
+        (locks[0], "--target 0.01"),
+        (locks[1], "--target 0.01 --algorithm pcfr+"),
+        (locks[0], "--target 0.05 --updates simultaneous --algorithm dcfr"),
+        (locks[0], "--target 0.3 --algorithm mccfr"),
+    ] {
+        sandbox.write("lock.csv", lock);
+        let line = format!(
+            "train {river} -p bets=50%,100% --lock lock.csv {method} --out run.cfr --force"
+        );
+        let locked = sandbox.json(&line);
+        assert_eq!(locked["stopped"], "target", "{method}");
+        let error = number(&locked["nash_conv"]) + number(&absent["nash_conv"]);
+        assert_close(number(&locked["value"][0]), number(&absent["value"][0]), error);
+        for current in ["", "--current"] {
+            let mix = numbers(
+                &sandbox.json(&format!("query run.cfr --history b50 {current}"))["probabilities"],
+            );
+            assert!(mix[2] == 0.0 && (mix[0] + mix[1] - 1.0).abs() < 1e-6, "{mix:?}");
+        }
+        let scored = sandbox.json("exploitability run.cfr --losses 100000");
+        let losses = scored["losses"].as_array().unwrap().iter();
+        let total: f64 = losses.map(|set| number(&set["loss"]) * number(&set["alike"])).sum();
+        assert_close(total, number(&locked["nash_conv"]), 1e-3);
+    }
+    for (row, phrase) in [
+        ("b50,all,fold,0\nb50,all,call,0\nb50,all,raise,0", "leave one free"),
+        (",all,fold,0", "`fold`"),
+    ] {
+        sandbox.write("lock.csv", format!("history,range,action,probability\n{row}\n"));
+        sandbox.refuses(&format!("train {river} -p bets=50% --lock lock.csv"), &[phrase]);
+    }
+    sandbox.refuses(&format!("exploitability lock.csv --game {river}"), &["sum to 0"]);
+}
+
+#[test]
+fn a_category_follows_the_board_and_yields_to_earlier_and_narrower_items() {
+    let sandbox = Sandbox::default();
+    let turn = "holdem -p board=Td9d6h2c -p oop=AT,K9s,AdKd -p ip=JJ -p cap=1";
+    let lock = "history,range,board,action,probability\n,flush draws,,bet,1\ncc/,AsTs,,check,1\n\
+        cc/,top pair,,bet,0.25\ncc/,top pair,,check,0.75\ncc/,all,,bet,1\ncc/,AhTh,Td9d6h2c3s,check,1\n";
+    sandbox.write("lock.csv", lock);
+    for method in ["", "--updates simultaneous"] {
+        sandbox.text(&format!(
+            "train {turn} --lock lock.csv {method} --iterations 2 --out run.cfr --force"
+        ));
+        for (key, bets) in [
+            (":AdKd:Td9d6h2c", 1.0),
+            ("cc/:AcTh:Td9d6h2c3s", 0.25),
+            ("cc/:Kh9h:Td9d6h2c3s", 1.0),
+            ("cc/:AdKd:Td9d6h2cKs", 0.25),
+            ("cc/:AcTh:Td9d6h2cKs", 1.0),
+            ("cc/:AsTs:Td9d6h2c3s", 0.0),
+            ("cc/:AhTh:Td9d6h2c3s", 0.0),
+            ("cc/:AhTh:Td9d6h2c3h", 0.25),
+        ] {
+            let advice = sandbox.json(&format!("query run.cfr --infoset {key}"));
+            assert_eq!(advice["probabilities"][1], bets, "{key} {method}");
+            assert_eq!(advice["loss"], 0.0, "a locked hand is not blamed");
+        }
+    }
+}

@@ -49,3 +49,24 @@ fn a_hidden_move_stays_hidden_until_the_end_and_input_may_just_stop() {
     assert!(first.contains("player 1: 2") && !second.contains("player 1"), "{screen}");
     assert!(second.contains("after 1 hand"), "{screen}");
 }
+
+#[test]
+fn play_ends_with_what_was_given_up() {
+    // Against someone who always calls, a sure winner that only calls misses a bet of 20.
+    let river =
+        "always-call --game holdem -p board=KsTd7h2c2d -p oop=KK -p ip=99 --hands 3 --seed 1";
+    let (result, _) = play(&format!("{river} --json"), "check\nbet\nbet\n");
+    let result: Value = serde_json::from_str(&result).unwrap();
+    // And a sure loser that bets throws 20 away.
+    assert_eq!((result["ev_lost"].as_f64(), &result["decisions"]), (Some(40.0), &3.into()));
+    let worst = result["costliest"].as_array().unwrap();
+    assert_eq!(
+        (worst.len(), &worst[0]["hand"], &worst[0]["best"]),
+        (2, &1.into(), &"raise".into())
+    );
+    let (screen, _) = play(river, "check\nbet\nbet\n");
+    assert!(
+        screen.contains("given up") && screen.contains("costliest") && !screen.contains("raise"),
+        "{screen}"
+    );
+}

@@ -69,12 +69,12 @@ impl Terminal {
 
     /// `None` if the person leaves.
     fn ask(&mut self, scene: &Scene) -> Result<Option<usize>> {
-        let hint = format!("Hint: {}", mix(&scene.actions, &scene.hint));
+        let hint = format!("Hint: {}", mix(&scene.labels, &scene.hint));
         let is_numbered = has_numbers(&scene.actions);
         let label = |(n, action)| {
             if is_numbered { format!("[{n}] {action}") } else { String::clone(action) }
         };
-        let menu: Vec<_> = (1..).zip(&scene.actions).map(label).collect();
+        let menu: Vec<_> = (1..).zip(&scene.labels).map(label).collect();
         if self.always_hints {
             self.say(&hint);
         }

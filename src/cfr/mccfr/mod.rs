@@ -156,9 +156,9 @@ impl<G: Game> Mccfr<G> {
 
     fn strategy(&self, player: usize, key: &str, field: fn(&Totals) -> f64) -> Option<Vec<f64>> {
         let mut weights = self.tables.get(player)?.read(key, field)?;
-        match self.locks.get(player, key, weights.len()) {
-            Ok(Some(lock)) => weights.copy_from_slice(lock),
-            _ => crate::tree::normalise(&mut weights),
+        crate::tree::normalise(&mut weights);
+        if let Ok(Some(lock)) = self.locks.get(player, key, weights.len()) {
+            lock.apply(&mut weights);
         }
         Some(weights)
     }
@@ -182,12 +182,12 @@ impl<G: Game> Mccfr<G> {
     pub(crate) fn average_profile(&self) -> Option<Profile> {
         let tree = self.tree.as_ref()?;
         Some(Profile::from_fn(tree, |infoset, probabilities| {
-            let lock = self.tree_locks.get(&infoset).cloned();
-            let known = lock.or_else(|| self.average_strategy(infoset.player(), tree.key(infoset)));
+            let known = self.average_strategy(infoset.player(), tree.key(infoset));
             probabilities
                 .iter_mut()
                 .zip(known.unwrap_or_default())
                 .for_each(|(to, from)| *to = from);
+            self.tree_locks.get(&infoset).into_iter().for_each(|lock| lock.apply(probabilities));
         }))
     }
 

@@ -40,15 +40,16 @@ impl SampledStrategy {
 
     /// The probabilities at an information set with this many `actions`, if it is locked or was met.
     pub(crate) fn get(&self, player: usize, key: &str, actions: usize) -> Result<Option<Vec<f64>>> {
-        if let Some(lock) = self.locks.get(player, key, actions)? {
-            return Ok(Some(lock.to_vec()));
-        }
         let mut weights = match self.iterate {
             Iterate::Average => self.tables[player].read(key, |entry| entry.sum),
             Iterate::Current => self.tables[player].read(key, |entry| entry.regret),
         };
         weights.iter_mut().for_each(|weights| normalise(weights));
-        Ok(weights.filter(|weights| weights.len() == actions))
+        let mut known = weights.filter(|weights| weights.len() == actions);
+        if let Some(lock) = self.locks.get(player, key, actions)? {
+            lock.apply(known.get_or_insert_with(|| vec![1.0 / actions as f64; actions]));
+        }
+        Ok(known)
     }
 
     pub(crate) fn action_names(&self, player: usize, key: &str) -> Option<&[String]> {

@@ -165,7 +165,7 @@ impl<G: Game> Mccfr<G> {
         let strategy = &mut self.path.strategy;
         self.tables[mover].proportions(sequences.clone(), |entry| entry.regret, strategy);
         if let Some(lock) = self.locks.get(mover, &self.node.key, sequences.len())? {
-            strategy.copy_from_slice(lock);
+            lock.apply(strategy);
         }
         Ok(sequences)
     }

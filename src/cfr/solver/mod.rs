@@ -13,7 +13,9 @@ use super::custom::{LaneByLane, RegretRule};
 use super::kernels::{Averaging, RegretMatching, flush_tiny};
 use super::{Algorithm, Discounts, Updates};
 use crate::system::simd;
-use crate::tree::{InfosetId, Locks, Profile, Row, Tree, TreeLocks, flat, flat_mut, normalise};
+use crate::tree::{
+    InfosetId, Locks, Profile, Row, SetLock, Tree, TreeLocks, normalise, flat, flat_mut,
+};
 use crate::{Error, Evaluation, Result};
 
 /// Tiny regrets are zeroed once in this many iterations.
@@ -87,8 +89,8 @@ struct Tables {
     sums: Vec<Row>,
     /// Empty unless the rule is a user's.
     memory: Vec<Row>,
-    /// The locked positions of `strategy`.
-    locked: Vec<(u32, f64)>,
+    /// Each lock, with its positions of `strategy`.
+    locked: Vec<(Vec<u32>, SetLock)>,
 }
 
 impl Solver {
@@ -148,10 +150,9 @@ impl Solver {
     pub(crate) fn with_locks(mut self, locks: &Locks) -> Result<Self> {
         self.locks = locks.resolve(&self.tree)?;
         self.players.iter_mut().for_each(|tables| tables.locked.clear());
-        for (&infoset, probabilities) in &self.locks {
-            let locked =
-                positions_of(&self.tree, infoset).iter().copied().zip(probabilities.clone());
-            self.players[infoset.player()].locked.extend(locked);
+        for (&infoset, lock) in &self.locks {
+            let locked = (positions_of(&self.tree, infoset).to_vec(), lock.clone());
+            self.players[infoset.player()].locked.push(locked);
         }
         self.refresh_reach();
         Ok(self)
@@ -243,8 +244,12 @@ impl Solver {
     /// Averages in the strategy that a player has played so far, and puts its new one in play.
     fn play_strategy(&mut self, player: usize, keep: f64, weight: f64) {
         let Tables { strategy, sums, locked, .. } = &mut self.players[player];
-        for &(position, probability) in locked.iter() {
-            flat_mut(strategy)[position as usize] = probability;
+        let (cells, mut played) = (flat_mut(strategy), Vec::new());
+        for (own, lock) in locked.iter() {
+            played.clear();
+            played.extend(own.iter().map(|&position| cells[position as usize]));
+            lock.apply(&mut played);
+            own.iter().zip(&played).for_each(|(&position, &played)| cells[position as usize] = played);
         }
         let kernel = Averaging { strategy, keep, weight };
         self.tree.player_forms()[player].forward_pass(
@@ -295,11 +300,10 @@ impl Solver {
     /// The weighted average of the strategies played, which is what converges. It is uniform where
     /// the player's own moves have never led.
     pub fn average_strategy(&self, infoset: InfosetId) -> Vec<f64> {
-        self.locks.get(&infoset).cloned().unwrap_or_else(|| {
-            let mut sums = self.read(infoset, |tables| &tables.sums);
-            normalise(&mut sums);
-            sums
-        })
+        let mut sums = self.read(infoset, |tables| &tables.sums);
+        normalise(&mut sums);
+        self.locks.get(&infoset).into_iter().for_each(|lock| lock.apply(&mut sums));
+        sums
     }
 
     pub(crate) fn average_profile(&self) -> Profile {

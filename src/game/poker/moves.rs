@@ -138,13 +138,20 @@ impl Label {
             .any(|name| [Move::Call, Move::Check].map(Move::name).contains(&name.as_ref().into()))
     }
 
+    pub(crate) fn has_size(self) -> bool {
+        self.total.is_some()
+    }
+
+    /// Whether it may mean the action with this `name`. Without an amount it may mean any size.
+    pub(crate) fn covers(self, name: &str) -> bool {
+        let fits = |other: Self| other.kind == self.kind && (!self.has_size() || other == self);
+        Self::read(name).is_some_and(fits)
+    }
+
     /// Which of the actions with these `names` it means. Without an amount it means a bet or raise
     /// only where there is just one.
     pub(crate) fn find(self, names: &[impl AsRef<str>]) -> Option<usize> {
-        let fits =
-            |other: Self| other.kind == self.kind && self.total.is_none_or(|_| other == self);
-        let mut all =
-            (0..names.len()).filter(|&at| Self::read(names[at].as_ref()).is_some_and(fits));
+        let mut all = (0..names.len()).filter(|&at| self.covers(names[at].as_ref()));
         all.next().filter(|_| all.next().is_none())
     }
 }

@@ -9,7 +9,8 @@ use super::cell::{Cell, Rounding};
 use super::lanes::{STRIP, Strip, Tile, Vector, add, flush};
 use super::prefetch::Prefetch;
 
-/// Among a lock's probabilities, it marks a hand that is free at the decision.
+/// Among a lock's probabilities, it marks an action that is free. A hand's decision is all locked, or
+/// else its locked actions are forbidden.
 pub(in crate::poker) const UNLOCKED: f32 = -1.0;
 
 /// A sequence of one player's own actions in a round. The empty one is 0, and any other is one more
@@ -138,30 +139,63 @@ impl<C: Cell> Strategy<'_, C> {
     ) {
         self.layout.prefetch(self.weights, at, actions);
         let cells = &self.weights[at..at + actions];
-        let (zero, one) = (Vector::splat(simd, 0.0), Vector::splat(simd, 1.0));
-        let mut held = [zero; N];
-        for action in 0..N {
-            held[action] = cells[action].load(simd);
-        }
-        let mut largest = weight(simd, cells, &held, 0);
-        for action in 1..actions {
-            largest = largest.max(weight(simd, cells, &held, action));
-        }
-        // The inverse of a denormal is infinite, so such weights count as none.
-        let floor = largest.simd_lt(f32::MIN_POSITIVE).select(one, zero);
-        let mut sum = weight(simd, cells, &held, 0).max(floor);
-        for action in 1..actions {
-            sum += weight(simd, cells, &held, action).max(floor);
-        }
-        let inverse = one / sum;
-        for action in 0..actions {
-            let mut probability = weight(simd, cells, &held, action).max(floor) * inverse;
-            if let Some(locks) = self.locks {
-                let lock = locks[at + action].get(simd);
-                probability = lock.simd_lt(zero).select(probability, lock);
+        let zero = Vector::splat(simd, 0.0);
+        let Some(locks) = self.locks else {
+            let mut held = [zero; N];
+            for action in 0..N {
+                held[action] = cells[action].load(simd);
             }
-            take(action, probability);
-        }
+            return in_proportion(
+                simd,
+                actions,
+                #[inline(always)]
+                |action, least| {
+                    let weight = weight(simd, cells, &held, action);
+                    if let Some(least) = least { weight.max(least) } else { weight }
+                },
+                take,
+            );
+        };
+        let locks = &locks[at..at + actions];
+        in_proportion(
+            simd,
+            actions,
+            #[inline(always)]
+            |action, least| {
+                let weight = cells[action].load(simd).max(least.unwrap_or(zero));
+                locks[action].get(simd).simd_lt(zero).select(weight, zero)
+            },
+            #[inline(always)]
+            |action, probability| {
+                let lock = locks[action].get(simd);
+                take(action, lock.simd_lt(zero).select(probability, lock));
+            },
+        );
+    }
+}
+
+/// Shows `take` each action's part of the weights. `weight` gives one, raised to any least given.
+#[inline(always)]
+fn in_proportion<S: Simd>(
+    simd: S,
+    actions: usize,
+    weight: impl Fn(usize, Option<Vector<S>>) -> Vector<S>,
+    mut take: impl FnMut(usize, Vector<S>),
+) {
+    let (zero, one) = (Vector::splat(simd, 0.0), Vector::splat(simd, 1.0));
+    let mut largest = weight(0, None);
+    for action in 1..actions {
+        largest = largest.max(weight(action, None));
+    }
+    // The inverse of a denormal is infinite, so such weights count as none.
+    let floor = Some(largest.simd_lt(f32::MIN_POSITIVE).select(one, zero));
+    let mut sum = weight(0, floor);
+    for action in 1..actions {
+        sum += weight(action, floor);
+    }
+    let inverse = one / sum;
+    for action in 0..actions {
+        take(action, weight(action, floor) * inverse);
     }
 }
 
@@ -243,7 +277,13 @@ pub(super) fn values<S: Simd, C: Cell>(
                 );
                 value = match (goal, strategy.locks) {
                     (Goal::Best, Some(locks)) => {
-                        locks[at].get(simd).simd_lt(0.0).select(value, expected)
+                        let none = Vector::splat(simd, f32::MIN);
+                        let mut best = none;
+                        for action in 0..actions {
+                            let is_free = locks[at + action].get(simd).simd_lt(0.0);
+                            best = best.max(is_free.select(own[action][tile].get(simd), none));
+                        }
+                        none.simd_lt(best).select(best, expected)
                     }
                     _ => expected,
                 };

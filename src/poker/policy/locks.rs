@@ -12,6 +12,7 @@ pub(crate) trait Locks: Sync {
     /// Whether `player` has anything fixed here. If not, no rows are asked for.
     fn touches(&self, state: &PublicState, player: usize) -> bool;
 
-    /// As [`Policy::rows`](super::Policy::rows), with `None` at every decision that is left free.
+    /// As [`Policy::rows`](super::Policy::rows), with `None` for every action that is left free. A decision
+    /// that has such an action has 0 for the others.
     fn rows(&self, state: &PublicState, player: usize, hands: &[CardSet], rows: &mut [Option<f32>]);
 }

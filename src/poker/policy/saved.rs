@@ -200,6 +200,15 @@ fn normalise(weights: &mut [f32]) {
     weights.iter_mut().for_each(|weight| *weight = if sum > 0.0 { *weight / sum } else { uniform });
 }
 
+/// Gives a decision's locked actions their probabilities, and the free ones the rest.
+fn obey(locked: &[Option<f32>], probabilities: &mut [f32]) {
+    let free = || probabilities.iter().zip(locked).filter(|(_, lock)| lock.is_none());
+    let (sum, count): (f32, usize) = (free().map(|(own, _)| own).sum(), free().count());
+    for (own, lock) in probabilities.iter_mut().zip(locked).filter(|_| count < locked.len()) {
+        *own = lock.unwrap_or(if sum > 0.0 { *own / sum } else { 1.0 / count as f32 });
+    }
+}
+
 impl Policy for Saved {
     fn symmetry(&self) -> SuitGroup {
         self.first.root.symmetry
@@ -212,11 +221,17 @@ impl Policy for Saved {
         hands: &[CardSet],
         rows: &mut [f32],
     ) -> Result<()> {
-        self.saved_rows(state, player, hands, rows)?;
+        let mut locked = Vec::new();
         if let Some(locks) = self.locks.as_ref().filter(|locks| locks.touches(state, player)) {
-            let mut locked = vec![None; rows.len()];
+            locked.resize(rows.len(), None);
             locks.rows(state, player, hands, &mut locked);
-            rows.iter_mut().zip(locked).for_each(|(row, lock)| *row = lock.unwrap_or(*row));
+        }
+        self.saved_rows(state, player, hands, rows)?;
+        let width = state.betting.entries(player).max(1);
+        for (row, locked) in rows.chunks_mut(width).zip(locked.chunks(width)) {
+            for entries in state.betting.decisions[player].iter().map(|own| own.entries()) {
+                obey(&locked[entries.clone()], &mut row[entries]);
+            }
         }
         Ok(())
     }

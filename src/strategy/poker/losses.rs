@@ -46,14 +46,19 @@ impl LossSearch<'_> {
         let (table, player) = (found.state.betting, found.player);
         let mut least = self.worst().least();
         let mut reach = vec![0.0; table.entries(player)];
+        let mut locked = vec![None; reach.len()];
         for (index, hand) in found.hands().enumerate().filter(|&(i, _)| found.reach(i) > 0.0) {
             let alike = self.symmetry.len() / found.symmetry().fixing(hand).len();
             let scale = found.share(index) / alike as f64;
+            self.locks
+                .iter()
+                .for_each(|locks| locks.rows(&found.state, player, &[hand], &mut locked));
             for decision in &table.decisions[player] {
                 let entering =
                     decision.parent.entry().map_or(found.reach(index), |entry| reach[entry]);
                 let values = || decision.entries().map(|entry| found.value(index, entry));
-                let best = values().fold(f64::MIN, f64::max);
+                let free = decision.entries().zip(values()).filter(|&(at, _)| locked[at].is_none());
+                let (choice, best) = free.fold((0, f64::MIN), |a, b| if b.1 > a.1 { b } else { a });
                 let mut loss = 0.0;
                 for (entry, value) in decision.entries().zip(values()) {
                     reach[entry] = entering * found.probability(index, entry);
@@ -62,7 +67,7 @@ impl LossSearch<'_> {
                     }
                 }
                 if loss > 0.0 && loss >= least {
-                    let found = self.describe(found, decision, index);
+                    let found = self.describe(found, decision, index, choice - decision.first);
                     let mut worst = self.worst();
                     found.into_iter().for_each(|found| worst.offer(Loss { loss, alike, ..found }));
                     least = worst.least();
@@ -71,25 +76,18 @@ impl LossSearch<'_> {
         }
     }
 
-    /// `None` where the decision is locked, so that a best response must play it the same way.
     fn describe(
         &self,
         found: &CounterfactualValues,
         decision: &Decision,
         index: usize,
+        best: usize,
     ) -> Option<Loss> {
         let (HeadsUp { rules, betting, .. }, state) = (self.heads_up, &found.state);
         let (player, hand) = (found.player, found.hands().nth(index)?);
-        let mut locked = vec![None; state.betting.entries(player)];
-        if let Some(locks) = self.locks.filter(|locks| locks.touches(state, player)) {
-            locks.rows(state, player, &[hand], &mut locked);
-        }
         let now = decision.after(rules, betting.start_of(rules, state.line));
-        let values: Vec<_> = decision.entries().map(|entry| found.value(index, entry)).collect();
         let played = decision.entries().map(|entry| widen(found.probability(index, entry) as f32));
         let key = rules.key(&now, hand, &state.dealt());
-        locked[decision.first]
-            .is_none()
-            .then(|| Loss::new(player, key, now.move_names(rules), played.collect(), &values))
+        Some(Loss::new(player, key, now.move_names(rules), played.collect(), best))
     }
 }

@@ -4,12 +4,12 @@ use std::io;
 use std::net::{TcpStream, ToSocketAddrs};
 use std::time::{Duration, SystemTime};
 
-use counterfold::strategy::{Strategy, Winnings};
+use counterfold::strategy::{Mistake, Review, Strategy, Winnings};
 use counterfold::words::{grouped, parse_count};
 use counterfold::{Error, Result};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::output::Output;
+use crate::output::{Output, columns};
 use crate::score::Units;
 use crate::strategy_args::OneStrategy;
 use crate::terminal::{Terminal, signed};
@@ -50,25 +50,37 @@ impl Args {
         // Kept within the integers that any reader of JSON holds exactly.
         let now = || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_micros() as u64);
         let seed = self.seed.unwrap_or_else(now);
-        let winnings = match &self.acpc {
+        let (winnings, review) = match &self.acpc {
             Some(address) => {
                 strategy.check_acpc()?;
-                strategy.play_acpc(connect(address)?, seed)?
+                (strategy.play_acpc(connect(address)?, seed)?, None)
             }
-            None => self.with_a_person(&strategy, seed, output)?,
+            None => self
+                .with_a_person(&strategy, seed, output)
+                .map(|(won, review)| (won, Some(review)))?,
         };
         let (hands, total, mean) = (winnings.hands, winnings.total, winnings.mean());
-        let document = json!({ "hands": hands, "total": total, "value": mean, "seed": seed });
+        let mut document = json!({ "hands": hands, "total": total, "value": mean, "seed": seed });
+        if let Value::Object(keys) = json!(review) {
+            keys.into_iter().for_each(|(key, value)| document[key] = value);
+        }
         output.result(&document, || {
             let whose = if self.acpc.is_some() { "The strategy's" } else { "Your" };
             let plural = if hands == 1 { "" } else { "s" };
             let amount = |mean| format!(", or {} a hand", Units(strategy.stakes()).amount(mean));
             let (hands, mean) = (grouped(hands), mean.map(amount).unwrap_or_default());
-            format!("{whose} score after {hands} hand{plural}: {}{mean}", signed(total))
+            let review =
+                review.as_ref().map(|review| review_text(review, &strategy)).unwrap_or_default();
+            format!("{whose} score after {hands} hand{plural}: {}{mean}\n{review}", signed(total))
         })
     }
 
-    fn with_a_person(&self, strategy: &Strategy, seed: u64, output: &Output) -> Result<Winnings> {
+    fn with_a_person(
+        &self,
+        strategy: &Strategy,
+        seed: u64,
+        output: &Output,
+    ) -> Result<(Winnings, Review)> {
         let mut table = strategy.table(seed)?;
         let mut terminal = Terminal::new(output, self.hint);
         terminal.say(&format!(
@@ -82,8 +94,32 @@ impl Args {
             idle = if terminal.play_hand(&mut table)? { 0 } else { idle + 1 };
         }
         terminal.show("\n");
-        Ok(table.winnings())
+        Ok((table.winnings(), table.review()?))
     }
+}
+
+fn review_text(review: &Review, strategy: &Strategy) -> String {
+    let (units, mut text) = (Units(strategy.stakes()), String::new());
+    let count = |n: u64| format!("{} decision{}", grouped(n), if n == 1 { "" } else { "s" });
+    if review.decisions > 0 {
+        let sampled = if review.sampled { ", by sampled values" } else { "" };
+        let (lost, decisions) = (units.amount(review.ev_lost), count(review.decisions));
+        text += &format!("EV given up against the best actions: {lost} in {decisions}{sampled}\n");
+    }
+    if review.unvalued > 0 {
+        text += &format!("The game is too large to value {}.\n", count(review.unvalued));
+    }
+    let row = |Mistake { hand, infoset, chosen, best, loss, .. }: &Mistake| {
+        let labels = strategy.labels(infoset, &[chosen.clone(), best.clone()]);
+        [vec![hand.to_string(), infoset.clone()], labels, vec![units.amount(*loss)]].concat()
+    };
+    if !review.costliest.is_empty() {
+        let heading = ["Hand", "Information set", "You chose", "Best", "Loss"].map(String::from);
+        let rows: Vec<_> =
+            std::iter::once(heading.into()).chain(review.costliest.iter().map(row)).collect();
+        text += &format!("\nYour costliest decisions\n{}", columns(&rows));
+    }
+    text
 }
 
 fn connect(address: &str) -> Result<TcpStream> {
