@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::{Combo, HandCategory, Runout};
+use super::{Combo, HandCategory, Runout, Strategy};
 use crate::game::poker::rules::Rules;
 use crate::game::poker::situation::Situation;
 use crate::words::{grouped, percent};
@@ -178,14 +178,25 @@ impl PokerAdvice {
     }
 }
 
-/// The warning for advice that gives up `loss` chips of a `pot`, if that is much beside its `error`.
-pub(super) fn poorness(loss: f64, error: f64, pot: f64) -> Option<String> {
-    (loss > POOR * pot + 2.0 * error).then(|| {
-        format!(
-            "the advice is poor here: it loses {} of the pot against the best actions",
-            percent(loss / pot)
-        )
-    })
+impl Strategy {
+    /// The warning for poker advice that gives up `loss` chips of a `pot`, if that is much beside its
+    /// `error`, and any for a place that is `rare`.
+    pub(super) fn warning(
+        &self,
+        loss: Option<f64>,
+        error: f64,
+        pot: f64,
+        rare: Option<String>,
+    ) -> Option<String> {
+        let poor =
+            loss.filter(|&loss| !self.is_rule && loss > POOR * pot + 2.0 * error).map(|loss| {
+                let loss = percent(loss / pot);
+                format!(
+                    "the advice is poor here: it loses {loss} of the pot against the best actions"
+                )
+            });
+        poor.into_iter().chain(rare).reduce(|poor, rare| format!("{poor}; {rare}"))
+    }
 }
 
 /// The warning for a place to which `what` comes with this probability, if that is rare.

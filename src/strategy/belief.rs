@@ -18,6 +18,15 @@ pub struct Beliefs {
     pub probabilities: Option<Vec<f64>>,
 }
 
+impl Beliefs {
+    pub(super) fn new(histories: Vec<String>, reaches: &[f64]) -> Self {
+        let total: f64 = reaches.iter().sum();
+        let probabilities =
+            (total > 0.0).then(|| reaches.iter().map(|reach| reach / total).collect());
+        Self { histories, probabilities }
+    }
+}
+
 impl Strategy {
     /// `None` if the set has too many histories to list.
     pub(super) fn beliefs(&self, player: usize, key: &str) -> Result<Option<Beliefs>> {
@@ -42,9 +51,6 @@ impl Strategy {
             histories.push(moves.join(" "));
             reaches.push(reach);
         }
-        let total: f64 = reaches.iter().sum();
-        let probabilities =
-            (total > 0.0).then(|| reaches.iter().map(|reach| reach / total).collect());
-        Ok(Some(Beliefs { histories, probabilities }))
+        Ok(Some(Beliefs::new(histories, &reaches)))
     }
 }

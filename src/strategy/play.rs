@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Strategy;
 use super::advice::PokerAdvice;
-use super::review::{Choice, Review};
+use super::review::{Decision, Review};
 use super::sampling::{Generator, draw, generator};
 use crate::game::poker::moves::{Label, Move};
 use crate::train::Playthrough;
@@ -84,7 +84,7 @@ pub struct Table<'a> {
     moves: Vec<(Turn, String)>,
     /// Each player's key when it last acted.
     keys: Vec<String>,
-    choices: Vec<Choice>,
+    choices: Vec<Decision>,
 }
 
 impl Strategy {
@@ -184,7 +184,7 @@ impl Table<'_> {
         }
         let (key, actions) = (self.play.node().key.clone(), self.play.action_names());
         let (hand, player) = (self.winnings.hands + 1, self.seat());
-        self.choices.push(Choice { hand, player, key, actions, chosen: action });
+        self.choices.push(Decision { hand, player, key, actions, chosen: action });
         self.advance(action)
     }
 

@@ -1,6 +1,6 @@
 //! What a strategy does at one place, and what each action is worth there.
 
-use super::advice::{Advice, Effort, NEVER_ALLOWED, PokerAdvice, poorness, rarity};
+use super::advice::{Advice, Effort, NEVER_ALLOWED, PokerAdvice, rarity};
 use super::poker::{Study, needs_heads_up};
 use super::spot::Spot;
 use super::{Details, Strategy};
@@ -52,11 +52,8 @@ impl Strategy {
         let hand_reach = advice.poker.as_ref().and_then(|poker| poker.hand_reach);
         let rare = [(advice.reach, "play"), (hand_reach, "this hand")];
         let rare = rare.into_iter().find_map(|(reach, what)| rarity(what, reach?));
-        let pot = advice.poker.as_ref().filter(|_| !self.is_rule).map(|poker| poker.pot);
-        let poor =
-            advice.loss.zip(pot).and_then(|(loss, pot)| poorness(loss, advice.value_error, pot));
-        advice.warning =
-            poor.into_iter().chain(rare).reduce(|poor, rare| format!("{poor}; {rare}"));
+        let pot = advice.poker.as_ref().map_or(f64::INFINITY, |poker| poker.pot);
+        advice.warning = self.warning(advice.loss, advice.value_error, pot, rare);
         advice
             .notes
             .extend(self.missing.iter().map(|why| format!("there are no values, since {why}")));

@@ -15,7 +15,7 @@ const ROUNDING: f64 = 1e-6;
 
 /// One choice of the person.
 #[derive(Clone, Debug)]
-pub(super) struct Choice {
+pub(super) struct Decision {
     /// From 1.
     pub hand: u64,
     pub player: usize,
@@ -58,12 +58,12 @@ pub struct Mistake {
 }
 
 impl Strategy {
-    pub(super) fn review(&self, choices: &[Choice]) -> Result<Review> {
+    pub(super) fn review(&self, choices: &[Decision]) -> Result<Review> {
         let tree = if self.keyed().is_some() { self.game.small_tree()? } else { None };
         let analysis = tree.map(|tree| self.analyse(tree)).transpose()?;
         let is_table = self.heads_up().is_some_and(|heads_up| heads_up.is_table());
         let (mut review, mut known) = (Review::default(), BTreeMap::new());
-        for Choice { hand, player, key, actions, chosen } in choices {
+        for Decision { hand, player, key, actions, chosen } in choices {
             if let Entry::Vacant(unknown) = known.entry((player, key)) {
                 let values = match tree.zip(analysis.as_ref()) {
                     Some((tree, analysis)) => {

@@ -99,6 +99,13 @@ impl Strategy {
         }
     }
 
+    /// Its score, if training measured that after the last iteration.
+    pub(super) fn last_measurement(&self) -> Option<&Evaluation> {
+        let training = self.training.as_ref()?;
+        let last = training.history.points.last()?;
+        (last.iteration == training.iterations).then_some(&last.evaluation)
+    }
+
     /// Whether this is a run's last iterate.
     pub(super) fn is_current(&self) -> bool {
         self.training.as_ref().is_some_and(|run| run.iterate == Iterate::Current)

@@ -1,5 +1,6 @@
 //! Processes that are watched, signalled or limited as they run.
 
+use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Output, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -15,6 +16,11 @@ impl Running {
     /// Starts `command`, keeping its standard output.
     pub fn start(mut command: Command) -> Self {
         Self(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap())
+    }
+
+    /// Waits for the one line that it prints before it goes on running.
+    pub fn line(&mut self) -> String {
+        BufReader::new(self.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap()
     }
 
     /// Sends it a signal.

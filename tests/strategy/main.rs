@@ -4,6 +4,8 @@
 pub mod common;
 
 mod acpc;
+#[cfg(unix)]
+mod browser;
 mod current;
 mod engines;
 mod files;
@@ -17,6 +19,8 @@ mod query;
 mod report;
 mod study;
 mod subgame;
+#[cfg(unix)]
+mod view;
 
 use common::Sandbox;
 use counterfold::strategy::Strategy;

@@ -1,7 +1,4 @@
-use std::process::Command;
-
 use crate::common::Sandbox;
-use crate::sandbox;
 
 fn text(sandbox: &Sandbox, name: &str) -> String {
     String::from_utf8(sandbox.read(name)).unwrap()
@@ -47,46 +44,22 @@ fn a_page_has_the_figures_needs_nothing_else_and_keeps_labels_as_text() {
     sandbox.refuses("report run.cfr --out page.pdf", &[".html or .svg"]);
 }
 
-/// Clicks through the betting, goes back by the trail, and points at a cell.
-const VISIT: &str = r##"<script>
-const shown = () => [...document.querySelectorAll(".decision")].filter((d) => d.offsetParent);
-const seen = [];
-const look = () => seen.push(shown().map((d) => d.id).join("+"));
-look();
-shown()[0].querySelector("a.action").click();
-look();
-shown()[0].querySelector("nav a").click();
-look();
-shown()[0].querySelector(".hand rect").dispatchEvent(new PointerEvent("pointermove", { bubbles: true }));
-seen.push(document.getElementById("tip").innerText.split("\n")[0]);
-document.title = seen.join(" ");
-</script></body>"##;
-
+#[cfg(unix)]
 #[test]
 fn the_page_can_be_clicked_through_in_chromium() {
-    let is_there = |name: &&str| {
-        Command::new(name).arg("--version").output().is_ok_and(|ran| ran.status.success())
-    };
-    let Some(browser) =
-        ["chromium", "chromium-browser", "google-chrome"].into_iter().find(is_there)
-    else {
-        return crate::common::skip_without("Chromium");
-    };
-    let sandbox = sandbox();
+    let sandbox = crate::sandbox();
+    let Some(mut page) = crate::browser::Browser::start(&sandbox) else { return };
     sandbox.text("train small.game --iterations 20 --out run.cfr");
     sandbox.text("report run.cfr --history rc/c --board Qs --out page.html");
-    sandbox.write("visit.html", text(&sandbox, "page.html").replace("</body>", VISIT));
-    let output = Command::new(browser)
-        .args(["--headless", "--no-sandbox", "--disable-gpu", "--no-first-run", "--dump-dom"])
-        .args([
-            "--disable-background-networking",
-            "--no-proxy-server",
-            "--host-resolver-rules=MAP * ~NOTFOUND",
-        ])
-        .arg(format!("--user-data-dir={}", sandbox.path("profile").display()))
-        .arg(format!("file://{}", sandbox.path("visit.html").display()))
-        .output()
-        .unwrap();
-    let page = String::from_utf8_lossy(&output.stdout);
-    assert!(page.contains("<title>at-c at-cr at- AA</title>"), "{page:.400}");
+    page.open(&format!("file://{}", sandbox.path("page.html").display()));
+    let shown = "all('.decision').filter((own) => own.offsetParent).map((own) => own.id).join()";
+    page.expect(shown, "at-c");
+    page.click(".decision:not([hidden]) a.action", "");
+    page.expect(shown, "at-cr");
+    page.click(".decision:not([hidden]) nav a", "");
+    page.expect(shown, "at-");
+    page.click(".decision:not([hidden]) .hand", "AA");
+    let aces = sandbox.json("query run.cfr --history rc/ --board Qs")["grid"][0].take();
+    let checks = format!("check {:.1}%", 100.0 * crate::number(&aces["probabilities"][0]));
+    page.expect("all('#tip')[0].innerText.split('\\n').slice(0, 2)", vec!["AA", &checks]);
 }

@@ -67,6 +67,7 @@ fn letter(actions: &[String], action: usize) -> char {
     let is_size = MoveKind::of(&actions[action]) == Some(MoveKind::Raise);
     match is_size && smaller_sizes(actions, actions.len()) > 1 {
         true => char::from(b'A' + smaller_sizes(actions, action).min(25) as u8),
+        false if actions[action] == "check" => 'x',
         false => actions[action].chars().next().unwrap_or(' '),
     }
 }

@@ -21,6 +21,7 @@ mod strategy_args;
 mod sweep;
 mod terminal;
 mod trace;
+mod view;
 
 use std::process::ExitCode;
 
@@ -60,6 +61,7 @@ enum Command {
     Draw(draw::Args),
     Convert(convert::Args),
     Query(query::Args),
+    View(commands::view::Args),
     Export(export::Args),
     Report(report::Args),
     Match(versus::Args),
@@ -86,6 +88,7 @@ impl Command {
             Self::Draw(args) => args.run(output)?,
             Self::Convert(args) => args.run(output)?,
             Self::Query(args) => args.run(output)?,
+            Self::View(args) => args.run(output)?,
             Self::Export(args) => args.run(output)?,
             Self::Report(args) => args.run(output)?,
             Self::Match(args) => args.run(output)?,

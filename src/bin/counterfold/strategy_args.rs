@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use counterfold::strategy::{OpenOptions, PokerAdvice, Spot, Strategy};
+use counterfold::strategy::{OpenOptions, Spot, Strategy};
 use counterfold::words::percent;
 use counterfold::{Device, Result};
 
@@ -116,13 +116,13 @@ impl SpotOptions {
 }
 
 /// The command that solves the street of a poker decision afresh, if it is a hold'em subgame.
-pub(crate) fn resolve_command(strategy: &Strategy, at: &PokerAdvice) -> Option<String> {
-    let game = strategy.subgame(&Spot::poker(&at.history, &at.board)).ok()?;
+pub(crate) fn resolve_command(strategy: &Strategy, history: &str, board: &str) -> Option<String> {
+    let game = strategy.subgame(&Spot::poker(history, board)).ok()?;
     let file = strategy.files().pop()?.display().to_string();
     let is_plain = file.chars().all(|c| c.is_alphanumeric() || "./_-".contains(c));
     let file = if is_plain { file } else { format!("'{}'", file.replace('\'', r"'\''")) };
-    let earlier = at.history.rfind('/').map(|end| format!(" --history {}", &at.history[..=end]));
-    let (name, earlier, board) = (game.name(), earlier.unwrap_or_default(), &at.board);
+    let earlier = history.rfind('/').map(|end| format!(" --history {}", &history[..=end]));
+    let (name, earlier) = (game.name(), earlier.unwrap_or_default());
     Some(format!("counterfold train {name} --from {file}{earlier} --board {board} --target 0.02%"))
 }
 

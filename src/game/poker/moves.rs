@@ -133,9 +133,7 @@ impl Label {
 
     /// Whether these `names` are those of a poker decision, which always has a check or a call.
     pub(crate) fn is_poker(names: &[impl AsRef<str>]) -> bool {
-        names
-            .iter()
-            .any(|name| [Move::Call, Move::Check].map(Move::name).contains(&name.as_ref().into()))
+        names.iter().any(|name| ["call", "check"].contains(&name.as_ref()))
     }
 
     pub(crate) fn has_size(self) -> bool {

@@ -13,10 +13,11 @@ mod values;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+pub(super) use combos::{Figures, categories, weighted_sum};
 pub(super) use later::{RecentValues, work};
-pub(super) use ranges::Frequencies;
+pub(super) use ranges::{Frequencies, Ranges};
 pub(super) use study::Study;
-pub(super) use values::Valued;
+pub(super) use values::{Valued, Values};
 
 use super::{Storage, Strategy};
 use crate::game::poker::betting::Betting;
@@ -31,7 +32,7 @@ use crate::{Error, Result};
 /// As a [`Policy`], it plays uniformly where the strategy lists nothing.
 #[derive(Clone, Copy)]
 pub(super) struct HeadsUp<'a> {
-    strategy: &'a Strategy,
+    pub strategy: &'a Strategy,
     pub rules: &'a Rules,
     pub betting: &'a BettingTree,
     /// Once it is set, a walk fails at its next question.
@@ -43,6 +44,11 @@ impl Strategy {
     pub(super) fn heads_up(&self) -> Option<HeadsUp<'_>> {
         let (rules, betting) = self.game.rules.as_ref().zip(self.game.betting.as_ref())?;
         Some(HeadsUp { strategy: self, rules, betting, stop: None })
+    }
+
+    /// The same, with two private cards.
+    pub(super) fn with_charts(&self) -> Option<HeadsUp<'_>> {
+        self.heads_up().filter(|heads_up| heads_up.rules.private_cards == 2)
     }
 }
 

@@ -51,7 +51,7 @@ impl Study<'_> {
             figures.values = self.add_values(advice, &shares, effort.max(least))?;
         }
         if let Some(values) = &figures.values {
-            self.sum_up(advice, &shares, values, &figures.played);
+            self.sum_up(advice, &shares, values);
         }
         let Self { heads_up, situation, ranges, details, .. } = &self;
         if details.combos || details.categories {
@@ -174,7 +174,7 @@ impl Study<'_> {
         Ok(values)
     }
 
-    fn sum_up(&self, advice: &mut Advice, shares: &[f64], values: &Values, played: &[f64]) {
+    fn sum_up(&self, advice: &mut Advice, shares: &[f64], values: &Values) {
         let (own, moves) = (&values.hands[self.situation.player], advice.actions.len());
         let over_hands = |figure: &dyn Fn(usize) -> Option<f64>| {
             weighted_sum(shares.iter().enumerate().map(|(hand, &share)| (share, figure(hand))))
@@ -185,18 +185,32 @@ impl Study<'_> {
         }
         let of_action = |action| over_hands(&|hand| Some(values.actions[hand].as_ref()?[action]));
         advice.values = (0..moves).map(of_action).collect();
-        if !played.is_empty() {
-            let is_locked = self.heads_up.locked(&self.situation, &self.ranges);
-            advice.loss = over_hands(&|hand| {
-                let row = values.actions[hand].as_ref()?.iter().zip(&is_locked[hand * moves..]);
-                let best = row.filter(|(_, locked)| !**locked).map(|(value, _)| *value);
-                Some((best.fold(f64::MIN, f64::max) - own[hand]?).max(0.0))
-            });
+        if !self.is_outside() {
+            advice.loss = self.heads_up.loss(&self.situation, &self.ranges, shares, values);
         }
     }
 }
 
 impl HeadsUp<'_> {
+    /// What the player to act gives up against each hand's best free action, by the hands' `shares`.
+    pub(in crate::strategy) fn loss(
+        &self,
+        at: &Situation,
+        ranges: &Ranges,
+        shares: &[f64],
+        values: &Values,
+    ) -> Option<f64> {
+        let is_locked = self.locked(at, ranges);
+        let of_hand = |(hand, locked): (usize, &[bool])| {
+            let free =
+                values.actions[hand].as_ref()?.iter().zip(locked).filter(|(_, locked)| !**locked);
+            let best = free.fold(f64::MIN, |best, (&value, _)| best.max(value));
+            Some((best - values.hands[at.player][hand]?).max(0.0))
+        };
+        let losses = is_locked.chunks(is_locked.len() / shares.len()).enumerate().map(of_hand);
+        weighted_sum(shares.iter().copied().zip(losses))
+    }
+
     /// Whether a lock fixes each move of each hand of the player to act.
     fn locked(&self, at: &Situation, ranges: &Ranges) -> Vec<bool> {
         let (state, hands) = (self.state(&at.betting, &at.dealt), &ranges.hands[at.player]);

@@ -124,7 +124,7 @@ impl Valuation<'_> {
             return Ok(None);
         }
         // A few sizes serve all points of a round, so that they share what is remembered.
-        let count = if effort == Effort::Full { 256.0 } else { 32.0_f64 }.min(boards) as usize;
+        let count = if effort == Effort::Full { 1024.0 } else { 128.0_f64 }.min(boards) as usize;
         let batch = |seed| self.with_sample(Some(SampledBoards { count, seed }), keeps_all);
         Ok(Some(mean((0..BATCHES as u64).map(batch).collect::<Result<_>>()?)))
     }

@@ -49,7 +49,7 @@ fn numbers(class: &HandClass, actions: &[String]) -> String {
 }
 
 /// The actions in one row of a legend, and the height of a row.
-const LEGEND_COLUMNS: usize = 4;
+const LEGEND_COLUMNS: usize = 3;
 const LEGEND_ROW: f64 = 26.0;
 
 /// The room that a [`legend`] takes, with its margins.
@@ -63,7 +63,7 @@ pub(super) fn legend([x, y]: [f64; 2], actions: &[String], frequencies: &[f64]) 
         let x = x + SIDE / LEGEND_COLUMNS as f64 * (index % LEGEND_COLUMNS) as f64;
         let y = y + LEGEND_ROW * (index / LEGEND_COLUMNS) as f64;
         let words = format!("{} {}", actions[index], percent(frequency));
-        svg::rectangle([x, y, 18.0, 18.0], svg::fill(svg::shade(actions, index)))
+        svg::rectangle([x, y, 18.0, 18.0], &svg::fill(svg::shade(actions, index)))
             + &svg::text([x + 25.0, y + 14.0], "font-size=\"14\"", &words)
     };
     frequencies.iter().enumerate().map(item).collect()

@@ -84,11 +84,7 @@ pub(super) fn cards(strategy: &Strategy) -> Result<Vec<Card>> {
 
 /// The run's last measurement where that says all, or else a score that takes only seconds.
 fn score(strategy: &Strategy) -> Result<Score> {
-    let measured = strategy.training.as_ref().and_then(|training| {
-        let last = training.history.points.last()?;
-        (last.iteration == training.iterations).then(|| last.evaluation.clone())
-    });
-    let stored = strategy.score_of(measured);
+    let stored = strategy.score_of(strategy.last_measurement().cloned());
     let is_whole = stored.evaluation.is_some() && stored.lock.is_none();
     if !is_whole && strategy.is_scored_within(work::SECONDS) {
         strategy.score()

@@ -2,6 +2,7 @@
 
 mod bars;
 mod chart;
+pub mod drawing;
 mod figures;
 pub(crate) mod plot;
 mod street;
@@ -18,6 +19,7 @@ use figures::Card;
 pub(crate) use figures::unit;
 use street::Street;
 pub(crate) use svg::document;
+pub(super) use svg::shade;
 
 #[derive(Template)]
 #[template(path = "page.html")]
@@ -88,7 +90,7 @@ impl Strategy {
         }
     }
 
-    fn game_name(&self) -> String {
+    pub(super) fn game_name(&self) -> String {
         match self.definition() {
             Some(game) if game.is_built_in() => game.name().to_owned(),
             Some(game) => without_folders(game.name()).to_owned(),
@@ -98,6 +100,6 @@ impl Strategy {
 }
 
 /// A page that is shared should not give away where its files were.
-fn without_folders(path: &str) -> &str {
+pub(super) fn without_folders(path: &str) -> &str {
     path.rsplit(std::path::is_separator).next().unwrap_or(path)
 }

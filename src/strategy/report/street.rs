@@ -1,16 +1,17 @@
 //! The decisions of one street of two-card poker, to click through.
 
 use askama::Template;
+use serde_json::{Map, json};
 
-use super::{chart, svg};
+use super::{chart, drawing, svg};
 use crate::Result;
 use crate::game::poker::betting::Betting;
 use crate::game::poker::moves::Move;
 use crate::game::poker::situation::Situation;
 use crate::strategy::advice::{PokerAdvice, rarity};
 use crate::strategy::poker::{Frequencies, HeadsUp};
-use crate::strategy::{Spot, Strategy};
-use crate::words::{capital, percent, rounded};
+use crate::strategy::{HandClass, Spot, Strategy};
+use crate::words::{capital, percent, rounded, significant};
 
 const MARGIN: f64 = 20.0;
 
@@ -51,7 +52,7 @@ struct Decision {
     title: String,
     /// The decisions of this street on the way here.
     trail: Vec<Link>,
-    /// In SVG.
+    /// What the page's script draws, in JSON. It holds no text of the user's.
     chart: String,
     buttons: Vec<Button>,
     facts: PokerAdvice,
@@ -78,7 +79,7 @@ struct Button {
 impl<'a> Street<'a> {
     /// `None` unless the game is heads-up poker with two private cards.
     pub(super) fn of(strategy: &'a Strategy, spot: &Spot) -> Result<Option<Self>> {
-        let heads_up = strategy.heads_up().filter(|heads_up| heads_up.rules.private_cards == 2);
+        let heads_up = strategy.with_charts();
         let street = |heads_up: HeadsUp<'a>| {
             Ok(Self { strategy, heads_up, named: spot.situation(heads_up.rules)? })
         };
@@ -143,7 +144,7 @@ impl<'a> Street<'a> {
         let (rules, ranges) = (self.heads_up.rules, self.heads_up.ranges(&at)?);
         Ok(Panel {
             facts: PokerAdvice::new(rules, &at),
-            actions: betting.move_names(rules),
+            actions: betting.move_labels(rules),
             frequencies: self.heads_up.frequencies(&at, &ranges)?,
             reach: ranges.line_reach(),
             at,
@@ -159,14 +160,10 @@ impl<'a> Street<'a> {
             anchor: anchor(&at.betting),
             is_first: at.betting == self.named.betting,
             trail: self.trail(start, &at.betting),
-            chart: svg::inline(
-                [chart::SIDE; 2],
-                &title,
-                &chart::cells(&frequencies.classes, &actions),
-            ),
+            chart: chart_data(&frequencies.classes, &actions),
             buttons: moves
                 .map(|(index, (&chosen, share))| {
-                    self.button(&at.betting, chosen, svg::shade(&actions, index), share)
+                    self.button(&at.betting, chosen, &actions, index, share)
                 })
                 .collect(),
             warning: rarity("play", reach).map(|words| capital(&words)),
@@ -176,7 +173,14 @@ impl<'a> Street<'a> {
         }
     }
 
-    fn button(&self, now: &Betting, chosen: Move, shade: usize, frequency: f64) -> Button {
+    fn button(
+        &self,
+        now: &Betting,
+        chosen: Move,
+        labels: &[String],
+        index: usize,
+        frequency: f64,
+    ) -> Button {
         let after = now.after(self.heads_up.rules, chosen);
         let (next, sequel) = match after.actor() {
             Some(_) if after.round() == now.round() => (Some(anchor(&after)), "next ›"),
@@ -184,8 +188,8 @@ impl<'a> Street<'a> {
             None if after.is_showdown() => (None, "showdown"),
             None => (None, "ends hand"),
         };
-        let (name, frequency) = (now.verb(self.heads_up.rules, chosen), percent(frequency));
-        Button { name, shade, frequency, next, sequel }
+        let (name, shade) = (labels[index].clone(), svg::shade(labels, index));
+        Button { name, shade, frequency: percent(frequency), next, sequel }
     }
 
     fn trail(&self, start: Betting, end: &Betting) -> Vec<Link> {
@@ -199,6 +203,18 @@ impl<'a> Street<'a> {
         }
         trail
     }
+}
+
+fn chart_data(classes: &[HandClass], labels: &[String]) -> String {
+    let short = |number: f64| significant(number, 4).parse::<f64>().unwrap_or(number);
+    let cell = |class: &HandClass| {
+        let mix: Vec<_> = class.probabilities.iter().map(|&share| short(share)).collect();
+        (class.name.clone(), json!([short(class.weight), short(class.combos), mix]))
+    };
+    let cells: Map<_, _> =
+        classes.iter().filter(|class| !class.probabilities.is_empty()).map(cell).collect();
+    let shades: Vec<_> = (0..labels.len()).map(|index| svg::shade(labels, index)).collect();
+    json!({ "labels": labels, "shades": shades, "cells": cells }).to_string()
 }
 
 fn anchor(betting: &Betting) -> String {

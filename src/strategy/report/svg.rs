@@ -8,36 +8,66 @@ pub(super) const INK: &str = "#16202c";
 pub(super) const MUTED: &str = "#5b6776";
 pub(super) const BLANK: &str = "#eef1f5";
 
-/// Red, blue and green, and then Okabe and Ito's other colours. Dark text is readable on all.
-const COLOURS: [&str; 8] =
-    ["#f07f6e", "#86bff2", "#2fb380", "#f0d84c", "#cc8fb8", "#e69f00", "#b3bcc7", "#8fe0dc"];
+/// A colour, and any marks on it: an angle, a colour and a shape in a square of 7.
+struct Shade {
+    name: &'static str,
+    colour: &'static str,
+    marks: Option<(u32, &'static str, &'static str)>,
+}
 
-/// Red is also hatched, as it is the colour that is mistaken for green.
-pub(super) const HATCHING: &str = "<defs><pattern id=\"hatched\" width=\"7\" height=\"7\" \
-    patternUnits=\"userSpaceOnUse\" patternTransform=\"rotate(45)\"><rect width=\"7\" height=\"7\" \
-    fill=\"#f07f6e\"/><rect width=\"2\" height=\"7\" fill=\"#f9b9ae\"/></pattern></defs>";
+const STRIPE: &str = "rect width=\"2\" height=\"7\"";
+const DOT: &str = "circle cx=\"3\" cy=\"3\" r=\"1.4\"";
+
+/// Red, blue and green, and then Okabe and Ito's other colours. Dark text is readable on all. Red is
+/// mistaken for green, and sizes lie side by side, so those have marks too.
+const SHADES: [Shade; 8] = [
+    Shade { name: "hatched", colour: "#f07f6e", marks: Some((45, "#f9b9ae", STRIPE)) },
+    Shade { name: "blue", colour: "#86bff2", marks: None },
+    Shade { name: "green", colour: "#2fb380", marks: None },
+    Shade { name: "dotted", colour: "#f0d84c", marks: Some((0, "#b89b00", DOT)) },
+    Shade { name: "lined", colour: "#cc8fb8", marks: Some((90, "#ecd0e3", STRIPE)) },
+    Shade { name: "slanted", colour: "#e69f00", marks: Some((135, "#b97700", STRIPE)) },
+    Shade { name: "barred", colour: "#b3bcc7", marks: Some((0, "#8b96a4", STRIPE)) },
+    Shade { name: "cyan", colour: "#8fe0dc", marks: None },
+];
+
+/// A definition of each shade, in order.
+pub(super) fn palette() -> String {
+    let define = |Shade { name, colour, marks }: &Shade| match marks {
+        None => format!(
+            "<linearGradient id=\"{name}\"><stop stop-color=\"{colour}\"/></linearGradient>"
+        ),
+        Some((angle, ink, shape)) => format!(
+            "<pattern id=\"{name}\" width=\"7\" height=\"7\" patternUnits=\"userSpaceOnUse\" \
+             patternTransform=\"rotate({angle})\"><rect width=\"7\" height=\"7\" fill=\"{colour}\"/>\
+             <{shape} fill=\"{ink}\"/></pattern>"
+        ),
+    };
+    format!("<defs>{}</defs>", SHADES.iter().map(define).collect::<String>())
+}
 
 /// The place in the palette of the `index`-th of `actions`. Poker's always have their own.
-pub(super) fn shade(actions: &[String], index: usize) -> usize {
+pub(in crate::strategy) fn shade(actions: &[String], index: usize) -> usize {
     let kinds: Option<Vec<_>> = actions.iter().map(|action| MoveKind::of(action)).collect();
     let Some(kinds) = kinds.filter(|_| Label::is_poker(actions)) else {
-        return (index + 1) % COLOURS.len();
+        return (index + 1) % SHADES.len();
     };
     // Each further size of a bet takes the next colour.
     let smaller = kinds[..index].iter().filter(|&&kind| kind == MoveKind::Raise).count();
-    kinds[index] as usize + smaller % (COLOURS.len() - MoveKind::Raise as usize)
+    kinds[index] as usize + smaller % (SHADES.len() - MoveKind::Raise as usize)
 }
 
 /// A whole picture, on white.
 pub(crate) fn document([width, height]: [f64; 2], label: &str, body: &str) -> String {
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" {}>\n\
-         {HATCHING}\n<rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n{body}</svg>\n",
-        attributes([width, height], label)
+         {}\n<rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n{body}</svg>\n",
+        attributes([width, height], label),
+        palette()
     )
 }
 
-/// A picture inside a page, which holds the hatching once for all.
+/// A picture inside a page.
 pub(super) fn inline(size: [f64; 2], label: &str, body: &str) -> String {
     format!("<svg {}>\n{body}</svg>\n", attributes(size, label))
 }
@@ -55,8 +85,9 @@ pub(super) fn rectangle([x, y, width, height]: [f64; 4], fill: &str) -> String {
     format!("<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"{fill}\"/>")
 }
 
-pub(super) fn fill(shade: usize) -> &'static str {
-    if shade == 0 { "url(#hatched)" } else { COLOURS[shade] }
+pub(super) fn fill(shade: usize) -> String {
+    let Shade { name, colour, marks } = &SHADES[shade];
+    if marks.is_some() { format!("url(#{name})") } else { (*colour).into() }
 }
 
 /// A rectangle, split from left to right in proportion to `probabilities`.
@@ -68,7 +99,7 @@ pub(super) fn split(
     let mut parts = String::new();
     for (index, part) in probabilities.iter().map(|share| share * width).enumerate() {
         if part >= 0.05 {
-            parts += &rectangle([x, y, part, height], fill(shade(actions, index)));
+            parts += &rectangle([x, y, part, height], &fill(shade(actions, index)));
         }
         x += part;
     }

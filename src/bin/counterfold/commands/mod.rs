@@ -16,3 +16,4 @@ pub(crate) mod resume;
 pub(crate) mod solve;
 pub(crate) mod train;
 pub(crate) mod versus;
+pub(crate) mod view;

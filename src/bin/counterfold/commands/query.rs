@@ -78,8 +78,9 @@ impl Args {
             _ => Effort::Instant,
         };
         let mut advice = strategy.query_with(&spot, effort, details)?;
+        let warned = advice.poker.as_ref().filter(|_| advice.warning.is_some());
         if let Some(command) =
-            advice.warning.as_ref().and_then(|_| resolve_command(&strategy, advice.poker.as_ref()?))
+            warned.and_then(|at| resolve_command(&strategy, &at.history, &at.board))
         {
             advice.warning =
                 advice.warning.map(|why| format!("{why}. To re-solve this street: {command}"));
