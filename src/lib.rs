@@ -31,6 +31,7 @@
 //! | train with stop rules, progress and checkpoints | [`train`] |
 //! | query, score, export, chart or play a strategy | [`strategy`] |
 //! | compare algorithms on one game, as a table or a plot | [`compare`] |
+//! | time this machine on a fixed set of solves | [`benchmark`] |
 //! | write files without losing any | [`files`] |
 //! | step CFR yourself, or write a regret rule | [`cfr`], on a compiled [`tree`] |
 //! | solve a small game in exact fractions | [`exact`] |
@@ -92,6 +93,8 @@ pub mod train;
 pub mod strategy;
 
 pub mod compare;
+
+pub mod benchmark;
 
 pub use catalog::{Definition, ReadOptions};
 pub use engine::Evaluation;

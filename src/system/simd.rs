@@ -8,15 +8,23 @@ use fearless_simd::Simd;
 
 /// The best level that the processor has, unless `COUNTERFOLD_SIMD` names a lower one.
 pub(crate) fn level() -> Level {
-    static CHOSEN: OnceLock<Level> = OnceLock::new();
+    chosen().1
+}
+
+/// The name of that level.
+pub(crate) fn name() -> &'static str {
+    chosen().0
+}
+
+fn chosen() -> (&'static str, Level) {
+    static CHOSEN: OnceLock<(&str, Level)> = OnceLock::new();
     *CHOSEN.get_or_init(|| {
-        let asked = std::env::var("COUNTERFOLD_SIMD").unwrap_or_default();
-        let named = levels().into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&asked));
-        named.map_or_else(Level::new, |(_, level)| level)
+        let (asked, levels) = (std::env::var("COUNTERFOLD_SIMD").unwrap_or_default(), levels());
+        *levels.iter().find(|(name, _)| name.eq_ignore_ascii_case(&asked)).unwrap_or(&levels[0])
     })
 }
 
-/// Every level that this processor can run, by name.
+/// Every level that this processor can run, by name, the best first.
 pub(crate) fn levels() -> Vec<(&'static str, Level)> {
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]

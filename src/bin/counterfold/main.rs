@@ -29,7 +29,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use counterfold::{Result, cluster};
 
 use commands::{
-    compare, completions, convert, draw, exploitability, export, games, info, normal_form, play,
+    bench, compare, completions, convert, draw, exploitability, export, games, info, normal_form, play,
     query, report, resume, solve, train, versus,
 };
 use output::{BAD_INPUT, FAILED, Output, note};
@@ -66,6 +66,7 @@ enum Command {
     Report(report::Args),
     Match(versus::Args),
     Play(play::Args),
+    Bench(bench::Args),
     Completions(completions::Args),
 }
 
@@ -93,6 +94,7 @@ impl Command {
             Self::Report(args) => args.run(output)?,
             Self::Match(args) => args.run(output)?,
             Self::Play(args) => args.run(output)?,
+            Self::Bench(args) => args.run(output)?,
             Self::Completions(args) => args.run(Cli::command(), output)?,
         }
         Ok(ExitCode::SUCCESS)

@@ -1,5 +1,6 @@
 //! One file for each command, which only parses and prints.
 
+pub(crate) mod bench;
 pub(crate) mod compare;
 pub(crate) mod completions;
 pub(crate) mod convert;
