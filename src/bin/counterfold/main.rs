@@ -29,8 +29,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use counterfold::{Result, cluster};
 
 use commands::{
-    bench, compare, completions, convert, draw, exploitability, export, games, info, normal_form, play,
-    query, report, resume, solve, train, versus,
+    bench, compare, completions, convert, draw, exploitability, export, games, info, normal_form,
+    play, query, report, resume, solve, train, versus,
 };
 use output::{BAD_INPUT, FAILED, Output, note};
 

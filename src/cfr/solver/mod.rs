@@ -14,7 +14,7 @@ use super::kernels::{Averaging, RegretMatching, flush_tiny};
 use super::{Algorithm, Discounts, Updates};
 use crate::system::simd;
 use crate::tree::{
-    InfosetId, Locks, Profile, Row, SetLock, Tree, TreeLocks, normalise, flat, flat_mut,
+    InfosetId, Locks, Profile, Row, SetLock, Tree, TreeLocks, flat, flat_mut, normalise,
 };
 use crate::{Error, Evaluation, Result};
 
@@ -249,7 +249,9 @@ impl Solver {
             played.clear();
             played.extend(own.iter().map(|&position| cells[position as usize]));
             lock.apply(&mut played);
-            own.iter().zip(&played).for_each(|(&position, &played)| cells[position as usize] = played);
+            own.iter()
+                .zip(&played)
+                .for_each(|(&position, &played)| cells[position as usize] = played);
         }
         let kernel = Averaging { strategy, keep, weight };
         self.tree.player_forms()[player].forward_pass(

@@ -160,7 +160,7 @@ pub(super) fn of_pairs(table: &Table<'_>, separator: Separator, is_bimatrix: boo
     let example = excerpt(example);
     let doubt =
         |remedy| format!("cells such as `{example}` are read as pairs of payoffs; {remedy}");
-    doubts.into_iter().filter_map(|(holds, remedy)| holds.then(|| doubt(remedy))).collect()
+    doubts.into_iter().filter(|(holds, _)| *holds).map(|(_, remedy)| doubt(remedy)).collect()
 }
 
 /// The doubt about a long table's second column of numbers.
