@@ -144,7 +144,7 @@ fn owners(infosets: &Infosets) -> Vec<u32> {
 }
 
 /// Labels alike the information sets whose payoffs share columns, such as the hands that a player
-/// may hold after one line of betting. PlayerForm by side in a tile, they share terms too.
+/// may hold after one line of betting. Side by side in a tile, they share terms too.
 fn families(form: &SequenceForm, player: usize, columns: &Columns, owners: &[u32]) -> Vec<u32> {
     fn find(labels: &mut [u32], mut set: u32) -> u32 {
         while labels[set as usize] != set {

@@ -3,17 +3,19 @@
 
 use serde_json::Value;
 
-use crate::common::{Sandbox, assert_close};
+use crate::common::{Sandbox, assert_close, shared};
 use crate::{RELATIVE_ERROR, answers, assert_brackets, number, own_file};
 
-/// Each reference game as a `GAME` argument, with its answers.
+/// Each reference game as a `GAME` argument, with its answers. Other people's games may be absent.
 fn references() -> Vec<(String, Value)> {
     let games = answers(include_str!("answers/poker.json")).as_array().unwrap().clone();
-    let argument = |name: &str| match name.ends_with(".game") {
-        true => own_file(&format!("tests/poker/answers/{name}")),
-        false => name.to_owned(),
+    let argument = |name: &str| match name.strip_prefix("../") {
+        Some(public) => shared(public).map(|path| format!("'{}'", path.display())),
+        None if name.ends_with(".game") => Some(own_file(&format!("tests/poker/answers/{name}"))),
+        None => Some(name.to_owned()),
     };
-    games.into_iter().map(|game| (argument(game["game"].as_str().unwrap()), game)).collect()
+    let found = |game: Value| Some((argument(game["game"].as_str().unwrap())?, game));
+    games.into_iter().filter_map(found).collect()
 }
 
 fn assert_reaches_its_value(name: &str, options: &str) {

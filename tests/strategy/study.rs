@@ -156,13 +156,16 @@ fn a_hand_that_blocks_nearly_all_of_a_range_keeps_its_precision() {
 fn sampled_combos_are_within_their_error_and_add_up() {
     let advice = Sandbox::default().json("query always-call --game holdem --history c --combos");
     let (combos, error) = (advice["combos"].as_array().unwrap(), number(&advice["value_error"]));
-    assert!(combos.len() == 1326 && error > 0.0 && error < 3.0, "{error}");
+    // The error is the widest of any hand and action. It must still be small beside the 10 at stake.
+    assert!(combos.len() == 1326 && error > 0.0 && error < 10.0 / 2.0, "{error}");
     // Aces have 85.2% against a random hand, and seven-deuce offsuit 34.6%: standard figures.
     for (hand, equity) in [("AsAh", 0.852), ("7s2h", 0.346)] {
         let combo = combos.iter().find(|combo| combo["hand"] == hand).unwrap();
         assert_close(number(&combo["equity"]), equity, number(&advice["equity_error"]));
         assert_close(number(&combo["value"]), 20.0 * equity - 10.0, error);
     }
+    let miss = |own: &Value| (number(&own["value"]) - 20.0 * number(&own["equity"]) + 10.0).abs();
+    assert!(combos.iter().map(miss).sum::<f64>() / 1326.0 < 0.5);
     let value = combos.iter().map(|own| number(&own["weight"]) * number(&own["value"])).sum();
     assert_close(value, number(&advice["value"]), 1e-9);
 }

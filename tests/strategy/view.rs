@@ -84,7 +84,7 @@ fn the_server_answers_only_its_own_page_and_opens_no_files() {
     for (question, phrase) in [
         ("poker?history=zz", "zz"),
         ("poker?history=rc/c", "board"),
-        ("poker?board=As", "As"),
+        ("poker?board=As", "0 cards, not 1"),
         ("poker?effort=-1", "effort"),
         ("tree?path=0.x", "not a path"),
         ("tree?path=0.9999", "no action"),
@@ -106,7 +106,9 @@ fn the_server_answers_only_its_own_page_and_opens_no_files() {
 #[test]
 fn every_point_of_a_hand_adds_up() {
     let (sandbox, stop) = (sandbox(), AtomicBool::new(false));
-    for game in [NO_LIMIT, TURN, "small.game --buckets 2"] {
+    let all_in_on_the_flop = "nl-holdem -p board=Qs8s4s -p pot=20 -p stack=10 -p oop=AKs,88 \
+        -p ip=QQ,JTs -p bets= -p flop_bets=a";
+    for game in [NO_LIMIT, all_in_on_the_flop, TURN, "small.game --buckets 2"] {
         sandbox.text(&format!("train {game} --iterations 30 --out run.cfr --force"));
         let strategy = open(&sandbox, "run.cfr");
         let at = |history: &str, board: &str, effort| {

@@ -1,6 +1,6 @@
 //! The ways in which the text of a matrix is cut into rows of cells.
 
-use super::pairs::{is_pair, unbracketed};
+use super::pairs::{is_pair, is_plainly_pair, unbracketed};
 use crate::format::sheet::{Row, Sheet, is_number, sample};
 use crate::rational::MINUS_SIGNS;
 
@@ -94,9 +94,10 @@ fn is_tidy(row: &Row, least_cells: usize) -> bool {
     let figures = after_labels.filter(|cell| cell.contains(|c: char| c.is_ascii_digit()));
     let figures: Vec<&str> = figures.copied().collect();
     let are_pairs = figures.iter().all(|cell| is_pair(cell));
+    let is_long_row = matches!(filled[..], [_, _, last] if is_plainly_pair(last));
     (filled.len() >= least_cells || are_pairs && unbracketed(first).is_some())
         && !figures.is_empty()
-        && (are_pairs || figures.iter().all(|cell| is_number(cell)))
+        && (are_pairs || is_long_row || figures.iter().all(|cell| is_number(cell)))
 }
 
 /// A `#` comment, or a rule such as `---,---`, `+---+---+` or, between bars, `|-|-|`.

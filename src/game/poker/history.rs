@@ -15,7 +15,8 @@ impl Betting {
         let (mut betting, mut slash_due) = (Self::new(rules), false);
         let mut letters = history.chars().zip(1..).filter(|(c, _)| !c.is_whitespace()).peekable();
         while let Some((letter, place)) = letters.next() {
-            if letter == '/' && std::mem::take(&mut slash_due) {
+            // Streets after an all-in have no betting, and may be written or not.
+            if letter == '/' && (std::mem::take(&mut slash_due) || betting.is_showdown()) {
                 continue;
             }
             let is_digit = |&(c, _): &(char, _)| c.is_ascii_digit() || c == '.';

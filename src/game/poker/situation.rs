@@ -44,7 +44,7 @@ impl Dealt {
 pub(crate) struct Situation {
     pub betting: Betting,
     pub player: usize,
-    /// Up to the round of `betting`.
+    /// Up to the round of `betting`, or after an all-in any further.
     pub dealt: Dealt,
 }
 
@@ -173,11 +173,12 @@ impl Rules {
         let (betting, dealt) = (Betting::replay(self, history)?, self.read_board(board)?);
         let round = betting.round();
         let least = round + usize::from(betting.moves_in(round).len() > 0);
-        if dealt.rounds < least || dealt.first(round + 1).cards() != dealt.cards() {
+        let most = if betting.is_showdown() { self.rounds.len() } else { round + 1 };
+        if dealt.rounds < least || dealt.first(most).cards() != dealt.cards() {
             return Err(self.wrong_board(&betting, &dealt));
         }
         let player = betting.actor().unwrap_or(self.rounds[round].opener);
-        Ok(Situation { betting, player, dealt: dealt.first(round + 1) })
+        Ok(Situation { betting, player, dealt: dealt.first(most) })
     }
 
     pub(crate) fn wrong_board(&self, betting: &Betting, dealt: &Dealt) -> Error {

@@ -203,11 +203,14 @@ impl BettingTree {
 
     /// The line on which `betting` reached its round.
     pub(crate) fn line(&self, betting: &Betting) -> LineId {
-        (0..betting.round()).fold(LineId::default(), |line, round| {
-            let moves: Vec<_> = betting.moves_in(round).collect();
-            let calls = self.betting(line).calls.iter();
-            self.child(line, calls.take_while(|call| call.history != moves).count())
-        })
+        (0..betting.round()).fold(LineId::default(), |line, _| self.after(line, betting))
+    }
+
+    /// The line that follows `line` by the moves that `betting` made in that round.
+    pub(crate) fn after(&self, line: LineId, betting: &Betting) -> LineId {
+        let moves: Vec<_> = betting.moves_in(line.round).collect();
+        let calls = self.betting(line).calls.iter();
+        self.child(line, calls.take_while(|call| call.history != moves).count())
     }
 
     /// The betting as `line` starts its round.

@@ -237,10 +237,12 @@ impl HeadsUp<'_> {
             PokerStep { player: now.actor(), choices: self.choices(now), taken, ..place }
         };
         let mut now = Betting::new(rules);
-        for round in 0..=at.betting.round() {
+        let rounds = at.dealt.rounds + usize::from(self.cards_due(at) > 0);
+        for round in 0..rounds {
             if rules.rounds[round].board_cards > 0 {
                 let cards = (round < at.dealt.rounds).then(|| at.dealt.deals[round].to_string());
-                steps.push(PokerStep { cards, ..deal(&now, at.dealt.first(round)) });
+                let street = rules.street(round);
+                steps.push(PokerStep { cards, street, ..deal(&now, at.dealt.first(round)) });
             }
             for chosen in at.betting.moves_in(round) {
                 steps.push(decision(

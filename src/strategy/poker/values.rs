@@ -67,6 +67,10 @@ impl HeadsUp<'_> {
         if at.cards_are_due() {
             line = self.betting.parent(line).unwrap_or(line);
         }
+        // Cards still come after an all-in.
+        while line.round + 1 < dealt.rounds {
+            line = self.betting.after(line, &at.betting);
+        }
         let mut rows = [Vec::new(), Vec::new()];
         for player in (0..2).filter(|&p| at.is_a_decision() && goals[p] != Some(Goal::Best)) {
             let (state, hands) = (self.state_on(line, &dealt), &ranges.hands[player]);
