@@ -1,9 +1,10 @@
-"""Times counterfold beside OpenSpiel, LiteEFG and the `cfr` crate, all on one thread.
+"""Times counterfold beside OpenSpiel, LiteEFG, NoRegret and the `cfr` crate, all on one thread.
 
     cargo build --release
     python3 benches/peers/compare.py [iteration] [target]
 
 The peers are installed from PyPI and crates.io into a folder outside the repository.
+NoRegret needs Python 3.12 or later.
 Every doubt goes to the peers: they are charged for their iterations alone, up to the last
 check that missed the target, while counterfold is charged for its whole process.
 Ratios are of processor time, so that a busy machine distorts them less.
@@ -22,6 +23,8 @@ from typing import Any
 
 HERE = Path(__file__).resolve().parent
 PACKAGES = ["open_spiel==2.0.2", "LiteEFG==1.0.0"]
+# It needs an older OpenSpiel, and so an environment of its own.
+NOREGRET = "noregret==0.0.0.dev17"
 DRIVER_MANIFEST = """\
 [package]
 name = "cfr_driver"
@@ -43,6 +46,8 @@ GAMES = {
     "liars-dice": "liars_dice",
 }
 ALGORITHMS = ["dcfr", "dcfr+", "pcfr+"]
+TO_TARGET = ["noregret dcfr", "noregret cfr+", "liteefg dcfr", "liteefg pcfr+", "liteefg cfr+"]
+TO_TARGET += ["openspiel cfr+", "cfr dcfr"]
 TARGET = 1e-4
 REPEATS = 5
 
@@ -76,13 +81,20 @@ class Ours:
         return min(runs, key=lambda run: run["seconds"])
 
 
+def install(venv: Path, packages: list[str]) -> Path:
+    """The interpreter of an environment that has these packages."""
+    python = venv / "bin" / "python"
+    if not python.exists():
+        output([sys.executable, "-m", "venv", venv])
+    output([python, "-m", "pip", "install", "--quiet", *packages])
+    return python
+
+
 class Peers:
     def __init__(self, folder: Path, venv: Path) -> None:
         self.folder = folder
-        self.python = venv / "bin" / "python"
-        if not self.python.exists():
-            output([sys.executable, "-m", "venv", venv])
-        output([self.python, "-m", "pip", "install", "--quiet", *PACKAGES])
+        self.python = install(venv, PACKAGES)
+        self.noregret = install(folder / "noregret", [NOREGRET])
         manifest = folder / "Cargo.toml"
         manifest.write_text(DRIVER_MANIFEST.format(path=json.dumps(str(HERE / "cfr_driver.rs"))))
         build: list[str | Path] = ["cargo", "build", "--quiet", "--release"]
@@ -90,7 +102,8 @@ class Peers:
 
     def ask(self, task: str, game: str, *arguments: object) -> Any:
         """Runs a task of worker.py. LiteEFG caches games in the home folder, so that moves."""
-        command = map(str, [self.python, HERE / "worker.py", task, GAMES[game], *arguments])
+        python = self.noregret if arguments[0] == "noregret" else self.python
+        command = map(str, [python, HERE / "worker.py", task, GAMES[game], *arguments])
         environment = os.environ | {"HOME": str(self.folder), "OMP_NUM_THREADS": "1"}
         done = subprocess.run([*command], check=True, stdout=subprocess.PIPE, env=environment)
         return json.loads(done.stdout.splitlines()[-1])
@@ -124,7 +137,8 @@ def compare_iterations(ours: Ours, peers: Peers) -> None:
         short, long = (ours.train(game, line)["seconds"] for line in lines)
         own = (long - short) / 2000
         print(f"  {game}\n    {'counterfold':<20}{own * 1e6:>12.1f}")
-        theirs = {name: peers.ask("iteration", game, name) for name in ["openspiel", "liteefg"]}
+        names = ["openspiel", "liteefg", "noregret"]
+        theirs = {name: peers.ask("iteration", game, name) for name in names}
         theirs["cfr crate"] = min(peers.crate(game, "cfr+", 30)[0] for _ in range(REPEATS)) / 30
         for name, seconds in theirs.items():
             print(f"    {name:<20}{seconds * 1e6:>12.1f}{seconds / own:>10.0f}x", flush=True)
@@ -140,7 +154,7 @@ def compare_targets(ours: Ours, peers: Peers, cap: float) -> None:
         print(f"  {game}\n    {'counterfold ' + best:<20}{own:>12.4f}{wall}")
         # A peer is stopped once another is known to be faster.
         limit = cap
-        for name in ["liteefg dcfr", "liteefg pcfr+", "liteefg cfr+", "openspiel cfr+", "cfr dcfr"]:
+        for name in TO_TARGET:
             if name == "cfr dcfr":
                 seconds, reached = peers.crate_to_target(game, limit)
             else:
@@ -163,6 +177,8 @@ def main() -> None:
     chosen = options.parts or parts
     if unknown := set(chosen) - set(parts):
         parser.error(f"no part is called {unknown.pop()}; choose from {', '.join(parts)}")
+    if sys.version_info < (3, 12):
+        parser.error("NoRegret needs Python 3.12 or later; run this script with that")
     if not options.binary.exists():
         parser.error("the binary is missing; run `cargo build --release` first")
 

@@ -46,7 +46,27 @@ def liteefg(game: Any, algorithm: str) -> Solver:
     return Solver(step, lambda: sum(env.exploitability(strategy, average)) / 2)
 
 
+def noregret(game: Any, algorithm: str) -> Solver:
+    """On the processor, with alternating updates. A step is the body of its own training loop."""
+    module = importlib.import_module("noregret")
+    kernel = module.FloatingPointKernel()
+    form = module.to_efg(kernel, module.OpenSpielGame(kernel, str(game)))
+    rule = {"cfr+": module.CFR_plus, "dcfr": module.DCFR}[algorithm]
+    polytopes = form.row_sequence_form_polytope, form.column_sequence_form_polytope
+    players = [rule(kernel, polytope) for polytope in polytopes]
+    played = [player.output() for player in players]
+
+    def step() -> None:
+        for seat, player in enumerate(players):
+            player.observe(form.utility(seat, played[1 - seat]))
+            played[seat] = player.output()
+
+    return Solver(step, lambda: float(form.exploitability(*(p.average_strategy for p in players))))
+
+
 def start(game: Any, peer: str, algorithm: str) -> Solver:
+    if peer == "noregret":
+        return noregret(game, algorithm)
     return openspiel(game) if peer == "openspiel" else liteefg(game, algorithm)
 
 
