@@ -69,9 +69,9 @@ fn sixteen_showdowns(bencher: Bencher, name: &str) {
         cards: 48,
         is_merged: false,
     };
-    bencher
-        .counter(ItemsCount::new(TILES * LANES * LANES))
-        .bench_local(|| showdown.run(level, &mut sweep, &mut Prefetch::new(&classes, 0)));
+    bencher.counter(ItemsCount::new(TILES * LANES * LANES)).bench_local(|| {
+        showdown.run(level, std::slice::from_mut(&mut sweep), &mut Prefetch::new(&classes, 0))
+    });
 }
 
 #[divan::bench(args = names())]

@@ -27,7 +27,11 @@ pub(in crate::poker) struct Rounding {
 pub(super) trait Cell: Pod {
     fn load<S: Simd>(&self, simd: S) -> Vector<S>;
 
-    fn store<S: Simd>(&mut self, value: Vector<S>, rounding: Rounding);
+    fn store<S: Simd>(&mut self, value: Vector<S>, dither: i32);
+
+    /// Clears the floats that are decaying into denormals. No code is ever that small.
+    #[inline(always)]
+    fn flush<S: Simd>(_simd: S, _cells: &mut [Self]) {}
 }
 
 impl Cell for Tile {
@@ -37,8 +41,15 @@ impl Cell for Tile {
     }
 
     #[inline(always)]
-    fn store<S: Simd>(&mut self, value: Vector<S>, rounding: Rounding) {
-        self.set(if rounding.flush { flush(value) } else { value });
+    fn store<S: Simd>(&mut self, value: Vector<S>, _dither: i32) {
+        self.set(value);
+    }
+
+    #[inline(always)]
+    fn flush<S: Simd>(simd: S, cells: &mut [Self]) {
+        for cell in cells {
+            cell.set(flush(cell.get(simd)));
+        }
     }
 }
 
@@ -55,7 +66,7 @@ impl Cell for Signed {
     }
 
     #[inline(always)]
-    fn store<S: Simd>(&mut self, value: Vector<S>, Rounding { dither, .. }: Rounding) {
+    fn store<S: Simd>(&mut self, value: Vector<S>, dither: i32) {
         let bits: i32x16<S> = value.bitcast();
         let magnitude = narrow(((bits & i32::MAX) + (dither - LEAST)) >> 13).max(0);
         (magnitude | narrow(bits) & i16::MIN).store_array(&mut self.0);
@@ -74,7 +85,7 @@ impl Cell for Unsigned {
     }
 
     #[inline(always)]
-    fn store<S: Simd>(&mut self, value: Vector<S>, Rounding { dither, .. }: Rounding) {
+    fn store<S: Simd>(&mut self, value: Vector<S>, dither: i32) {
         let bits: i32x16<S> = value.bitcast();
         narrow((bits + (dither / 2 - MIDDLE)) >> 12).store_array(&mut self.0);
     }

@@ -27,9 +27,14 @@ impl HandMap {
     pub(in crate::poker) fn gather(&self, from: &[Tile], to: &mut [Tile]) {
         let from = &flat(from)[..self.bound];
         for (tile, indices) in to.iter_mut().zip(&self.indices) {
-            for (lane, &index) in tile.0.iter_mut().zip(indices) {
+            // Whole words keep the compiler from assembling vectors lane by lane, which is slower.
+            let (from, pairs): (&[u32], &mut [u64; 8]) =
+                (bytemuck::cast_slice(from), bytemuck::cast_mut(tile));
+            let indices: &[u32; 8] = &bytemuck::cast(*indices);
+            for (pair, &both) in pairs.iter_mut().zip(indices) {
                 // SAFETY: every index is below `bound`, the length of `from`.
-                *lane = unsafe { *from.get_unchecked(usize::from(index)) };
+                let at = |index: u32| u64::from(unsafe { *from.get_unchecked(index as usize) });
+                *pair = at(both & 0xffff) | at(both >> 16) << 32;
             }
         }
     }

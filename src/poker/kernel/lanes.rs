@@ -39,6 +39,16 @@ pub(super) fn add<S: Simd>(simd: S, tile: &mut Tile, value: Vector<S>) {
     tile.set(tile.get(simd) + value);
 }
 
+/// Whether no lane is above zero.
+#[inline(always)]
+pub(super) fn are_zero<S: Simd>(simd: S, tiles: &[Tile]) -> bool {
+    let mut largest = Vector::splat(simd, 0.0);
+    for tile in tiles {
+        largest = largest.max(tile.get(simd));
+    }
+    !largest.simd_gt(0.0).any_true()
+}
+
 /// Copies as much of a strip as both sides have. A call to `memcpy` would cost more than the copy.
 #[inline(always)]
 pub(super) fn copy_strip(from: &[Tile], to: &mut [Tile]) {
@@ -100,14 +110,28 @@ pub(crate) fn transpose<'a, S: Simd, const WIDTH: usize>(
     if let Level::Avx2(avx2) = simd.level() {
         // Interleaving across the halves of a register is slow on AVX2.
         for half in 0..2 {
-            let top = 8 * half;
-            let rows: [_; 8] = std::array::from_fn(|i| row(top + i).as_chunks::<4>().0);
             for (quarter, columns) in columns.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-                let turned = transpose_8_by_4(avx2, std::array::from_fn(|i| &rows[i][quarter]));
+                let mut rows = [&[0.0; 4]; 8];
+                for i in 0..8 {
+                    rows[i] = &row(8 * half + i).as_chunks().0[quarter];
+                }
+                let turned = transpose_8_by_4(avx2, rows);
                 for i in 0..4 {
-                    turned[i].store_slice(&mut columns[i][at].0[top..top + 8]);
+                    turned[i].store_array(&mut columns[i][at].0.as_chunks_mut().0[half]);
                 }
             }
+        }
+        return;
+    }
+    #[cfg(target_arch = "x86_64")]
+    if let Level::Avx512(avx512) = simd.level() {
+        let mut rows = [Vector::splat(avx512, 0.0); LANES];
+        for (i, vector) in rows.iter_mut().enumerate() {
+            *vector = Vector::load_array_ref(avx512, row(i));
+        }
+        let turned = transpose_16_by_16(avx512, rows);
+        for i in 0..LANES {
+            columns[i][at].set(turned[i]);
         }
         return;
     }
@@ -150,6 +174,40 @@ fearless_simd::kernel!(
             _mm256_shuffle_ps::<0x44>(ab_high, cd_high).simd_into(avx2),
             _mm256_shuffle_ps::<0xee>(ab_high, cd_high).simd_into(avx2),
         ]
+    }
+);
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn transpose_16_by_16(
+        avx512: Avx512,
+        rows: [Vector<fearless_simd::Avx512>; LANES],
+    ) -> [Vector<fearless_simd::Avx512>; LANES] {
+        use std::arch::x86_64::*;
+        // Shuffles within blocks of four lanes run at twice the rate of those across them.
+        let mut blocks = [[_mm512_setzero_ps(); 4]; 4];
+        for (i, four) in rows.as_chunks::<4>().0.iter().enumerate() {
+            let (a, b, c, d) = (four[0].into(), four[1].into(), four[2].into(), four[3].into());
+            let (ab_low, ab_high) = (_mm512_unpacklo_ps(a, b), _mm512_unpackhi_ps(a, b));
+            let (cd_low, cd_high) = (_mm512_unpacklo_ps(c, d), _mm512_unpackhi_ps(c, d));
+            blocks[0][i] = _mm512_shuffle_ps::<0x44>(ab_low, cd_low);
+            blocks[1][i] = _mm512_shuffle_ps::<0xee>(ab_low, cd_low);
+            blocks[2][i] = _mm512_shuffle_ps::<0x44>(ab_high, cd_high);
+            blocks[3][i] = _mm512_shuffle_ps::<0xee>(ab_high, cd_high);
+        }
+        let mut turned = rows;
+        for (i, &[a, b, c, d]) in blocks.iter().enumerate() {
+            let (ab_low, ab_high) =
+                (_mm512_shuffle_f32x4::<0x44>(a, b), _mm512_shuffle_f32x4::<0xee>(a, b));
+            let (cd_low, cd_high) =
+                (_mm512_shuffle_f32x4::<0x44>(c, d), _mm512_shuffle_f32x4::<0xee>(c, d));
+            turned[i] = _mm512_shuffle_f32x4::<0x88>(ab_low, cd_low).simd_into(avx512);
+            turned[i + 4] = _mm512_shuffle_f32x4::<0xdd>(ab_low, cd_low).simd_into(avx512);
+            turned[i + 8] = _mm512_shuffle_f32x4::<0x88>(ab_high, cd_high).simd_into(avx512);
+            turned[i + 12] = _mm512_shuffle_f32x4::<0xdd>(ab_high, cd_high).simd_into(avx512);
+        }
+        turned
     }
 );
 

@@ -5,9 +5,11 @@
 
 pub(crate) mod bucket_showdown;
 mod cell;
+mod decision;
 pub(crate) mod f32x8;
 mod hand_map;
 pub(crate) mod lanes;
+mod matching;
 mod prefetch;
 mod regret;
 mod round;
@@ -17,11 +19,14 @@ mod terms;
 mod tests;
 
 pub(super) use cell::{Column, Format, Rounding};
+pub(super) use decision::CompiledDecision;
+pub(crate) use decision::Sequence;
 pub(super) use hand_map::HandMap;
 pub(super) use lanes::{LANES, Tile, flat, flat_mut, to_tiles};
+pub(super) use matching::UNLOCKED;
 pub(super) use prefetch::Prefetch;
-pub(super) use regret::{CompiledDecision, Discounting, UNLOCKED};
-pub(crate) use regret::{Goal, Sequence};
+pub(super) use regret::Discounting;
+pub(crate) use regret::Goal;
 pub(super) use round::{Backward, Block, Learner, ReachSink, Staging, propagate_reach};
 #[cfg(any(test, feature = "cuda"))]
 pub(super) use showdown::RUN;

@@ -10,14 +10,15 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::Level;
 
 use super::cell::{Cell, Column, Format, Signed, Unsigned};
-use super::lanes::{LANES, STRIP, Strip, Tile, copy_strip, transpose, with_simd};
+use super::decision::{CompiledDecision, Sequence};
+use super::lanes::{LANES, STRIP, Strip, Tile, are_zero, copy_strip, transpose, with_simd};
 use super::prefetch::Prefetch;
-use super::regret::{
-    self, AverageUpdate, CompiledDecision, Discounting, Goal, RegretUpdate, Sequence, Strategy,
-    StripLayout,
-};
+use super::regret::{self, Discounting, Goal, RegretUpdate, Strategy, StripLayout};
 use super::showdown::Sweep;
 use super::terms::{self, Terminals};
+
+/// The least spare room, which holds what a sweep gives for one tile of hands.
+const SPARE_STRIPS: usize = 2 * LANES / STRIP;
 
 /// Room for one strip's intermediate results. The part in use stays in the first-level cache.
 #[derive(Default)]
@@ -59,7 +60,12 @@ impl Block<'_> {
 
     #[inline(always)]
     fn layout(&self, strip: &Range<usize>) -> StripLayout<'_> {
-        StripLayout { decisions: self.decisions, entries: self.entries, tiles: strip.len() }
+        StripLayout { decisions: self.decisions, entries: self.entries as u16, tiles: strip.len() }
+    }
+
+    #[inline(always)]
+    fn locks(&self, strip: &Range<usize>) -> Option<&[Tile]> {
+        self.locks.map(|locks| &locks[strip.start * self.entries..])
     }
 
     #[inline(always)]
@@ -68,7 +74,7 @@ impl Block<'_> {
             layout: self.layout(strip),
             // A free best response has no table to read.
             weights: cells.get(self.start(strip.start)..).unwrap_or_default(),
-            locks: self.locks.map(|locks| &locks[strip.start * self.entries..]),
+            locks: self.locks(strip),
         }
     }
 }
@@ -94,8 +100,7 @@ pub(in crate::poker) fn propagate_reach(
         Format::Signed => propagate_cells::<Signed>,
         Format::Unsigned => propagate_cells::<Unsigned>,
     };
-    let [reach] = staging.parts([blocks.iter().map(|block| block.entries + 1).sum()]);
-    run(level, table.bytes, blocks, sink, reach);
+    run(level, table.bytes, blocks, sink, staging);
 }
 
 fn propagate_cells<C: Cell>(
@@ -103,22 +108,36 @@ fn propagate_cells<C: Cell>(
     table: &[u8],
     blocks: &[Block],
     mut sink: ReachSink,
-    reach: &mut [Strip],
+    staging: &mut Staging,
 ) {
+    let sequences = blocks.iter().map(|block| block.entries + 1).sum();
+    let [reach, spare] = staging.parts([sequences, sequences]);
     let (cells, tiles): (&[C], _) = (cast_slice(table), blocks[0].entering.len());
     with_simd!(level, simd => for strip in strips(tiles) {
-        let mut first = 0;
+        let (mut first, mut is_reached) = (0, false);
         for block in blocks {
-            let reach = &mut reach[first..];
-            copy_strip(&block.entering[strip.start..], &mut reach[0]);
-            regret::reach(simd, block.strategy(cells, &strip), reach);
+            let (entering, reach) = (&block.entering[strip.clone()], &mut reach[first..][..=block.entries]);
+            if are_zero(simd, entering) {
+                reach.fill([Tile::ZERO; STRIP]);
+            } else {
+                copy_strip(entering, &mut reach[0]);
+                regret::reach(simd, block.strategy(cells, &strip), reach, spare.as_flattened_mut());
+                is_reached = true;
+            }
             first += block.entries + 1;
         }
         match &mut sink {
+            ReachSink::Sweeps { sweeps, .. } if !is_reached => {
+                for sweep in sweeps.iter_mut() {
+                    sweep.reach[strip.start * LANES..strip.end * LANES].fill(Tile::ZERO);
+                }
+            }
             ReachSink::Sweeps { lanes, sweeps } => {
                 for (lanes, sweep) in lanes.iter().zip(sweeps.iter_mut()) {
-                    let ranges: [&Strip; LANES] =
-                        std::array::from_fn(|lane| &reach[usize::from(lanes[lane])]);
+                    let mut ranges = [&reach[0]; LANES];
+                    for lane in 0..LANES {
+                        ranges[lane] = &reach[usize::from(lanes[lane])];
+                    }
                     let by_tile = sweep.reach.as_chunks_mut::<1>().0.as_chunks_mut().0;
                     for (tile, hands) in by_tile[strip.clone()].iter_mut().enumerate() {
                         transpose(simd, |lane| &ranges[lane][tile % STRIP].0, hands, 0);
@@ -185,36 +204,38 @@ impl Backward<'_> {
         let Self { level, blocks, terminals, values: results, staging } = self;
         let regrets: &mut [R] = cast_slice_mut(learner.regrets);
         let average: &mut [A] = cast_slice_mut(learner.average);
-        let mut prediction: Option<&mut [R]> =
-            learner.prediction.as_deref_mut().map(cast_slice_mut);
-        let [rows, values, reach, probabilities] =
-            staging.parts([terminals.rows(), sequences, sequences, sequences]);
-        let (tiles, discounting) = (terminals.tiles(), learner.discounting);
+        let prediction: &mut [R] =
+            learner.prediction.as_deref_mut().map_or(&mut [], cast_slice_mut);
+        let [rows, values, spare] =
+            staging.parts([terminals.rows(), sequences, sequences.max(SPARE_STRIPS)]);
+        let (tiles, spare, discounting) =
+            (terminals.tiles(), spare.as_flattened_mut(), learner.discounting);
         rows[0] = [Tile::ZERO; STRIP];
         with_simd!(level, simd => for strip in strips(tiles) {
-            terminals.stage(simd, &strip, rows, |sweep, tile| {
+            terminals.stage(simd, &strip, rows, spare, |sweep, tile| {
                 for block in blocks.iter().skip(sweep).step_by(terminals.sweeps.len()) {
                     Prefetch::new(regrets, block.start(tile)).cells::<R>(block.entries);
                 }
             });
             terminals.stage_later(terminals.later, strip.start, rows);
             for (index, (block, terms)) in blocks.iter().zip(terminals.terms).enumerate() {
-                let start = block.start(strip.start);
+                let (cells, layout) = (block.start(strip.start)..block.start(strip.end), block.layout(&strip));
+                let (regrets, average) = (&mut regrets[cells.clone()], &mut average[cells.clone()]);
+                let prediction = prediction.get_mut(cells).unwrap_or_default();
+                let (locks, is_predictive) = (block.locks(&strip), !prediction.is_empty());
                 terms::add_up(simd, terms, rows, values);
-                copy_strip(&block.entering[strip.start..], &mut reach[0]);
-                let strategy = block.strategy(prediction.as_deref().unwrap_or(regrets), &strip);
-                let average = &mut average[start..];
-                AverageUpdate { average, discounting, reach, probabilities }.run(simd, strategy);
-                let update = RegretUpdate {
-                    layout: block.layout(&strip),
-                    regrets: &mut regrets[start..],
-                    prediction: prediction.as_deref_mut().map(|cells| &mut cells[start..]),
-                    discounting,
-                    values,
-                    probabilities,
-                };
-                update.run(simd, &mut next);
+                let update = RegretUpdate { layout, regrets, prediction, locks, discounting, values };
+                match is_predictive {
+                    true => update.run::<true, _>(simd, spare, &mut next),
+                    false => update.run::<false, _>(simd, spare, &mut next),
+                }
                 copy_strip(&values[0], &mut results[index * tiles..][strip.clone()]);
+                regret::update_average(simd, layout, average, discounting, &block.entering[strip.clone()], values);
+                if discounting.rounding.flush {
+                    R::flush(simd, regrets);
+                    R::flush(simd, prediction);
+                    A::flush(simd, average);
+                }
             }
         })
     }
@@ -222,18 +243,20 @@ impl Backward<'_> {
     fn score_cells<C: Cell>(self, goals: &[Goal], cells: &[C], by_entry: &mut [Tile]) {
         let sequences = self.most_sequences();
         let Self { level, blocks, terminals, values: results, staging } = self;
-        let [rows, values] = staging.parts([terminals.rows(), sequences]);
+        let [rows, values, spare] =
+            staging.parts([terminals.rows(), sequences, sequences.max(SPARE_STRIPS)]);
+        let spare = spare.as_flattened_mut();
         let (tiles, later_each) = (terminals.tiles(), terminals.later.len() / goals.len());
         rows[0] = [Tile::ZERO; STRIP];
         with_simd!(level, simd => for strip in strips(tiles) {
-            terminals.stage(simd, &strip, rows, |_, _| ());
+            terminals.stage(simd, &strip, rows, spare, |_, _| ());
             let mut passed = 0;
             for (index, (block, terms)) in blocks.iter().zip(terminals.terms).enumerate() {
                 for (place, &goal) in goals.iter().enumerate() {
                     let later = &terminals.later[place * later_each..][..later_each];
                     terminals.stage_later(later, strip.start, rows);
                     terms::add_up(simd, terms, rows, values);
-                    regret::values(simd, block.strategy(cells, &strip), goal, values);
+                    regret::values(simd, block.strategy(cells, &strip), goal, values, spare);
                     let row = &mut results[(place * blocks.len() + index) * tiles..];
                     copy_strip(&values[0], &mut row[strip.clone()]);
                     if place == 0 && !by_entry.is_empty() {

@@ -28,7 +28,7 @@ use super::prefetch::Prefetch;
 pub(in crate::poker) const NO_CARD: u8 = 0;
 
 /// Every card's number is below this.
-const CARDS: usize = 64;
+const CARDS: usize = 256;
 
 /// The most hands that are summed with no correction for rounding.
 pub(in crate::poker) const RUN: usize = 16;
@@ -86,11 +86,12 @@ impl Sweep {
         own_hands: &[HandClass],
         tile: usize,
         [values, reach]: &mut [[Strip; LANES]; 2],
+        spare: &mut [Tile],
     ) {
         let (total, weights) = (self.total.get(simd), &self.reach[..]);
         let hands = &own_hands.as_chunks::<LANES>().0[tile];
         let below = &self.below.as_chunks::<LANES>().0[tile];
-        let mut by_hand = [[Tile::ZERO; LANES]; 2];
+        let by_hand = &mut spare.as_chunks_mut::<LANES>().0[..2];
         for lane in 0..LANES {
             let at_end = unblocked(simd, total, &self.by_card, &hands[lane]);
             by_hand[0][lane].set(below[lane].get(simd) - at_end);
@@ -120,52 +121,90 @@ fn card(hand: &HandClass, which: usize) -> usize {
 
 impl Showdown<'_> {
     /// Sweeps, and since that reads no table, fetches a cache line of the `next` for each hand.
-    pub(in crate::poker) fn run(&self, level: Level, sweep: &mut Sweep, next: &mut Prefetch) {
-        sweep.reach[self.opponent_hands.len()] = Tile::ZERO;
-        sweep.by_card[..self.cards].fill(Tile::ZERO);
+    pub(in crate::poker) fn run(&self, level: Level, sweeps: &mut [Sweep], next: &mut Prefetch) {
+        for sweep in &mut *sweeps {
+            sweep.reach[self.opponent_hands.len()] = Tile::ZERO;
+            sweep.by_card[..self.cards].fill(Tile::ZERO);
+        }
+        // Two at once share their branches, which are hard to predict, and hide each other's waits.
+        let (pairs, odd) = sweeps.as_chunks_mut::<2>();
+        pairs.iter_mut().for_each(|pair| self.run_together(level, pair, next));
+        odd.as_chunks_mut::<1>().0.iter_mut().for_each(|one| self.run_together(level, one, next));
+    }
+
+    fn run_together<const N: usize>(
+        &self,
+        level: Level,
+        sweeps: &mut [Sweep; N],
+        next: &mut Prefetch,
+    ) {
         with_simd!(level, simd => match self.is_merged {
-            true => self.sweep::<_, true>(simd, sweep, next),
-            false => self.sweep::<_, false>(simd, sweep, next),
+            true => self.sweep::<_, true, N>(simd, sweeps, next),
+            false => self.sweep::<_, false, N>(simd, sweeps, next),
         })
     }
 
     #[inline(always)]
-    fn sweep<S: Simd, const MERGED: bool>(&self, simd: S, sweep: &mut Sweep, next: &mut Prefetch) {
-        let Sweep { reach, below, by_card, .. } = sweep;
-        let (reach, below) = (&reach[..], &mut below[..]);
+    fn sweep<S: Simd, const MERGED: bool, const N: usize>(
+        &self,
+        simd: S,
+        sweeps: &mut [Sweep; N],
+        next: &mut Prefetch,
+    ) {
         let zero = Vector::splat(simd, 0.0);
-        let (mut total, mut lost) = (zero, zero);
+        let (mut total, mut lost) = ([zero; N], [zero; N]);
         let (mut added, mut read, mut fetching) = (0, 0, *next);
+        let (own_hands, opponent_hands) = (self.own_hands, self.opponent_hands);
+        let mut parts = sweeps.each_mut().map(|Sweep { reach, below, by_card, .. }| {
+            (&reach[..opponent_hands.len()], &mut below[..own_hands.len()], by_card)
+        });
+        for part in &parts {
+            assert!(part.0.len() == opponent_hands.len() && part.1.len() == own_hands.len());
+        }
         for ends in self.tie_groups {
-            let theirs = added..usize::from(ends[1 - self.player]);
-            let own = read..usize::from(ends[self.player]);
+            let theirs = added..usize::from(ends[1 - self.player]).min(opponent_hands.len());
+            let own = read..usize::from(ends[self.player]).min(own_hands.len());
             (added, read) = (theirs.end, own.end);
-            let (below, own) = (&mut below[own.clone()], &self.own_hands[own]);
-            for (below, hand) in below.iter_mut().zip(own) {
-                below.set(unblocked(simd, total, by_card, hand));
+            for index in own.clone() {
+                let hand = own_hands[index];
+                for (at, (_, below, by_card)) in parts.iter_mut().enumerate() {
+                    below[index].set(unblocked(simd, total[at], by_card, &hand));
+                }
             }
             // Summing in short runs and carrying the rounding error keeps long totals accurate.
             // The CUDA kernels add in this same order, all runs at once.
-            let hands = self.opponent_hands[theirs.clone()].chunks(RUN);
-            for (reach, hands) in reach[theirs].chunks(RUN).zip(hands) {
-                let mut sum = zero;
-                for (reach, hand) in reach.iter().zip(hands) {
-                    let reach = reach.get(simd);
-                    let times = |factor: f32| if MERGED { reach * factor } else { reach };
-                    fetching.line();
-                    sum += times(hand.size);
-                    add(simd, &mut by_card[card(hand, 0)], times(hand.shares[0]));
-                    add(simd, &mut by_card[card(hand, 1)], times(hand.shares[1]));
+            let mut first = theirs.start;
+            while first < theirs.end {
+                let mut sum = [zero; N];
+                for index in first..theirs.end.min(first + RUN) {
+                    let hand = opponent_hands[index];
+                    let [low, high] = [card(&hand, 0), card(&hand, 1)];
+                    for (at, (reach, _, by_card)) in parts.iter_mut().enumerate() {
+                        let reach = reach[index].get(simd);
+                        let times = |factor: f32| if MERGED { reach * factor } else { reach };
+                        fetching.line();
+                        sum[at] += times(hand.size);
+                        add(simd, &mut by_card[low], times(hand.shares[0]));
+                        add(simd, &mut by_card[high], times(hand.shares[1]));
+                    }
                 }
-                sum += lost;
-                let grown = total + sum;
-                (total, lost) = (grown, sum - (grown - total));
+                for at in 0..N {
+                    let sum = sum[at] + lost[at];
+                    let grown = total[at] + sum;
+                    (total[at], lost[at]) = (grown, sum - (grown - total[at]));
+                }
+                first += RUN;
             }
-            for (below, hand) in below.iter_mut().zip(own) {
-                add(simd, below, unblocked(simd, total, by_card, hand));
+            for index in own {
+                let hand = own_hands[index];
+                for (at, (_, below, by_card)) in parts.iter_mut().enumerate() {
+                    add(simd, &mut below[index], unblocked(simd, total[at], by_card, &hand));
+                }
             }
         }
-        sweep.total.set(total);
+        for (sweep, total) in sweeps.iter_mut().zip(total) {
+            sweep.total.set(total);
+        }
         *next = fetching;
     }
 }

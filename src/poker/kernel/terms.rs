@@ -72,13 +72,14 @@ impl Terminals<'_> {
         simd: S,
         strip: &Range<usize>,
         rows: &mut [Strip],
+        spare: &mut [Tile],
         meanwhile: impl Fn(usize, usize),
     ) {
         let pairs = rows[1..].as_chunks_mut::<LANES>().0.as_chunks_mut::<2>().0;
         for (index, (sweep, pair)) in self.sweeps.iter().zip(pairs).enumerate() {
             for tile in strip.clone() {
                 meanwhile(index, tile);
-                sweep.finish(simd, self.own_hands, tile, pair);
+                sweep.finish(simd, self.own_hands, tile, pair, spare);
             }
         }
     }

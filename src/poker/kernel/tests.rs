@@ -53,10 +53,10 @@ fn the_sweep_equals_comparing_every_pair() {
         };
         let mut sweep = Sweep::new(2);
         sweep.reach[..weights.len()].copy_from_slice(&weights);
-        showdown.run(level, &mut sweep, &mut Prefetch::new(&weights, 0));
+        showdown.run(level, std::slice::from_mut(&mut sweep), &mut Prefetch::new(&weights, 0));
         let mut rows = [[[Tile::ZERO; STRIP]; LANES]; 2];
         with_simd!(level, simd => for tile in 0..2 {
-            sweep.finish(simd, &classes, tile, &mut rows);
+            sweep.finish(simd, &classes, tile, &mut rows, &mut [Tile::ZERO; 2 * LANES]);
         });
         let [values, unblocked] = rows;
         for ((own, (rank, cards)), lane) in
@@ -115,7 +115,7 @@ fn mean_round_trip<C: Cell>(format: Format, numbers: Tile) -> Vec<[f64; LANES]> 
         let (mut cell, mut back, mut means) = (C::zeroed(), Tile::ZERO, [0.0; LANES]);
         for dither in 0..1 << 13 {
             with_simd!(level, simd => {
-                cell.store(numbers.get(simd), Rounding { dither, flush: false });
+                cell.store(numbers.get(simd), dither);
                 back.set(cell.load(simd));
             });
             for (lane, bytes) in bytemuck::bytes_of(&cell).chunks(2).enumerate() {

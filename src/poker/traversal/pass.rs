@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::batches::{Batch, sweeps_a_batch};
 use super::hand_values::{CounterfactualValues, Observer};
 use super::lines::{Branch, Lines};
-use super::strategies::{Needs, Side, Strategies, Visit, part};
+use super::strategies::{Needs, Reach, Side, Strategies, Visit, part};
 use crate::Result;
 use crate::poker::kernel::{
     self, Backward, Goal, LANES, Prefetch, ReachSink, Staging, Sweep, Terminals, Tile,
@@ -176,7 +176,7 @@ impl<'a> Traversal<'a> {
                     rows.fill(Tile::ZERO);
                     continue;
                 }
-                self.load(visit, &[line], side, true)?;
+                self.load(visit, &[line], side, Reach::Everywhere)?;
                 let Workspace { sides, staging, .. } = &mut *self.space;
                 let table = self.strategies.played(&sides[side], side, player);
                 let (blocks, sink) =
@@ -210,7 +210,8 @@ impl<'a> Traversal<'a> {
         }
         self.space.later.clear();
         later.into_iter().for_each(|later| self.take_later(board, batch.lines[0], later));
-        self.load(visit, &batch.lines, player, self.follows_own_reach())?;
+        let reach = if self.follows_own_reach() { Reach::WhereItDecides } else { Reach::Nowhere };
+        self.load(visit, &batch.lines, player, reach)?;
         self.decide(visit, batch, next.unwrap_or(batch.lines[0]));
         self.report(visit, batch);
         let hands = board.hands(player);
@@ -226,18 +227,17 @@ impl<'a> Traversal<'a> {
     /// Takes the opponent's reach through the round, and compares the player's hands with it.
     fn sweep(&mut self, visit: Visit, batch: &Batch) -> Result<()> {
         let (Pass { tree, player, .. }, opponent) = (self.pass, 1 - self.pass.player);
-        self.load(visit, &batch.lines, opponent, true)?;
+        self.load(visit, &batch.lines, opponent, Reach::Everywhere)?;
         let Workspace { sides, sweeps, staging, .. } = &mut *self.space;
         let table = self.strategies.played(&sides[opponent], opponent, player);
         let blocks = sides[opponent].blocks(visit, opponent);
+        let sweeps = &mut sweeps[..batch.lanes.len()];
         let sink = ReachSink::Sweeps { lanes: &batch.lanes, sweeps };
         kernel::propagate_reach(tree.level, table, &blocks, sink, staging);
         let (average, at) =
             (self.strategies.average(player), visit.block_start(batch.lines[0], player));
         let mut next = Prefetch::new(average.bytes, at * average.format.cell_bytes());
-        for sweep in &mut sweeps[..batch.lanes.len()] {
-            visit.board.holdings.showdown(player).run(tree.level, sweep, &mut next);
-        }
+        visit.board.holdings.showdown(player).run(tree.level, sweeps, &mut next);
         Ok(())
     }
 
@@ -302,7 +302,7 @@ impl<'a> Traversal<'a> {
         }
     }
 
-    fn load(&mut self, visit: Visit, lines: &[usize], side: usize, reach: bool) -> Result<()> {
+    fn load(&mut self, visit: Visit, lines: &[usize], side: usize, reach: Reach) -> Result<()> {
         let (Pass { player, goals, observer, .. }, locks) = (self.pass, self.pass.locks[side]);
         let is_ignored = side == player && goals == [Goal::Best] && observer.is_none();
         let policy = match self.strategies {

@@ -82,10 +82,19 @@ impl Visit<'_> {
     }
 }
 
+/// The lines on which a side's reach is wanted.
+#[derive(Clone, Copy)]
+pub(super) enum Reach {
+    Nowhere,
+    /// That leaves out the lines after an all-in.
+    WhereItDecides,
+    Everywhere,
+}
+
 /// What a [`Side`] should get ready.
 #[derive(Clone, Copy)]
 pub(super) struct Needs<'a> {
-    pub reach: bool,
+    pub reach: Reach,
     pub policy: Option<&'a dyn Policy>,
     pub locks: Option<&'a dyn Locks>,
 }
@@ -125,7 +134,14 @@ impl Side {
         self.hands.clear();
         for (index, &line) in lines.iter().enumerate() {
             let entering = part(&mut self.entering, index * hands.tiles(), hands.tiles());
-            if needs.reach {
+            let needs_reach = match needs.reach {
+                Reach::Nowhere => false,
+                Reach::WhereItDecides => {
+                    tree.index.entries(board.depth, line..line + 1)[player] > 0
+                }
+                Reach::Everywhere => true,
+            };
+            if needs_reach {
                 hands.parents.gather(visit.lines.reach_of(player, line), entering);
             }
             if needs.policy.is_none() && needs.locks.is_none() {
