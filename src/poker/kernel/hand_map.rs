@@ -1,6 +1,14 @@
 //! Moving numbers between two orders of the hands.
 
-use super::lanes::{LANES, Tile, flat};
+use fearless_simd::{Level, f32x4, prelude::*};
+
+use super::lanes::{LANES, Tile, Vector, flat, with_simd};
+
+/// The rows that move together.
+pub(in crate::poker) const QUAD: usize = 4;
+
+/// Adding this and taking it off again rounds to a multiple of 2^-47.
+const OFFSET: f32 = 1.0 / (1u32 << 23) as f32;
 
 /// For each lane of a row of tiles, an index into another row.
 #[derive(Default)]
@@ -50,7 +58,6 @@ impl HandMap {
         weight: f32,
         sums: &mut [f64],
     ) {
-        const OFFSET: f32 = 1.0 / (1u32 << 23) as f32;
         let sums = &mut sums[..self.bound];
         for ((values, sizes), indices) in values.iter().zip(sizes).zip(&self.indices) {
             let term = |i: usize| f64::from((weight * sizes.0[i] * values.0[i] + OFFSET) - OFFSET);
@@ -62,4 +69,70 @@ impl HandMap {
             }
         }
     }
+
+    /// Gathers four rows that lie side by side in `from` into four rows of tiles, one after another.
+    pub(in crate::poker) fn gather_four(
+        &self,
+        level: Level,
+        from: &[[f32; QUAD]],
+        to: &mut [Tile],
+    ) {
+        let (from, tiles) = (&from[..self.bound], self.indices.len());
+        let (first, rest) = to.split_at_mut(tiles);
+        let (second, rest) = rest.split_at_mut(tiles);
+        let (third, rest) = rest.split_at_mut(tiles);
+        let rows = first.iter_mut().zip(second).zip(third.iter_mut().zip(rest));
+        with_simd!(level, simd => for (((a, b), (c, d)), indices) in rows.zip(&self.indices) {
+            let mut to = [a, b, c, d];
+            for (quarter, indices) in indices.as_chunks::<QUAD>().0.iter().enumerate() {
+                let mut hands = [f32x4::splat(simd, 0.0); QUAD];
+                for (hand, &index) in hands.iter_mut().zip(indices) {
+                    // SAFETY: every index is below `bound`, the length of `from`.
+                    *hand = f32x4::load_array_ref(simd, unsafe { from.get_unchecked(usize::from(index)) });
+                }
+                for (row, part) in to.iter_mut().zip(transposed(hands)) {
+                    part.store_array(&mut row.0.as_chunks_mut().0[quarter]);
+                }
+            }
+        })
+    }
+
+    /// Scatters the first four rows of `values` into `sums`, where they lie side by side.
+    pub(in crate::poker) fn scatter_four(
+        &self,
+        level: Level,
+        values: &[Tile],
+        sizes: &[Tile],
+        weight: f32,
+        sums: &mut [[f64; QUAD]],
+    ) {
+        let (sums, tiles) = (&mut sums[..self.bound], self.indices.len());
+        let values: [_; QUAD] = std::array::from_fn(|row| &values[row * tiles..][..tiles]);
+        with_simd!(level, simd => for (tile, (indices, sizes)) in self.indices.iter().zip(sizes).enumerate() {
+            let mut terms = [Tile::ZERO; QUAD];
+            for (terms, values) in terms.iter_mut().zip(values) {
+                terms.set((Vector::splat(simd, weight) * sizes.get(simd) * values[tile].get(simd) + OFFSET) - OFFSET);
+            }
+            for (quarter, indices) in indices.as_chunks::<QUAD>().0.iter().enumerate() {
+                let mut rows = [f32x4::splat(simd, 0.0); QUAD];
+                for (row, terms) in rows.iter_mut().zip(&terms) {
+                    *row = f32x4::load_array_ref(simd, &terms.0.as_chunks().0[quarter]);
+                }
+                for (hand, &index) in transposed(rows).into_iter().zip(indices) {
+                    // SAFETY: every index is below `bound`, the length of `sums`.
+                    let sums = unsafe { sums.get_unchecked_mut(usize::from(index)) };
+                    let (low, high) = hand.widen();
+                    (fearless_simd::f64x4::load_array_ref(simd, sums) + low.combine(high)).store_array(sums);
+                }
+            }
+        })
+    }
+}
+
+#[inline(always)]
+fn transposed<S: Simd>([a, b, c, d]: [f32x4<S>; QUAD]) -> [f32x4<S>; QUAD] {
+    let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
+    let ((first, second), (third, fourth)) =
+        (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
+    [first, second, third, fourth]
 }

@@ -21,7 +21,7 @@ mod tests;
 pub(super) use cell::{Column, Format, Rounding};
 pub(super) use decision::CompiledDecision;
 pub(crate) use decision::Sequence;
-pub(super) use hand_map::HandMap;
+pub(super) use hand_map::{HandMap, QUAD};
 pub(super) use lanes::{LANES, Tile, flat, flat_mut, to_tiles};
 pub(super) use matching::UNLOCKED;
 pub(super) use prefetch::Prefetch;

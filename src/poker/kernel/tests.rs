@@ -161,3 +161,24 @@ fn scattered_sums_do_not_depend_on_the_order() {
     let plain = |i: usize| values[i].0.iter().step_by(3).sum::<f32>() * 0.3 / (1 + i * i) as f32;
     assert!((total(&mut (0..200))[0] as f32 - (0..200).map(plain).sum::<f32>()).abs() < 1e-5);
 }
+
+#[test]
+fn four_rows_at_once_move_as_each_does_alone() {
+    let mut random = ChaCha8Rng::seed_from_u64(4);
+    let map = HandMap::new((0..2 * LANES).map(|_| random.random_range(0..LANES as u16)).collect());
+    let (from, sizes) = (random_tiles(&mut random, QUAD, -1.0), random_tiles(&mut random, 2, 0.0));
+    let side_by_side: Vec<_> =
+        (0..LANES).map(|hand| std::array::from_fn(|row| from[row].0[hand])).collect();
+    for (name, level) in levels() {
+        let (mut gathered, mut sums) = ([Tile::ZERO; 2 * QUAD], [[0.5; QUAD]; LANES]);
+        map.gather_four(level, &side_by_side, &mut gathered);
+        map.scatter_four(level, &gathered, &sizes, 0.3, &mut sums);
+        for row in 0..QUAD {
+            let (mut alone, mut own_sums) = ([Tile::ZERO; 2], [0.5; LANES]);
+            map.gather(&from[row..=row], &mut alone);
+            map.scatter(&alone, &sizes, 0.3, &mut own_sums);
+            assert_eq!(gathered[2 * row..][..2], alone, "{name}");
+            assert_eq!(sums.map(|all| all[row]), own_sums, "{name}");
+        }
+    }
+}

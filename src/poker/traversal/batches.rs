@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use crate::poker::kernel::{LANES, Row, Term};
+use crate::poker::kernel::{LANES, QUAD, Row, Term};
 use crate::poker::public_tree::PublicTree;
 
 /// The sweeps that lines may share. More would leave fewer lanes empty, but overflow the caches.
@@ -29,6 +29,8 @@ pub(in crate::poker) struct Batch {
     pub(super) is_live: bool,
     /// For each sweep and lane, one of the opponent's sequences, counting through the lines in turn.
     pub(super) lanes: Vec<[u16; LANES]>,
+    /// The [quads](super::interleaved) of the batches before it.
+    pub(super) first_quad: usize,
     /// By line.
     pub(super) terms: Vec<Vec<Term>>,
 }
@@ -42,7 +44,12 @@ impl Batch {
         lines: Range<usize>,
         is_live: impl Fn(usize) -> bool,
     ) -> Vec<Self> {
-        let batch = |lines: Vec<usize>| Self::new(tree, player, depth, is_live(lines[0]), lines);
+        let mut quads = 0;
+        let mut batch = |lines: Vec<usize>| {
+            let first_quad = quads;
+            quads += lines.len().div_ceil(QUAD);
+            Self { first_quad, ..Self::new(tree, player, depth, is_live(lines[0]), lines) }
+        };
         if !tree.is_last(depth) {
             return lines.map(|line| batch(vec![line])).collect();
         }
@@ -91,7 +98,7 @@ impl Batch {
             tree.factors(depth, line, player).enumerate().map(term).collect()
         };
         let terms = lines.iter().enumerate().map(terms).collect();
-        Self { lines, is_live, lanes: lanes.as_chunks().0.to_vec(), terms }
+        Self { lines, is_live, first_quad: 0, lanes: lanes.as_chunks().0.to_vec(), terms }
     }
 }
 

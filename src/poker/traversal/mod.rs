@@ -3,6 +3,7 @@
 
 mod batches;
 mod hand_values;
+mod interleaved;
 mod lines;
 mod pass;
 mod strategies;

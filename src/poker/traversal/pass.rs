@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use super::batches::{Batch, sweeps_a_batch};
 use super::hand_values::{CounterfactualValues, Observer};
+use super::interleaved::Interleaved;
 use super::lines::{Branch, Lines};
-use super::strategies::{Needs, Reach, Side, Strategies, Visit, part};
+use super::strategies::{Needs, Side, Strategies, Visit, part};
 use crate::Result;
 use crate::poker::kernel::{
-    self, Backward, Goal, LANES, Prefetch, ReachSink, Staging, Sweep, Terminals, Tile,
+    self, Backward, Goal, LANES, Prefetch, QUAD, ReachSink, Staging, Sweep, Terminals, Tile,
 };
 use crate::poker::policy::Locks;
 use crate::poker::public_tree::{Board, FirstRound, PublicTree};
@@ -41,6 +42,9 @@ pub(in crate::poker) struct Workspace {
     values: Vec<Tile>,
     by_entry: Vec<Tile>,
     spare_branches: Vec<Branch>,
+    interleaved: Interleaved,
+    /// Whether the lines in hand go by `interleaved`.
+    is_interleaved: bool,
 }
 
 impl Workspace {
@@ -146,12 +150,11 @@ impl<'a> Traversal<'a> {
         if let Some(last) = self.last_round.as_mut().filter(|_| tree.is_last(board.depth + 1)) {
             last.run(&self.pass, board, &mut branch);
         }
-        let mut at = plus(visit.at, tree.index.blocks(board, group.clone()));
-        let children = branch.lines.range.clone();
-        for next in &board.next {
-            self.visit(next, &branch.lines, children.clone(), at, &mut branch.sums)?;
-            at = plus(at, tree.index.cells(next, children.clone()));
-        }
+        self.visit_next(
+            board,
+            plus(visit.at, tree.index.blocks(board, group.clone())),
+            &mut branch,
+        )?;
         for line in group.filter(runs) {
             let batch = &lines.batches[line - lines.range.start];
             self.backward(visit, batch, None, Some(&branch), sums)?;
@@ -160,13 +163,33 @@ impl<'a> Traversal<'a> {
         Ok(())
     }
 
+    /// Runs the lines of `branch` on each board that follows `board`, from cell `at` on.
+    fn visit_next(&mut self, board: &Board, mut at: [usize; 2], branch: &mut Branch) -> Result<()> {
+        let (Pass { tree, player, goals, .. }, Branch { lines, sums }) = (self.pass, branch);
+        let interleaves = tree.is_last(board.depth + 1) && board.next.len() > 1;
+        if interleaves {
+            self.space.interleaved.begin(lines, self.followed_sides(), player, goals.len());
+        }
+        self.space.is_interleaved = interleaves;
+        let visited = board.next.iter().try_for_each(|next| {
+            self.visit(next, lines, lines.range.clone(), at, sums)?;
+            at = plus(at, tree.index.cells(next, lines.range.clone()));
+            Ok(())
+        });
+        self.space.is_interleaved = false;
+        if interleaves {
+            self.space.interleaved.end(lines, sums);
+        }
+        visited
+    }
+
     /// Finds the reach of the lines that follow `group`, and clears their sums.
     fn forward(&mut self, visit: Visit, group: Range<usize>, branch: &mut Branch) -> Result<()> {
         let (Pass { tree, player, goals, .. }, board) = (self.pass, visit.board);
         let (next, depth, opponent) = (&mut branch.lines, board.depth, 1 - player);
         next.range = tree.index.children(depth, group.clone());
         next.tiles = [0, 1].map(|side| board.hands(side).tiles());
-        for side in [opponent, player].into_iter().take(1 + usize::from(self.follows_own_reach())) {
+        for &side in self.followed_sides() {
             for line in group.clone() {
                 let sequences = &tree.program(depth, line, side).exits;
                 let first = tree.index.children(depth, line..line).start - next.range.start;
@@ -176,7 +199,8 @@ impl<'a> Traversal<'a> {
                     rows.fill(Tile::ZERO);
                     continue;
                 }
-                self.load(visit, &[line], side, Reach::Everywhere)?;
+                self.load(visit, &[line], side)?;
+                self.space.sides[side].gather(visit, &[line], side);
                 let Workspace { sides, staging, .. } = &mut *self.space;
                 let table = self.strategies.played(&sides[side], side, player);
                 let (blocks, sink) =
@@ -204,30 +228,67 @@ impl<'a> Traversal<'a> {
         later: Option<&Branch>,
         sums: &mut [f64],
     ) -> Result<()> {
-        let (Pass { player, goals, .. }, Visit { board, lines, .. }) = (self.pass, visit);
         if !batch.lanes.is_empty() {
             self.sweep(visit, batch)?;
         }
         self.space.later.clear();
-        later.into_iter().for_each(|later| self.take_later(board, batch.lines[0], later));
-        let reach = if self.follows_own_reach() { Reach::WhereItDecides } else { Reach::Nowhere };
-        self.load(visit, &batch.lines, player, reach)?;
+        later.into_iter().for_each(|later| self.take_later(visit.board, batch.lines[0], later));
+        self.load(visit, &batch.lines, self.pass.player)?;
+        if self.follows_own_reach() {
+            self.gather(visit, batch, self.pass.player);
+        }
         self.decide(visit, batch, next.unwrap_or(batch.lines[0]));
         self.report(visit, batch);
-        let hands = board.hands(player);
-        let rows = (0..goals.len()).flat_map(|goal| batch.lines.iter().map(move |&of| (goal, of)));
-        for (index, (goal, line)) in rows.enumerate().filter(|_| batch.is_live) {
-            let values = &self.space.values[index * hands.tiles()..][..hands.tiles()];
-            let sums = &mut sums[lines.sums_of(player, goal, line..line + 1)];
-            hands.parents.scatter(values, &hands.sizes, board.weight, sums);
+        if batch.is_live {
+            self.scatter(visit, batch, sums);
         }
         Ok(())
+    }
+
+    fn gather(&mut self, visit: Visit, batch: &Batch, side: usize) {
+        let Workspace { sides, interleaved, is_interleaved, .. } = self.space;
+        match is_interleaved {
+            true => sides[side].gather_quads(visit, batch, side, interleaved),
+            false => sides[side].gather(visit, &batch.lines, side),
+        }
+    }
+
+    /// Adds the batch's values to those of the board before.
+    fn scatter(
+        &mut self,
+        Visit { tree, board, lines, .. }: Visit,
+        batch: &Batch,
+        sums: &mut [f64],
+    ) {
+        let (Pass { player, goals, .. }, space) = (self.pass, &mut *self.space);
+        let (hands, step) = (board.hands(player), if space.is_interleaved { QUAD } else { 1 });
+        for goal in 0..goals.len() {
+            for (index, &line) in batch.lines.iter().enumerate().step_by(step) {
+                let first = (goal * batch.lines.len() + index) * hands.tiles();
+                // A short quad takes the rows after it too, into sums that are never read.
+                let values = part(&mut space.values, first, step * hands.tiles());
+                if space.is_interleaved {
+                    let sums = space.interleaved.sums(goal, batch, index / QUAD);
+                    hands.parents.scatter_four(
+                        tree.level,
+                        values,
+                        &hands.sizes,
+                        board.weight,
+                        sums,
+                    );
+                } else {
+                    let sums = &mut sums[lines.sums_of(player, goal, line..line + 1)];
+                    hands.parents.scatter(values, &hands.sizes, board.weight, sums);
+                }
+            }
+        }
     }
 
     /// Takes the opponent's reach through the round, and compares the player's hands with it.
     fn sweep(&mut self, visit: Visit, batch: &Batch) -> Result<()> {
         let (Pass { tree, player, .. }, opponent) = (self.pass, 1 - self.pass.player);
-        self.load(visit, &batch.lines, opponent, Reach::Everywhere)?;
+        self.load(visit, &batch.lines, opponent)?;
+        self.gather(visit, batch, opponent);
         let Workspace { sides, sweeps, staging, .. } = &mut *self.space;
         let table = self.strategies.played(&sides[opponent], opponent, player);
         let blocks = sides[opponent].blocks(visit, opponent);
@@ -302,7 +363,7 @@ impl<'a> Traversal<'a> {
         }
     }
 
-    fn load(&mut self, visit: Visit, lines: &[usize], side: usize, reach: Reach) -> Result<()> {
+    fn load(&mut self, visit: Visit, lines: &[usize], side: usize) -> Result<()> {
         let (Pass { player, goals, observer, .. }, locks) = (self.pass, self.pass.locks[side]);
         let is_ignored = side == player && goals == [Goal::Best] && observer.is_none();
         let policy = match self.strategies {
@@ -311,11 +372,16 @@ impl<'a> Traversal<'a> {
             }
             _ => None,
         };
-        self.space.sides[side].load(visit, lines, side, Needs { reach, policy, locks })
+        self.space.sides[side].load(visit, lines, side, Needs { policy, locks })
     }
 
     fn learns(&self) -> bool {
         matches!(self.strategies, Strategies::Learn { .. })
+    }
+
+    /// The players whose reach goes forward.
+    fn followed_sides(&self) -> &'static [usize] {
+        if self.follows_own_reach() { &[0, 1] } else { [&[1], &[0]][self.pass.player] }
     }
 
     fn follows_own_reach(&self) -> bool {

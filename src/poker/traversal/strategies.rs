@@ -1,9 +1,13 @@
 //! Where a pass finds the players' strategies, and getting them ready for the kernels.
 
+use super::batches::Batch;
+use super::interleaved::Interleaved;
 use super::lines::Lines;
 use crate::Result;
 use crate::game::poker::cards::CardSet;
-use crate::poker::kernel::{self, Block, Column, Discounting, LANES, Learner, Tile, UNLOCKED};
+use crate::poker::kernel::{
+    self, Block, Column, Discounting, LANES, Learner, QUAD, Tile, UNLOCKED,
+};
 use crate::poker::options::Table;
 use crate::poker::policy::{Locks, Policy};
 use crate::poker::public_tree::{Board, PublicTree};
@@ -82,19 +86,9 @@ impl Visit<'_> {
     }
 }
 
-/// The lines on which a side's reach is wanted.
-#[derive(Clone, Copy)]
-pub(super) enum Reach {
-    Nowhere,
-    /// That leaves out the lines after an all-in.
-    WhereItDecides,
-    Everywhere,
-}
-
 /// What a [`Side`] should get ready.
 #[derive(Clone, Copy)]
 pub(super) struct Needs<'a> {
-    pub reach: Reach,
     pub policy: Option<&'a dyn Policy>,
     pub locks: Option<&'a dyn Locks>,
 }
@@ -121,6 +115,36 @@ pub(super) struct Side {
 }
 
 impl Side {
+    /// Puts the reach of `lines` in the order of this board's hands.
+    pub(super) fn gather(&mut self, visit: Visit, lines: &[usize], player: usize) {
+        let hands = visit.board.hands(player);
+        for (index, &line) in lines.iter().enumerate() {
+            let entering = part(&mut self.entering, index * hands.tiles(), hands.tiles());
+            hands.parents.gather(visit.lines.reach_of(player, line), entering);
+        }
+    }
+
+    /// The same for a `batch` whose reach is `interleaved`.
+    pub(super) fn gather_quads(
+        &mut self,
+        visit: Visit,
+        batch: &Batch,
+        player: usize,
+        interleaved: &Interleaved,
+    ) {
+        let hands = visit.board.hands(player);
+        for quad in 0..batch.lines.len().div_ceil(QUAD) {
+            let entering =
+                part(&mut self.entering, quad * QUAD * hands.tiles(), QUAD * hands.tiles());
+            hands.parents.gather_four(
+                visit.tree.level,
+                interleaved.reach(player, batch, quad),
+                entering,
+            );
+        }
+    }
+
+    /// Gets the strategy and the locks of `lines` ready.
     pub(super) fn load(
         &mut self,
         visit: Visit,
@@ -132,18 +156,8 @@ impl Side {
         let mut passed = 0;
         self.loaded.clear();
         self.hands.clear();
-        for (index, &line) in lines.iter().enumerate() {
-            let entering = part(&mut self.entering, index * hands.tiles(), hands.tiles());
-            let needs_reach = match needs.reach {
-                Reach::Nowhere => false,
-                Reach::WhereItDecides => {
-                    tree.index.entries(board.depth, line..line + 1)[player] > 0
-                }
-                Reach::Everywhere => true,
-            };
-            if needs_reach {
-                hands.parents.gather(visit.lines.reach_of(player, line), entering);
-            }
+        part(&mut self.entering, 0, lines.len() * hands.tiles());
+        for &line in lines {
             if needs.policy.is_none() && needs.locks.is_none() {
                 self.loaded.push(Loaded { line, at: visit.block_start(line, player), locks: None });
                 continue;
