@@ -20,18 +20,19 @@ pub(in crate::poker) struct Work<'a> {
 }
 
 impl Work<'_> {
-    /// Runs one job's `lines` of `board` on this thread, on its `slice` of the tables, and adds its
-    /// values to `sums`.
+    /// Runs the jobs of these `lines` on `boards` on this thread, on their `slice` of the tables, and
+    /// adds their values to `sums`.
     pub(super) fn run(
         &self,
-        board: &Board,
+        boards: &[Board],
         lines: Range<usize>,
         slice: Slice,
         space: &mut Workspace,
         sums: &mut [f64],
     ) -> Result<()> {
         let strategies = Strategies::of_tables(slice, self.pass.player, self.discounting);
-        Traversal::new(self.pass, strategies, space).visit(board, self.lines, lines, [0; 2], sums)
+        Traversal::new(self.pass, strategies, space)
+            .visit_each(boards, self.lines, lines, [0; 2], sums)
     }
 }
 

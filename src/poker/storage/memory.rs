@@ -1,5 +1,7 @@
 //! Jobs whose tables all stay in this process's memory.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::jobs::{Jobs, Work};
@@ -12,11 +14,16 @@ use crate::poker::traversal::Workers;
 /// Each thread should have at least this many cells a pass, or waking it costs more than it gains.
 const CELLS_A_THREAD: usize = 4096;
 
+/// The most boards of a last round that a thread takes at once.
+const BOARDS_A_RUN: usize = 16;
+
 pub(super) struct InMemory {
     /// The boards of the second round.
     boards: Vec<Board>,
     /// Where each job's cells start, and then where the last one's end.
     starts: Vec<[usize; 2]>,
+    /// The jobs that a thread takes at once.
+    runs: Vec<Range<usize>>,
     entries: usize,
     tables: Tables,
     workers: Workers,
@@ -37,7 +44,9 @@ impl InMemory {
         let threads =
             rayon::current_num_threads().min(first.job_count()).min(end[0] / CELLS_A_THREAD);
         let workers = Workers::new(&first.tree, threads);
-        Ok(Self { boards, starts, entries, tables: Tables::new(*options, end)?, workers })
+        let most = if first.tree.is_last(1) { BOARDS_A_RUN } else { 1 };
+        let runs = runs(first.job_count(), most, threads.max(1));
+        Ok(Self { boards, starts, runs, entries, tables: Tables::new(*options, end)?, workers })
     }
 
     fn chunk<'a>(&'a mut self, first: &'a FirstRound, job: JobId) -> (Chunk<'a>, Slice<'a>) {
@@ -48,18 +57,25 @@ impl InMemory {
     }
 }
 
+/// Cuts the `jobs` into runs of at `most` so many. The last are short, so that the threads end together.
+fn runs(jobs: usize, most: usize, threads: usize) -> Vec<Range<usize>> {
+    let from = |start: usize| {
+        let length = (jobs - start).div_ceil(2 * threads - 1).min(most);
+        (length > 0).then_some(start..start + length)
+    };
+    std::iter::successors(from(0), |run| from(run.end)).collect()
+}
+
 impl Jobs for InMemory {
     fn run(&mut self, work: &Work, sums: &mut [f64]) -> Result<()> {
         let mut rest = self.tables.whole();
-        let slices =
-            self.starts.windows(2).map(|ends| rest.take([0, 1].map(|p| ends[1][p] - ends[0][p])));
-        let mut jobs: Vec<_> = work.first.jobs().zip(slices).collect();
-        if work.pass.player == 1 {
-            // The tables that the last pass ended on are still in the cache.
-            jobs.reverse();
-        }
-        self.workers.run(jobs.into_iter(), sums, |(job, slice), space, sums| {
-            work.run(&self.boards[job.board], job.lines, slice, space, sums)
+        let mut slice = |run: &Range<usize>| {
+            rest.take([0, 1].map(|p| self.starts[run.end][p] - self.starts[run.start][p]))
+        };
+        let runs: Vec<_> = self.runs.iter().map(|run| (run, slice(run))).collect();
+        self.workers.run(runs.into_iter(), sums, |(run, slice), space, sums| {
+            let Job { board, lines } = work.first.job(JobId(run.start));
+            work.run(&self.boards[board..][..run.len()], lines, slice, space, sums)
         })
     }
 

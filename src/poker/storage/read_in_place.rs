@@ -63,7 +63,7 @@ impl Jobs for ReadInPlace {
                     chunk.load_table(options, player, Table::Average, &saved, table);
                     *slice.table(player, Table::Average) = table;
                 }
-                work.run(&board, chunk.lines, slice, space, sums)
+                work.run(std::slice::from_ref(&board), chunk.lines, slice, space, sums)
             },
         )
     }

@@ -14,6 +14,9 @@ use crate::poker::kernel::{
 use crate::poker::policy::Locks;
 use crate::poker::public_tree::{Board, FirstRound, PublicTree};
 
+/// Fewer boards would not repay [interleaving](super::interleaved) their lines.
+const BOARDS_TO_INTERLEAVE: usize = 4;
+
 /// What a pass is for.
 #[derive(Clone, Copy)]
 pub(in crate::poker) struct Pass<'a> {
@@ -150,10 +153,13 @@ impl<'a> Traversal<'a> {
         if let Some(last) = self.last_round.as_mut().filter(|_| tree.is_last(board.depth + 1)) {
             last.run(&self.pass, board, &mut branch);
         }
-        self.visit_next(
-            board,
-            plus(visit.at, tree.index.blocks(board, group.clone())),
-            &mut branch,
+        let at = plus(visit.at, tree.index.blocks(board, group.clone()));
+        self.visit_each(
+            &board.next,
+            &branch.lines,
+            branch.lines.range.clone(),
+            at,
+            &mut branch.sums,
         )?;
         for line in group.filter(runs) {
             let batch = &lines.batches[line - lines.range.start];
@@ -163,17 +169,24 @@ impl<'a> Traversal<'a> {
         Ok(())
     }
 
-    /// Runs the lines of `branch` on each board that follows `board`, from cell `at` on.
-    fn visit_next(&mut self, board: &Board, mut at: [usize; 2], branch: &mut Branch) -> Result<()> {
-        let (Pass { tree, player, goals, .. }, Branch { lines, sums }) = (self.pass, branch);
-        let interleaves = tree.is_last(board.depth + 1) && board.next.len() > 1;
+    /// [Visits](Self::visit) `boards`, whose spans lie one after another from cell `at` on.
+    pub(in crate::poker) fn visit_each(
+        &mut self,
+        boards: &[Board],
+        lines: &Lines,
+        range: Range<usize>,
+        mut at: [usize; 2],
+        sums: &mut [f64],
+    ) -> Result<()> {
+        let Pass { tree, player, goals, .. } = self.pass;
+        let interleaves = boards.len() >= BOARDS_TO_INTERLEAVE && tree.is_last(boards[0].depth);
         if interleaves {
             self.space.interleaved.begin(lines, self.followed_sides(), player, goals.len());
         }
         self.space.is_interleaved = interleaves;
-        let visited = board.next.iter().try_for_each(|next| {
-            self.visit(next, lines, lines.range.clone(), at, sums)?;
-            at = plus(at, tree.index.cells(next, lines.range.clone()));
+        let visited = boards.iter().try_for_each(|next| {
+            self.visit(next, lines, range.clone(), at, sums)?;
+            at = plus(at, tree.index.cells(next, range.clone()));
             Ok(())
         });
         self.space.is_interleaved = false;

@@ -120,7 +120,13 @@ impl Comparison<'_> {
             let (job, chunk) =
                 (&self.store.portion.jobs[index], self.store.portion.chunk(pass.tree, index));
             let slice = rest.take(chunk.cells());
-            work.run(chunk.board, job.lines.clone(), slice, &mut self.space, &mut expected)?;
+            work.run(
+                std::slice::from_ref(chunk.board),
+                job.lines.clone(),
+                slice,
+                &mut self.space,
+                &mut expected,
+            )?;
         }
         let weight: f64 =
             self.store.portion.boards.iter().map(|board| f64::from(board.weight)).sum();

@@ -147,7 +147,7 @@ impl Pipeline<'_> {
         sums: &mut [f64],
     ) -> Result<()> {
         super::with_board(self.work.first, self.boards, job.board, |board| {
-            self.work.run(board, job.lines, slice, space, sums)
+            self.work.run(std::slice::from_ref(board), job.lines, slice, space, sums)
         })
     }
 }
