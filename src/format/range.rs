@@ -42,6 +42,20 @@ pub(crate) fn check(text: &str) -> Result<()> {
         );
         return Err(reader.error(start, &cause));
     }
+    // A column of percentages would be read as hands such as 75.
+    let is_weighted = |line: &str| {
+        line.trim().split_once([' ', '\t', ',', ';']).is_some_and(|(hand, number)| {
+            hand.contains(char::is_alphabetic)
+                && !hand.contains(':')
+                && number.trim().parse::<u8>().is_ok()
+        })
+    };
+    let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+    if lines.iter().filter(|line| is_weighted(line)).count() > 1.max(lines.len() / 2) {
+        let cause = "the number after each hand could be its weight or another hand; write weights \
+                     as in AA:75%, or put the hands on one line";
+        return Err(reader.error(text.trim_start(), cause));
+    }
     let cause = "earlier items give all its hands another weight, and the first wins; put it \
                  first, or delete it";
     reader.weigh()?.1.map_or(Ok(()), |hidden| Err(reader.error(hidden, cause)))

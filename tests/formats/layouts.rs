@@ -72,6 +72,10 @@ fn a_doubt_is_named_with_a_remedy_that_works() {
         (",C_1,C_2,D_1,D_2\nC,3,3,0,5\nD,5,0,1,1", "second column"),
         (",C,C.1,D,D.1\nC,3,3,0,5\nD,5,0,1,1", "second column"),
         (",C,D\nC,3,0\n,3,5\nD,5,1\n,0,1", "second row"),
+        ("3|3,0|5\n5|0,1|1", "decimal marks"),
+        ("3;3,0;5\n5;0,1;1", "decimal marks"),
+        (",C,D\nC,3,3,0,5\nD,5,0,1,1", "2 labels for 4 columns"),
+        (",C,D\nC,3,0\nD,5,1\nC,3,5\nD,0,1", "lower half"),
         (",C,D\nC,3,0\nC,3,5\nD,5,1\nD,0,1", "second row"),
     ] {
         sandbox.write("m.txt", text);
@@ -126,6 +130,23 @@ fn a_doubt_is_named_with_a_remedy_that_works() {
     sandbox.refuses("solve brackets.csv --bimatrix", &["both players' payoffs"]);
     sandbox.refuses("solve long-table.csv --bimatrix", &["one payoff"]);
     sandbox.refuses("solve kuhn --bimatrix", &["leave it out"]);
+}
+
+#[test]
+fn one_slip_never_changes_how_the_rest_is_read() {
+    let sandbox = with_inputs();
+    for (text, phrase) in [
+        ("(3,3);(0,5)\n(5,0);1", "not a pair"),
+        (",L,R\nWait,,\nU,(3,3),(0,5)\nD,(5,0),(1,1)", "Wait"),
+        ("row,column,payoff\nu,l,\nu,r,\nm,l,3\nm,r,-1\nd,l,-2\nd,r,1", "missing"),
+    ] {
+        sandbox.write("m.csv", text);
+        sandbox.refuses("solve m.csv", &[phrase]);
+    }
+    sandbox.write("m.txt", "L R\n#1 3 -1\nb -2 1\n# note\nc 0 0");
+    assert_eq!(sandbox.json("solve m.txt")["value"], "1/7");
+    sandbox.write("range.txt", "AA\t75\nKK\t54\n");
+    sandbox.refuses("info holdem -p board=Td9d6h -p oop=@range.txt", &["AA:75%"]);
 }
 
 #[test]

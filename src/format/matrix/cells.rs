@@ -28,14 +28,16 @@ impl Separator {
         (Self::Mark(b' '), "spaces"),
     ];
 
-    /// The one under which most rows look like rows of payoffs.
-    pub(super) fn of(file: &str, text: &str) -> Self {
+    /// The one under which most rows look like rows of payoffs. Where `is_bimatrix`, rows of pairs settle
+    /// a tie.
+    pub(super) fn of(file: &str, text: &str, is_bimatrix: bool) -> Self {
         let score = |separator: &Self| {
             let sheet = separator.sheet(file, sample(text));
             let rows = separator.rows(&sheet).take(200);
             // A list needs no second column to show what it is.
             let least = if *separator == Self::Brackets { 1 } else { 2 };
-            rows.filter(|row| is_tidy(row, least)).count()
+            let tidy: Vec<_> = rows.filter(|row| is_tidy(row, least)).collect();
+            (tidy.len(), is_bimatrix && tidy.iter().flat_map(Row::cells).all(is_pair))
         };
         let fits = |separator: &Self| *separator != Self::Brackets || !has_lists_as_cells(text);
         let all = Self::ALL.into_iter().map(|named| named.0);
@@ -143,7 +145,13 @@ fn typed_rows(text: &str, mark: char) -> impl Iterator<Item = Row> {
         }
         (line, cells)
     };
-    let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+    // `#1` is a label.
+    let is_comment = |line: &str| {
+        line.trim_start()
+            .strip_prefix('#')
+            .is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    let lines = text.lines().filter(move |line| !is_comment(line));
     let mut lines = lines.map(cut).filter(|(_, cells)| !cells.is_empty()).peekable();
     std::iter::from_fn(move || {
         let (line, mut cells) = lines.next()?;

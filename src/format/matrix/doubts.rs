@@ -36,6 +36,10 @@ pub(super) fn of_zero_sum(sheet: &Sheet<'_>, rows: &[Row]) -> Result<Vec<String>
         count > 1 && [1, 2].map(|matrices| matrices * u64::from(count) + 1).contains(&(height as u64))
     }));
     let is_unheaded = column_labels[0].is_empty() && !is_blank(&column_labels);
+    let headings = grid.above.last().map_or(0, |row| row.cells().filter(|c| !c.is_empty()).count());
+    let is_set_in = grid.above.last().is_some_and(|row| row.cell(0).is_empty());
+    let drops_header = headings > 1 && is_set_in && is_blank(&column_labels);
+    let (upper, lower) = row_labels.split_at(height / 2);
     let cells_as = |kind: &str| {
         format!(
             "cells such as `{}` are read as {kind}; if they are pairs of payoffs, add ‹bimatrix›",
@@ -53,6 +57,20 @@ pub(super) fn of_zero_sum(sheet: &Sheet<'_>, rows: &[Row]) -> Result<Vec<String>
             cells_as("fractions"),
         ),
         (has_gap && Arrangement::Stacked.table(sheet, rows).is_ok_and(is_tall), gap("row")),
+        (
+            !has_gap && height > 2 && upper == lower && !is_blank(upper),
+            "each row is read as a strategy; if the lower half is player 2's payoffs, add ‹bimatrix›".into(),
+        ),
+        (
+            drops_header,
+            format!(
+                "the header has {headings} labels for {width} columns of payoffs, and is skipped; {}",
+                match width == 2 * headings {
+                    true => "if the columns come in pairs, add ‹bimatrix›",
+                    false => "if a label has a comma or a space, put it in quotes",
+                }
+            ),
+        ),
         (width > 2 && two_tables::has_middle_gap(&grid), gap("column")),
         (
             Long::find(rows).is_some_and(|long| {

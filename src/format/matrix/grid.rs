@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::pairs::is_pair;
 use super::table::{Cell, Table};
 use crate::format::sheet::{Notation, Row, Sheet, cell_label, is_number};
 use crate::format::text::excerpt;
@@ -119,8 +120,16 @@ impl<'a> Grid<'a> {
         self.add_headed_columns();
         self.check_widths(sheet)?;
         if sheet.delimiter() == b',' && self.cells().all(|cell| cell.contains(',')) {
-            let message = "every cell has a comma, which could mark decimals, thousands or a pair of payoffs; \
-                 write numbers with no comma, or for pairs add ‹bimatrix›".to_owned();
+            let message = match self.cells().all(is_pair) {
+                true => {
+                    "every cell has a comma, which could mark decimals, thousands or a pair of \
+                         payoffs; write numbers with no comma, or for pairs add ‹bimatrix›"
+                }
+                false => {
+                    "every cell has a comma, which could mark decimals or thousands; write \
+                          numbers with no comma"
+                }
+            };
             return Err(sheet.error(&self.rows[0], self.columns[0], message));
         }
         Ok(self.table(&self.columns))

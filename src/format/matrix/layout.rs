@@ -172,7 +172,9 @@ fn has_evident_pairs(sheet: &Sheet<'_>, rows: &[Row], grid: Option<&Grid<'_>>) -
         return false;
     }
     let Ok(table) = Arrangement::Pairs.table(sheet, rows) else {
-        return rows.iter().flat_map(Row::cells).any(|cell| is_pair(cell) && !is_number(cell));
+        // One slip must not turn the other pairs into negative decimals.
+        return pairs::prevail(rows, |cell| unbracketed(cell).and(split(cell)))
+            || rows.iter().flat_map(Row::cells).any(|cell| is_pair(cell) && !is_number(cell));
     };
     let cells = || table.cells().map(|cell| cell.row.cell(cell.column));
     let has_thousands = |cell: &str| cell.rsplit(',').next().is_some_and(|end| end.len() == 3);

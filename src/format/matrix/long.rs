@@ -15,6 +15,9 @@ const PAYOFF_WORDS: [&str; 7] = ["pay", "value", "util", "gain", "profit", "rewa
 /// The headings of a column that only numbers the rows. pandas writes the first two.
 const INDEX_WORDS: [&str; 5] = ["", "unnamed: 0", "id", "index", "#"];
 
+/// The most rows with no payoff that are sought above the first that has one.
+const MOST_UNPAID: usize = 100;
+
 /// Rows that may be a long table, as strategies repeat in two of their columns.
 pub(super) struct Long<'a> {
     header: Option<&'a Row>,
@@ -35,6 +38,15 @@ impl<'a> Long<'a> {
     pub(super) fn find(rows: &'a [Row]) -> Option<Self> {
         let first_pair = || rows.iter().position(|row| row.cells().any(is_pair));
         let first = [first_row_of_numbers(rows), first_pair()].into_iter().flatten().min()?;
+        // A row whose payoff is missing is no header, if its second strategy comes again.
+        let second = used_columns(&rows[first..]).get(1).copied();
+        let comes_again = |row: &&Row| {
+            second.is_some_and(|c| {
+                !row.cell(c).is_empty() && rows[first..].iter().any(|r| r.cell(c) == row.cell(c))
+            })
+        };
+        let first =
+            first - rows[..first].iter().rev().take(MOST_UNPAID).take_while(comes_again).count();
         let (above, rows) = rows.split_at(first);
         let mut used = used_columns(rows);
         let header = above.last().filter(|row| row.width() > used[used.len() - 1]);

@@ -60,7 +60,7 @@ pub fn read_csv(file: &str, text: &str) -> Result<Extensive> {
 /// Chooses the layout of a new file, which `is_bimatrix` if it is known to hold both payoffs.
 pub(crate) fn examine(file: &str, text: &str, is_bimatrix: bool, memory: u64) -> Result<Reading> {
     let text = text.trim_start_matches('\u{feff}');
-    let separator = Separator::of(file, text);
+    let separator = Separator::of(file, text, is_bimatrix);
     let sheet = separator.sheet(file, text);
     let (mut rows, _) = cut(&sheet, separator, memory)?;
     let dashes = zero_dashes(&mut rows);
@@ -75,6 +75,12 @@ pub(crate) fn examine(file: &str, text: &str, is_bimatrix: bool, memory: u64) ->
         Arrangement::Long if !is_bimatrix => doubts::of_long(&rows).into_iter().collect(),
         _ => Vec::new(),
     };
+    if arrangement == Arrangement::ZeroSum && Separator::of(file, text, true) != separator {
+        doubts.push(
+            "commas are read as decimal marks; if they part pairs of payoffs, add ‹bimatrix›"
+                .into(),
+        );
+    }
     let has_dashes = dashes > 0;
     doubts.extend(has_dashes.then(|| "a lone dash is read as a payoff of 0".to_owned()));
     let layout = Layout { separator, has_dashes, arrangement };

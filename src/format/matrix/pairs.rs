@@ -106,6 +106,11 @@ pub(super) fn in_cells<'a>(sheet: &Sheet<'_>, rows: &'a [Row], split: Split) -> 
         labels.map(|label| label.filter(|label| !label.is_empty())).collect::<Option<Vec<_>>>()
     };
     let header = above.iter().rev().find_map(|row| labels_in(row, 0).or_else(|| labels_in(row, 1)));
+    // Under the header, a strategy with no payoffs would pass for a title.
+    let is_strategy = |row: &&Row| label_column.is_some_and(|c| row.width() == c + 1);
+    if let Some(row) = above.last().filter(is_strategy).filter(|_| header.is_some()) {
+        return Err(Grid::no_payoffs(sheet, row));
+    }
     let labels =
         [row_labels.collect(), header.unwrap_or_else(|| vec![String::new(); columns.len()])];
     let payoffs = |player: usize| -> Payoffs<'a> {
