@@ -167,7 +167,7 @@ impl PokerAdvice {
         Self {
             history: betting.to_string(),
             board: rules.write_board(dealt),
-            street: rules.street(betting.round()),
+            street: rules.street(betting.round().max(dealt.rounds.saturating_sub(1))),
             labels: betting.move_labels(rules),
             invested: betting.spent(*player),
             pot,

@@ -104,15 +104,20 @@ impl Strategy {
         Stakes::seat(self.stakes(), player)
     }
 
-    /// The same for every player, with its position where a game of two has blinds.
+    /// The same for every player, with its name in the game's file, or its position where a game of two
+    /// has blinds.
     pub fn seats(&self) -> Vec<String> {
         let blinds = self.game.rules.as_ref().map_or(&[][..], |rules| &rules.blinds);
-        let position = |player: usize| match blinds {
-            [_, _] if blinds[player] > blinds[1 - player] => " (big blind)",
-            [_, _] if blinds[player] < blinds[1 - player] => " (dealer)",
-            _ => "",
+        let role = |player: usize| match blinds {
+            [_, _] if blinds[player] > blinds[1 - player] => Some("big blind"),
+            [_, _] if blinds[player] < blinds[1 - player] => Some("dealer"),
+            _ => self.game.player_name(player),
         };
-        (0..self.game.erased.players()).map(|player| self.seat(player) + position(player)).collect()
+        let seat = |player: usize| match role(player) {
+            Some(role) => format!("{} ({role})", self.seat(player)),
+            None => self.seat(player),
+        };
+        (0..self.game.erased.players()).map(seat).collect()
     }
 
     /// What players call the `actions` at the information set with this key. In poker they say `check`

@@ -83,6 +83,13 @@ impl<'game> LoadedGame<'game> {
         }
     }
 
+    /// What its file calls `player`, unless that is only a number.
+    pub(crate) fn player_name(&self, player: usize) -> Option<&str> {
+        let name = self.extensive.as_ref()?.player_names().get(player)?;
+        let word = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
+        (!["", "p", "player"].contains(&&*word.to_lowercase())).then_some(name)
+    }
+
     /// The rules, for a game that a poker definition describes.
     pub(crate) fn poker_rules(&self) -> Option<&Rules> {
         self.rules.as_ref().filter(|_| self.is_defined_by_rules)

@@ -168,7 +168,7 @@ fn a_no_limit_hand_can_be_clicked_through_in_chromium() {
             numbers(&query(options)["probabilities"]).into_iter().map(percent).collect();
         page.expect("all('.action .share').map((own) => own.textContent)", shares);
     };
-    let server = Server::start(&sandbox, "run.cfr");
+    let server = Server::start(&sandbox, "run.cfr --threads 1");
     page.open(&server.url(""));
     page.expect_texts(".action b", &["check", "bet 5 (25%)", "bet 10 (50%)", "bet 45 (all-in)"]);
     page.expect(

@@ -140,6 +140,10 @@ pub(crate) struct Resources {
     /// In training poker, keep the tables that do not fit in --memory in this folder
     #[arg(long, value_name = "DIR")]
     pub scratch: Option<PathBuf>,
+
+    /// Set where the main thread serves a page, and so cannot be one of the workers.
+    #[arg(skip)]
+    pub is_serving: bool,
 }
 
 impl Resources {
@@ -148,7 +152,8 @@ impl Resources {
         // Left alone, rayon starts its threads on first use, which small games never reach.
         if let Some(threads) = self.threads.or_else(ranks::default_threads) {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
-            pool.use_current_thread().build_global().map_err(|error| {
+            let pool = if self.is_serving { pool } else { pool.use_current_thread() };
+            pool.build_global().map_err(|error| {
                 Error::Failed(format!("cannot start {threads} threads: {error}; lower --threads"))
             })?;
         }

@@ -60,6 +60,12 @@ pub(crate) struct OneStrategy {
 }
 
 impl OneStrategy {
+    /// Opens it for a server, which keeps the main thread to itself.
+    pub(crate) fn open_to_serve(mut self) -> Result<Strategy> {
+        self.options.resources.is_serving = true;
+        self.open()
+    }
+
     pub(crate) fn open(&self) -> Result<Strategy> {
         self.open_on(Device::Cpu)
     }

@@ -27,7 +27,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, output: &Output) -> Result<()> {
-        let server = Server::bind(self.strategy.open()?, self.port.unwrap_or(0))?;
+        let server = Server::bind(self.strategy.open_to_serve()?, self.port.unwrap_or(0))?;
         process::catch_stop_signals(|| std::process::exit(0))
             .map_err(Error::io("listen for Ctrl-C"))?;
         let url = server.url();
