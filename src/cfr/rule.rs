@@ -40,12 +40,15 @@ pub enum Algorithm {
     Mccfr,
     /// Outcome-sampling Monte Carlo CFR, which follows a single play for each player.
     MccfrOutcome,
+    /// CFR against an opponent who best responds in the last round, on sampled boards. It needs
+    /// [buckets](crate::train::Settings::buckets).
+    CfrBr,
     /// One of the others with exponents of your own, from [`with_exponents`](Self::with_exponents).
     Tuned(TunedRule),
     /// A [`BatchRule`](super::BatchRule) in your own code, which
     /// [`Run::set_rule`](crate::train::Run::set_rule) supplies. It runs on the general engine.
     Custom,
-    /// Whichever suits the game: DCFR+ on the poker engine, MCCFR with buckets, and else CFR+. A run
+    /// Whichever suits the game: DCFR+ on the poker engine, CFR-BR with buckets, and else CFR+. A run
     /// replaces it by that choice as it starts.
     Auto,
 }
@@ -144,21 +147,27 @@ impl Algorithm {
             Self::PredictiveDcfrPlus => "pdcfr+",
             Self::Mccfr => "mccfr",
             Self::MccfrOutcome => "mccfr-outcome",
+            Self::CfrBr => "cfr-br",
             Self::Tuned(tuned) => tuned.base.name(),
             Self::Custom => "custom",
             Self::Auto => "auto",
         }
     }
 
-    /// Whether it samples plays, rather than passing over the whole game.
+    /// Whether it samples plays or boards, rather than passing over the whole game.
     pub fn is_sampled(self) -> bool {
-        matches!(self, Self::Mccfr | Self::MccfrOutcome)
+        matches!(self, Self::Mccfr | Self::MccfrOutcome | Self::CfrBr)
     }
 
     /// The exponents that this rule has.
     pub fn exponents(self) -> Exponents {
         let [alpha, beta, gamma] = match self {
-            Self::Cfr | Self::Mccfr | Self::MccfrOutcome | Self::Custom | Self::Auto => [None; 3],
+            Self::Cfr
+            | Self::Mccfr
+            | Self::MccfrOutcome
+            | Self::CfrBr
+            | Self::Custom
+            | Self::Auto => [None; 3],
             Self::CfrPlus => [None, None, Some(1.0)],
             Self::Linear => [Some(1.0); 3],
             Self::Dcfr(powers) => [powers.alpha, powers.beta, powers.gamma].map(Some),
@@ -282,7 +291,12 @@ impl FromStr for Algorithm {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        choose("algorithm", text, &[Self::ALL, &[Self::MccfrOutcome]].concat(), Self::name)
+        choose(
+            "algorithm",
+            text,
+            &[Self::ALL, &[Self::MccfrOutcome, Self::CfrBr]].concat(),
+            Self::name,
+        )
     }
 }
 

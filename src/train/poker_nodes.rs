@@ -20,13 +20,13 @@ pub(super) fn in_full_passes(rules: &Rules) -> Result<u64> {
     Ok(u64::try_from(moves.saturating_mul(2)).unwrap_or(u64::MAX))
 }
 
-/// For one pass by each player over all the hands on each of some random `boards`, on average.
-pub(super) fn on_boards(rules: &Rules, boards: usize) -> Result<u64> {
+/// For some `passes` by one player over all the hands on a random board, on average.
+pub(super) fn on_boards(rules: &Rules, passes: usize) -> Result<u64> {
     let (deck, public) = (rules.undealt().len(), rules.rounds.iter().map(|r| r.board_cards).sum());
     let unblocked =
         choose(deck - 2 * rules.private_cards, public) as f64 / choose(deck, public) as f64;
     let actions: u128 = actions_by_round(rules)?.into_iter().sum();
-    Ok((2.0 * boards as f64 * actions as f64 * hand_pairs(rules) as f64 * unblocked).round() as u64)
+    Ok((passes as f64 * actions as f64 * hand_pairs(rules) as f64 * unblocked).round() as u64)
 }
 
 /// The actions at all the decisions of each round of the betting tree.

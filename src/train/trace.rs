@@ -91,7 +91,7 @@ impl Trace {
         let setup = Setup::new(LoadedGame::new(game, &limits)?, settings)?;
         if setup.settings.algorithm.is_sampled() || setup.settings.algorithm == Algorithm::Custom {
             return Err(Error::Invalid(
-                "‹trace› shows full passes over the tree; choose a built-in algorithm other than mccfr and mccfr-outcome"
+                "‹trace› shows full passes over the tree; choose a built-in algorithm other than mccfr, mccfr-outcome and cfr-br"
                     .into(),
             ));
         }

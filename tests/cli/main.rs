@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 pub mod common;
 
+mod bench;
 mod checkpoints;
 mod damage;
 mod device;

@@ -30,8 +30,9 @@ class Run:
     True
 
     Args:
-        algorithm: "cfr", "cfr+", "linear", "dcfr", "dcfr+", "pcfr+", "pdcfr+", "mccfr" or
-            "mccfr-outcome". By default it is "dcfr+" on the poker engine, and else "cfr+".
+        algorithm: "cfr", "cfr+", "linear", "dcfr", "dcfr+", "pcfr+", "pdcfr+", "mccfr",
+            "mccfr-outcome" or "cfr-br". By default it is "dcfr+" on the poker engine, "cfr-br" with
+            `buckets`, and else "cfr+".
         rule: A regret rule of your own, in place of `algorithm`: a function of one `Update`.
         alpha, beta, gamma: The exponents, for an algorithm that has them.
         updates: Whether the players update in turn, or against the same profile.

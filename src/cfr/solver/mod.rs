@@ -98,7 +98,9 @@ impl Solver {
     pub fn new(tree: impl Into<Arc<Tree>>, algorithm: Algorithm) -> Result<Self> {
         let algorithm = algorithm.resolve(Algorithm::default())?;
         if algorithm.is_sampled() {
-            return Err(Error::Invalid("MCCFR samples the game itself; use `Mccfr`".into()));
+            return Err(Error::Invalid(format!(
+                "{algorithm} samples the game itself; use `Mccfr` or `Run`"
+            )));
         }
         if algorithm == Algorithm::Custom {
             return Err(Error::Invalid("give a rule of your own to `Solver::with_rule`".into()));

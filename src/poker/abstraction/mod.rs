@@ -10,4 +10,4 @@ pub(crate) mod tests;
 mod trainer;
 
 pub(crate) use buckets::Abstraction;
-pub(crate) use trainer::Trainer;
+pub(crate) use trainer::{Method, Trainer};

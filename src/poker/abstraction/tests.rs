@@ -34,7 +34,11 @@ fn built(rules: &Rules, buckets: usize) -> Abstraction {
 }
 
 pub(crate) fn trained(rules: &Rules, buckets: usize, iterations: usize) -> Trainer {
-    let mut trainer = Trainer::new(built(rules, buckets), 1).unwrap();
+    trained_by(Method::SelfPlay, rules, buckets, iterations)
+}
+
+fn trained_by(method: Method, rules: &Rules, buckets: usize, iterations: usize) -> Trainer {
+    let mut trainer = Trainer::new(built(rules, buckets), method, 1).unwrap();
     (0..iterations).for_each(|_| trainer.iterate().unwrap());
     trainer
 }
@@ -142,6 +146,30 @@ fn random_betting_trains_to_an_equilibrium() {
     }
 }
 
+/// An equilibrium has no exploitability, and the exact best response measures it.
+#[test]
+fn training_against_a_response_nears_equilibrium_too() {
+    let forgets_nothing = |rules: &Rules| {
+        let deals = rules.rounds.iter().filter(|round| round.board_cards > 0).count();
+        rules.private_cards == 2 && deals <= 1
+    };
+    for rules in (0..).map(random_rules).filter(forgets_nothing).take(8) {
+        let mut trainer = trained_by(Method::Response, &rules, 20_000, 500);
+        let found = trainer.evaluate().unwrap().unwrap().exploitability();
+        assert!(found < 0.005 * stakes(&rules), "{found} in {rules:?}");
+    }
+}
+
+/// As Johanson and others (2013) found of CFR-BR.
+#[test]
+fn with_few_buckets_a_response_leaves_less_to_exploit_than_self_play() {
+    let rules = short(FLOP_HOLDEM, 7, 3);
+    let [response, self_play] = [Method::Response, Method::SelfPlay].map(|method| {
+        trained_by(method, &rules, 6, 600).evaluate().unwrap().unwrap().exploitability()
+    });
+    assert!(response < 0.9 * self_play, "{response} against {self_play}");
+}
+
 #[test]
 fn every_row_has_cells_of_its_own() {
     let mut rules = short(HOLDEM, 5, 2);
@@ -160,13 +188,17 @@ fn every_row_has_cells_of_its_own() {
 
 #[test]
 fn threads_and_resuming_change_no_bit() {
+    [Method::SelfPlay, Method::Response].into_iter().for_each(check_resuming);
+}
+
+fn check_resuming(method: Method) {
     let rules = short(HOLDEM, 6, 2);
+    let trained = |iterations| trained_by(method, &rules, 20, iterations);
     let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    let unbroken = pool(1).install(|| chunks(&mut trained(&rules, 20, 6)));
-    let mut resumed = Trainer::new(Abstraction::new(&rules, 20).unwrap(), 1).unwrap();
+    let unbroken = pool(1).install(|| chunks(&mut trained(6)));
+    let mut resumed = Trainer::new(Abstraction::new(&rules, 20).unwrap(), method, 1).unwrap();
     resumed.load_state(2, &[]).unwrap();
-    for (index, bytes) in pool(3).install(|| chunks(&mut trained(&rules, 20, 2))).iter().enumerate()
-    {
+    for (index, bytes) in pool(3).install(|| chunks(&mut trained(2))).iter().enumerate() {
         assert!(resumed.load_chunk(index, &bytes[1..]).is_err());
         assert!(resumed.load_chunk(index, &vec![0xff; bytes.len()]).is_err());
         resumed.load_chunk(index, bytes).unwrap();

@@ -43,6 +43,13 @@ pub(in crate::poker) struct TerminalPayoffs {
     sweeps: Vec<(Vec<usize>, bool)>,
 }
 
+/// A pure strategy, and where a sweep has its values.
+pub(in crate::poker) struct PureStrategy {
+    pub sequence: usize,
+    pub sweep: usize,
+    pub place: usize,
+}
+
 /// A fold or a showdown, with each side's sequence.
 struct Terminal {
     mine: usize,
@@ -85,6 +92,22 @@ impl TerminalPayoffs {
     /// The sequences that are the pure strategies of each sweep.
     pub(in crate::poker) fn pure_strategies(&self) -> impl Iterator<Item = &[usize]> {
         self.sweeps.iter().map(|(strategies, _)| &strategies[..])
+    }
+
+    /// The pure strategies that each of the player's first decisions chooses among.
+    pub(in crate::poker) fn by_first_decision(&self) -> Vec<Vec<PureStrategy>> {
+        let (mut all, mut own) = (Vec::new(), Vec::new());
+        for (sweep, (strategies, ends_decision)) in self.sweeps.iter().enumerate() {
+            let placed = |(place, &sequence)| PureStrategy { sequence, sweep, place };
+            own.extend(strategies.iter().enumerate().map(placed));
+            all.extend(ends_decision.then(|| std::mem::take(&mut own)));
+        }
+        all
+    }
+
+    /// How many sequences the player has.
+    pub(in crate::poker) fn sequences(&self) -> usize {
+        self.sequences[self.player]
     }
 
     /// The sweeps for buckets that have `played` each sequence with these probabilities, by player

@@ -6,14 +6,14 @@ use crate::checkpoint::EngineKind;
 use crate::engine::Iterate;
 use crate::game::poker::rules::Rules;
 use crate::poker::Precision;
-use crate::poker::abstraction::{Abstraction, Trainer as BucketTrainer};
+use crate::poker::abstraction::{Abstraction, Method, Trainer as BucketTrainer};
 use crate::train::poker_nodes;
 use crate::train::size::Size;
 use crate::{Error, Result};
 
 pub(super) static ENTRY: EngineEntry = EngineEntry {
     kind: EngineKind::Abstraction,
-    default_algorithm: Algorithm::Mccfr,
+    default_algorithm: Algorithm::CfrBr,
     has_poker_tables: false,
     has_growing_tables: false,
     check,
@@ -24,7 +24,12 @@ pub(super) static ENTRY: EngineEntry = EngineEntry {
 
 /// The abstraction that the settings ask for, without its buckets.
 fn outline(setup: &Setup) -> Result<Abstraction> {
-    let Some((rules, buckets)) = setup.game.poker_rules().zip(setup.settings.buckets) else {
+    let Some(buckets) = setup.settings.buckets else {
+        return Err(Error::Invalid(
+            "cfr-br trains on buckets of poker hands; add ‹buckets 1000›, or choose another ‹algorithm›".into(),
+        ));
+    };
+    let Some(rules) = setup.game.poker_rules() else {
         return Err(Error::Unsupported(
             "‹buckets› merges poker hands, and this game has none; leave it out".into(),
         ));
@@ -32,13 +37,18 @@ fn outline(setup: &Setup) -> Result<Abstraction> {
     Abstraction::new(rules, buckets)
 }
 
+fn method(setup: &Setup) -> Method {
+    if setup.settings.algorithm == Algorithm::CfrBr { Method::Response } else { Method::SelfPlay }
+}
+
 fn check(setup: &Setup) -> Result<()> {
     outline(setup)?;
     let settings = &setup.settings;
-    let method = (settings.algorithm, settings.updates, settings.precision);
-    if method != (Algorithm::Mccfr, Updates::Alternating, Precision::default()) {
+    if ![Algorithm::CfrBr, Algorithm::Mccfr].contains(&settings.algorithm)
+        || (settings.updates, settings.precision) != (Updates::Alternating, Precision::default())
+    {
         return Err(Error::Invalid(
-            "‹buckets› always trains with mccfr; leave out ‹algorithm›, ‹updates› and ‹precision›"
+            "‹buckets› trains only with cfr-br or mccfr; leave out ‹algorithm›, ‹updates› and ‹precision›"
                 .into(),
         ));
     }
@@ -54,7 +64,7 @@ fn size(setup: &Setup) -> Result<Size> {
     let outline = outline(setup)?;
     Ok(Size {
         entries: Some(BucketTrainer::entries(&outline)),
-        memory_bytes: Some(BucketTrainer::memory(&outline, false)),
+        memory_bytes: Some(BucketTrainer::memory(&outline, method(setup), false)),
         ..Size::counted(outline.rules())?
     })
 }
@@ -63,13 +73,14 @@ fn build<'game>(setup: &Setup<'game>, start: Start) -> Result<Trainer<'game>> {
     let (mut abstraction, seed) = (outline(setup)?, setup.settings.seed);
     // A checkpoint holds its buckets.
     let is_loaded = !matches!(start, Start::Fresh(_));
-    BucketTrainer::check_memory(&abstraction, is_loaded, setup.game.memory)?;
+    BucketTrainer::check_memory(&abstraction, method(setup), is_loaded, setup.game.memory)?;
     if let Start::Fresh(watch) = start {
         abstraction.fetch(seed, watch);
     }
-    let mut trainer = BucketTrainer::new(abstraction, seed)?;
+    let mut trainer = BucketTrainer::new(abstraction, method(setup), seed)?;
     start.restore(&mut trainer)?;
-    let nodes = poker_nodes::on_boards(trainer.abstraction().rules(), trainer.boards())?;
+    let passes = trainer.boards() * method(setup).passes();
+    let nodes = poker_nodes::on_boards(trainer.abstraction().rules(), passes)?;
     Ok(Trainer {
         entries: BucketTrainer::entries(trainer.abstraction()),
         measurement_work: trainer.scoring_nodes(),

@@ -153,7 +153,7 @@ impl<'game> Setup<'game> {
     }
 
     fn choose(game: Arc<LoadedGame<'game>>, settings: Settings) -> Self {
-        let entry = if settings.buckets.is_some() {
+        let entry = if settings.buckets.is_some() || settings.algorithm == Algorithm::CfrBr {
             &abstraction::ENTRY
         } else if settings.algorithm.is_sampled() {
             &sampling::ENTRY

@@ -98,8 +98,8 @@ impl Played {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Method")]
 struct Method {
-    /// cfr+, cfr, linear, dcfr, dcfr+, pcfr+, pdcfr+, mccfr or mccfr-outcome [default: dcfr+ on the
-    /// poker engine, mccfr with --buckets, and else cfr+]
+    /// cfr+, cfr, linear, dcfr, dcfr+, pcfr+, pdcfr+, mccfr, mccfr-outcome or cfr-br [default: dcfr+ on
+    /// the poker engine, cfr-br with --buckets, and else cfr+]
     #[arg(long, value_name = "NAME")]
     algorithm: Option<Algorithm>,
 

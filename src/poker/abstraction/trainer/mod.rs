@@ -1,10 +1,13 @@
 //! CFR on an abstraction, one random board at a time: *public chance sampling*.
+//!
+//! Under [`Method::Response`], each seat plays a responder with regrets of its own, and not the other seat.
 
 mod board;
 pub(super) mod line_groups;
 mod pass;
 mod policy;
 mod regret;
+mod response;
 mod tables;
 
 use std::sync::Arc;
@@ -13,14 +16,15 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use self::board::{Board, Dealer};
-use self::line_groups::LineGroups;
-use self::pass::{GroupBuffers, Pass};
+use self::line_groups::{LineGroups, RowPlace};
+use self::pass::{GroupBuffers, Matchup, Pass};
 pub(crate) use self::policy::Bucketed;
 use self::tables::Tables;
 use super::buckets::Abstraction;
 use crate::engine::{Engine, Iterate};
 use crate::game::poker::betting::MAX_ROUNDS;
 use crate::poker::best_response::evaluate;
+use crate::poker::kernel::f32x8::F32x8;
 use crate::words::format_size;
 use crate::{Error, Evaluation, Result};
 
@@ -31,11 +35,39 @@ const MAX_SCORED_PAIRS: u128 = 1_000_000_000;
 /// The entries in a saved chunk, at most.
 const CHUNK_ENTRIES: usize = 1 << 19;
 
+/// Whom the strategy is trained against.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Method {
+    /// Itself: MCCFR.
+    SelfPlay,
+    /// An opponent who best responds in the last round: CFR-BR.
+    Response,
+}
+
+impl Method {
+    /// The passes on each board.
+    pub(crate) fn passes(self) -> usize {
+        self.matchups().len()
+    }
+
+    /// Each with the player whom it updates.
+    fn matchups(self) -> &'static [(usize, Matchup)] {
+        use Matchup::*;
+        match self {
+            Self::SelfPlay => &[(0, SelfPlay), (1, SelfPlay)],
+            Self::Response => &[(0, Responder), (1, Responded), (1, Responder), (0, Responded)],
+        }
+    }
+}
+
 pub(crate) struct Trainer {
+    method: Method,
     abstraction: Arc<Abstraction>,
     layouts: Vec<LineGroups>,
     /// By round and player.
     tables: Vec<[Tables; 2]>,
+    /// The same for the responders, if the method has any.
+    responders: Vec<[Tables; 2]>,
     dealer: Dealer,
     /// By round and group.
     by_group: Vec<Vec<GroupBuffers>>,
@@ -51,7 +83,22 @@ enum Chunk {
     /// A `u16` for each view of a round.
     Buckets { round: usize },
     /// For each entry of each row, an `f32` regret and an `f64` sum.
-    Rows { round: usize, player: usize, rows: std::ops::Range<usize> },
+    Rows(Rows),
+    /// For each entry of each row, a responder's `f32` regret.
+    Responder(Rows),
+}
+
+#[derive(Clone)]
+struct Rows {
+    round: usize,
+    player: usize,
+    rows: std::ops::Range<usize>,
+}
+
+impl Rows {
+    fn places(&self, layouts: &[LineGroups]) -> impl Iterator<Item = RowPlace> {
+        self.rows.clone().map(|row| layouts[self.round].locate(self.player, row))
+    }
 }
 
 impl Trainer {
@@ -63,25 +110,29 @@ impl Trainer {
 
     /// The most bytes held at once by training and playing, and first by building the abstraction
     /// unless it `is_loaded`.
-    pub(crate) fn memory(abstraction: &Abstraction, is_loaded: bool) -> u128 {
+    pub(crate) fn memory(abstraction: &Abstraction, method: Method, is_loaded: bool) -> u128 {
         let (layouts, hands) =
             (LineGroups::all(abstraction), Dealer::new(abstraction.rules()).hands());
+        let responds = method == Method::Response;
+        let entry = Tables::BYTES_AN_ENTRY + usize::from(responds) * size_of::<F32x8>();
         let bytes = |layout: &LineGroups| {
-            let group = layout.buckets * layout.entries() * Tables::BYTES_AN_ENTRY;
+            let group = layout.buckets * layout.entries() * entry;
             let row = 2 * layout.stride() * size_of::<f32>();
             layout.groups as u128 * group as u128 + layout.rows() as u128 * row as u128
         };
-        let tables = layouts.iter().map(bytes).sum::<u128>() + pass::memory(&layouts, hands);
+        let tables =
+            layouts.iter().map(bytes).sum::<u128>() + pass::memory(&layouts, hands, responds);
         let (buckets, building) = abstraction.memory();
         u128::from(buckets) + tables.max(if is_loaded { 0 } else { building.into() })
     }
 
     pub(crate) fn check_memory(
         abstraction: &Abstraction,
+        method: Method,
         is_loaded: bool,
         limit: u64,
     ) -> Result<()> {
-        let need = Self::memory(abstraction, is_loaded);
+        let need = Self::memory(abstraction, method, is_loaded);
         if need <= limit.into()
             && LineGroups::all(abstraction)
                 .iter()
@@ -97,28 +148,35 @@ impl Trainer {
     }
 
     /// A trainer with empty tables. Either `abstraction` is built, or a checkpoint is loaded next.
-    pub(crate) fn new(abstraction: Abstraction, seed: u64) -> Result<Self> {
+    pub(crate) fn new(abstraction: Abstraction, method: Method, seed: u64) -> Result<Self> {
         let layouts = LineGroups::all(&abstraction);
-        let tables =
-            layouts.iter().map(|layout| Ok([Tables::new(layout, 0)?, Tables::new(layout, 1)?]));
-        let mut chunks: Vec<_> =
-            abstraction.clustered().map(|round| Chunk::Buckets { round }).collect();
+        let tables = |new: fn(&LineGroups, usize) -> Result<Tables>| {
+            layouts
+                .iter()
+                .map(|layout| Ok([new(layout, 0)?, new(layout, 1)?]))
+                .collect::<Result<_>>()
+        };
+        let mut parts = Vec::new();
         for (round, layout) in layouts.iter().enumerate() {
             let step = CHUNK_ENTRIES / layout.stride();
-            for rows in
-                (0..layout.rows()).step_by(step).map(|start| start..layout.rows().min(start + step))
-            {
-                chunks.extend([0, 1].map(|player| Chunk::Rows {
-                    round,
-                    player,
-                    rows: rows.clone(),
-                }));
+            for start in (0..layout.rows()).step_by(step) {
+                let rows = start..layout.rows().min(start + step);
+                parts.extend([0, 1].map(|player| Rows { round, player, rows: rows.clone() }));
             }
+        }
+        let buckets = abstraction.clustered().map(|round| Chunk::Buckets { round });
+        let mut chunks: Vec<_> = buckets.chain(parts.iter().cloned().map(Chunk::Rows)).collect();
+        let mut responders = Vec::new();
+        if method == Method::Response {
+            responders = tables(Tables::of_regrets)?;
+            chunks.extend(parts.into_iter().map(Chunk::Responder));
         }
         let by_group =
             |layout: &LineGroups| (0..layout.groups).map(|_| GroupBuffers::default()).collect();
         Ok(Self {
-            tables: tables.collect::<Result<_>>()?,
+            method,
+            tables: tables(Tables::new)?,
+            responders,
             dealer: Dealer::new(abstraction.rules()),
             by_group: layouts.iter().map(by_group).collect(),
             abstraction: Arc::new(abstraction),
@@ -159,18 +217,24 @@ impl Trainer {
         let rules = self.abstraction.rules();
         let stakes = rules.blinds.iter().copied().chain(rules.rounds.iter().map(|round| round.bet));
         let (largest, weight) = (stakes.fold(rules.big_blind, f64::max), self.iterations as f64);
-        for player in 0..2 {
+        for &(player, matchup) in self.method.matchups() {
             let pass = Pass {
                 level: crate::system::simd::level(),
                 layouts: &self.layouts,
                 board,
                 player,
+                matchup,
                 reach_scale: 1.0 / self.dealer.totals[1 - player],
                 chip_scale: 1.0 / largest,
                 regret_weight: weight as f32,
                 average_weight: weight * weight,
             };
-            pass.run(&mut self.tables, &mut self.by_group);
+            let mut tables: Vec<_> = self.tables.iter_mut().map(|both| both.each_mut()).collect();
+            let responder = if matchup == Matchup::Responder { player } else { 1 - player };
+            for (both, responders) in tables.iter_mut().zip(&mut self.responders) {
+                both[responder] = &mut responders[responder];
+            }
+            pass.run(&mut tables, &mut self.by_group);
             for layout in &self.layouts {
                 self.touched +=
                     (layout.lines * layout.entries() * board.weights[player].len()) as u64;
@@ -211,9 +275,11 @@ impl Engine for Trainer {
     fn save_chunk(&mut self, index: usize, bytes: &mut Vec<u8>) -> Result<()> {
         match self.chunks[index].clone() {
             Chunk::Buckets { round } => self.abstraction.save(round, bytes),
-            Chunk::Rows { round, player, rows } => {
-                let rows = rows.map(|row| self.layouts[round].locate(player, row));
-                self.tables[round][player].save(rows, bytes);
+            Chunk::Rows(of) => {
+                self.tables[of.round][of.player].save(of.places(&self.layouts), bytes)
+            }
+            Chunk::Responder(of) => {
+                self.responders[of.round][of.player].save(of.places(&self.layouts), bytes)
             }
         }
         Ok(())
@@ -223,9 +289,11 @@ impl Engine for Trainer {
         let loaded = match self.chunks.get(index).cloned() {
             Some(Chunk::Buckets { round }) => Arc::get_mut(&mut self.abstraction)
                 .is_some_and(|abstraction| abstraction.load(round, bytes)),
-            Some(Chunk::Rows { round, player, rows }) => {
-                let rows = rows.map(|row| self.layouts[round].locate(player, row));
-                self.tables[round][player].load(rows, bytes)
+            Some(Chunk::Rows(of)) => {
+                self.tables[of.round][of.player].load(of.places(&self.layouts), bytes)
+            }
+            Some(Chunk::Responder(of)) => {
+                self.responders[of.round][of.player].load(of.places(&self.layouts), bytes)
             }
             None => false,
         };

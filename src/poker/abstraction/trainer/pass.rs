@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::board::{Board, RoundBuckets};
 use super::line_groups::{LineGroups, Link};
 use super::regret::{self, Rule};
+use super::response::respond;
 use super::tables::{Sums, Tables};
 use crate::poker::bucketed::{Stakes, TerminalPayoffs};
 use crate::poker::kernel::Prefetch;
@@ -22,6 +23,19 @@ const LOOKAHEAD: usize = 4;
 /// The part of a negative regret that an update keeps after the first round. Those buckets are met
 /// seldom, so a move that once looked bad must come back in few updates.
 const KEPT: f32 = 0.9;
+/// A response changes with every board, so the strategy that faces it needs a longer memory.
+const KEPT_AGAINST_A_RESPONSE: f32 = 0.97;
+
+/// Whom a pass updates, and against whom.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Matchup {
+    /// The strategy against itself.
+    SelfPlay,
+    /// A [responder](super::response) against the strategy.
+    Responder,
+    /// The strategy against what that responder has just played.
+    Responded,
+}
 
 /// What an update reads.
 pub(super) struct Pass<'a> {
@@ -29,6 +43,7 @@ pub(super) struct Pass<'a> {
     pub layouts: &'a [LineGroups],
     pub board: &'a Board,
     pub player: usize,
+    pub matchup: Matchup,
     /// The factor that makes the opponent's weights sum to 1, on a board that blocks none.
     pub reach_scale: f32,
     /// The factor that makes the largest bet or blind 1, so that no stakes overflow.
@@ -46,6 +61,8 @@ pub(super) struct GroupBuffers {
     played: Vec<F32x8>,
     /// What the player wins from this round on, by hand.
     values: Vec<F32x8>,
+    /// What the responder played, before its update showed it the cards to come. Laid out like `played`.
+    response: Vec<F32x8>,
 }
 
 /// One thread's buffers.
@@ -81,11 +98,12 @@ thread_local! {
 }
 
 /// About the bytes of the groups' buffers and of every thread's space, where a board leaves so many `hands`.
-pub(super) fn memory(layouts: &[LineGroups], hands: usize) -> u128 {
+pub(super) fn memory(layouts: &[LineGroups], hands: usize, responds: bool) -> u128 {
     let sequences = |layout: &LineGroups| hands.min(layout.buckets) * layout.stride();
     let by_group = |(round, layout): (usize, &LineGroups)| {
         let downward = if round + 1 < layouts.len() { hands + sequences(layout) } else { 0 };
-        layout.groups as u128 * (hands + downward) as u128
+        layout.groups as u128
+            * (hands + downward + usize::from(responds) * sequences(layout)) as u128
     };
     // A sequence has two probabilities, three coefficients and two values, and a hand about ten sums.
     let space = 7 * layouts.iter().map(sequences).max().unwrap_or(0) + 10 * hands;
@@ -95,9 +113,9 @@ pub(super) fn memory(layouts: &[LineGroups], hands: usize) -> u128 {
 
 impl Pass<'_> {
     /// `by_group` are by round and group.
-    pub(super) fn run(&self, tables: &mut [[Tables; 2]], by_group: &mut [Vec<GroupBuffers>]) {
+    pub(super) fn run(&self, tables: &mut [[&mut Tables; 2]], by_group: &mut [Vec<GroupBuffers>]) {
         for (round, tables) in tables[..self.layouts.len() - 1].iter().enumerate() {
-            self.forward(round, &tables[1 - self.player], by_group);
+            self.forward(round, tables[1 - self.player], by_group);
         }
         for round in (0..self.layouts.len()).rev() {
             self.backward(round, &mut tables[round], by_group);
@@ -115,11 +133,16 @@ impl Pass<'_> {
         let parts = theirs.regrets.par_chunks(self.part(round, 1 - self.player));
         by_group.par_iter_mut().zip(parts).enumerate().for_each(|(group, (buffers, regrets))| {
             self.find_reach(round, group, parents, &mut buffers.reach);
-            self.find_played(round, 1 - self.player, regrets, &mut buffers.played);
+            self.find_theirs(round, regrets, &buffers.response, &mut buffers.played);
         });
     }
 
-    fn backward(&self, round: usize, tables: &mut [Tables; 2], by_group: &mut [Vec<GroupBuffers>]) {
+    fn backward(
+        &self,
+        round: usize,
+        tables: &mut [&mut Tables; 2],
+        by_group: &mut [Vec<GroupBuffers>],
+    ) {
         let (earlier, [by_group, later @ ..]) = by_group.split_at_mut(round) else { return };
         let (me, betting) = (self.player, &self.layouts[round].betting);
         let showdowns = if later.is_empty() { &betting.calls[..] } else { &[] };
@@ -131,16 +154,20 @@ impl Pass<'_> {
             children: later.first().map_or(&[], Vec::as_slice),
         };
         let [mine, theirs] = tables.get_disjoint_mut([me, 1 - me]).expect("two players");
-        let parts = (
-            mine.regrets.par_chunks_mut(self.part(round, me)),
-            theirs.regrets.par_chunks(self.part(round, 1 - me)),
-            theirs.sums.par_chunks_mut(self.part(round, 1 - me)),
-        );
+        // A responder has no average.
+        let mut sums = theirs.sums.chunks_mut(self.part(round, 1 - me));
+        let regrets = mine.regrets.chunks_mut(self.part(round, me));
+        let parts = regrets.zip(theirs.regrets.chunks(self.part(round, 1 - me)));
+        let parts = parts.map(|(my_regrets, their_regrets)| Part {
+            my_regrets,
+            their_regrets,
+            their_sums: sums.next().unwrap_or_default(),
+        });
+        let parts: Vec<_> = parts.collect();
         by_group.par_iter_mut().zip(parts).enumerate().with_max_len(1).for_each(
-            |(group, (buffers, (my_regrets, their_regrets, their_sums)))| {
-                let part = Part { my_regrets, their_regrets, their_sums };
+            |(group, (buffers, part))| {
                 SPACE.with_borrow_mut(|space| {
-                    self.evaluate(&backward, group, &part, &mut buffers.values, space);
+                    self.evaluate(&backward, group, &part, buffers, space);
                     self.update(&backward, part, space);
                 });
             },
@@ -187,6 +214,20 @@ impl Pass<'_> {
         factors
     }
 
+    /// What the opponent plays: a responder's `response`, or else by its `regrets`.
+    fn find_theirs(
+        &self,
+        round: usize,
+        regrets: &[F32x8],
+        response: &[F32x8],
+        played: &mut Vec<F32x8>,
+    ) {
+        match self.matchup {
+            Matchup::Responded => response.clone_into(played),
+            _ => self.find_played(round, 1 - self.player, regrets, played),
+        }
+    }
+
     fn find_played(&self, round: usize, player: usize, regrets: &[F32x8], played: &mut Vec<F32x8>) {
         let (betting, buckets) = (&self.layouts[round].betting, &self.board.rounds[round].buckets);
         let entries = betting.entries(player);
@@ -216,7 +257,7 @@ impl Pass<'_> {
         backward: &BackwardRound,
         group: usize,
         part: &Part,
-        values: &mut Vec<F32x8>,
+        GroupBuffers { values, response, .. }: &mut GroupBuffers,
         space: &mut Workspace,
     ) {
         let (round, me) = (backward.round, self.player);
@@ -224,12 +265,31 @@ impl Pass<'_> {
             (&self.board.rounds[round], self.stakes(round, group));
         self.find_reach(round, group, backward.parents, &mut space.reach);
         self.find_played(round, me, part.my_regrets, &mut space.played[me]);
-        self.find_played(round, 1 - me, part.their_regrets, &mut space.played[1 - me]);
-        let sweeps =
-            backward.payoffs.sweeps(self.level, &stakes, &space.played, &mut space.coefficients);
+        self.find_theirs(round, part.their_regrets, response, &mut space.played[1 - me]);
         values.resize(local_buckets.len(), F32x8::ZERO);
-        let (reach, own) = (&space.reach, &backward.own_weights);
-        showdown.bucket_values(self.level, reach, own, &sweeps, values, &mut space.bucket_values);
+        let mut sweep = |space: &mut Workspace| {
+            let Workspace { reach, played, coefficients, bucket_values, .. } = space;
+            let sweeps = backward.payoffs.sweeps(self.level, &stakes, played, coefficients);
+            showdown.bucket_values(
+                self.level,
+                reach,
+                &backward.own_weights,
+                &sweeps,
+                values,
+                bucket_values,
+            );
+        };
+        sweep(space);
+        if self.matchup == Matchup::Responder {
+            if backward.children.is_empty() {
+                let (decisions, found) =
+                    (&self.layouts[round].betting.decisions[me], &space.bucket_values.strategies);
+                respond(self.level, decisions, &backward.payoffs, found, &mut space.played[me]);
+                // Earlier rounds need each hand's value under the response.
+                sweep(space);
+            }
+            response.clone_from(&space.played[me]);
+        }
         let count = self.layouts[round].children();
         let children = backward.children.chunks(count).nth(group).unwrap_or_default();
         zeroed(&mut space.later, if children.is_empty() { 0 } else { space.played[me].len() });
@@ -272,11 +332,14 @@ impl Pass<'_> {
         let buckets = &self.board.rounds[backward.round].buckets;
         let (mine, theirs) = (betting.entries(me), betting.entries(1 - me));
         let BucketValues { strategies: found, reach, .. } = &space.bucket_values;
-        let kept = if backward.round == 0 { 1.0 } else { KEPT };
+        let kept = match (backward.round, self.matchup) {
+            (0, _) => 1.0,
+            (_, Matchup::Responded) => KEPT_AGAINST_A_RESPONSE,
+            _ => KEPT,
+        };
         let rule = Rule { weight: self.regret_weight, kept };
         let mut values = vec![F32x8::ZERO; mine + 1];
         with_simd!(self.level, simd => for (local, &bucket) in buckets.iter().enumerate() {
-            prefetch(part.their_sums, buckets.get(local + LOOKAHEAD), theirs);
             match space.later.chunks_exact(mine + 1).nth(local) {
                 Some(later) => values.copy_from_slice(later),
                 None => values.fill(F32x8::ZERO),
@@ -288,6 +351,10 @@ impl Pass<'_> {
             }
             let regrets = &mut part.my_regrets[usize::from(bucket) * mine..][..mine];
             regret::learn(simd, &betting.decisions[me], &mut values, rule, regrets);
+            if self.matchup == Matchup::Responded {
+                continue;
+            }
+            prefetch(part.their_sums, buckets.get(local + LOOKAHEAD), theirs);
             let played = &space.played[1 - me][local * (theirs + 1) + 1..];
             let sums = &mut part.their_sums[usize::from(bucket) * theirs..][..theirs];
             regret::average(played, &reach[local], self.average_weight, sums);

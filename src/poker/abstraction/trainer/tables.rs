@@ -32,6 +32,12 @@ impl Tables {
         Ok(Self { regrets: Zeroed::new(entries)?, sums: Zeroed::new(entries)? })
     }
 
+    /// Those of a responder, which has no sums.
+    pub(super) fn of_regrets(layout: &LineGroups, player: usize) -> Result<Self> {
+        let entries = layout.groups * layout.buckets * layout.betting.entries(player);
+        Ok(Self { regrets: Zeroed::new(entries)?, sums: Zeroed::new(0)? })
+    }
+
     /// The regret and the sum of each entry of a row, from where [`LineGroups::locate`] finds it.
     pub(super) fn row(
         &self,
@@ -41,28 +47,36 @@ impl Tables {
         both.map(move |(regrets, sums)| (regrets.0[lanes.start], sums[lanes.start]))
     }
 
+    /// Writes each entry's regret, and its sum if there are sums.
     pub(super) fn save(&self, rows: impl Iterator<Item = RowPlace>, bytes: &mut Vec<u8>) {
-        rows.flat_map(|row| self.row(row)).for_each(|(regret, sum)| {
-            bytes.extend(regret.to_le_bytes());
-            bytes.extend(sum.to_le_bytes());
-        });
+        let (regrets, sums) = (&*self.regrets, &*self.sums);
+        for (entry, lanes) in cells(rows) {
+            bytes.extend(regrets[entry].0[lanes.start].to_le_bytes());
+            if let Some(sums) = sums.get(entry) {
+                bytes.extend(sums[lanes.start].to_le_bytes());
+            }
+        }
     }
 
     /// Takes what [`save`](Self::save) gave, or returns false if `bytes` cannot be that.
     pub(super) fn load(&mut self, rows: impl Iterator<Item = RowPlace>, mut bytes: &[u8]) -> bool {
         let (regrets, sums) = (&mut *self.regrets, &mut *self.sums);
         let read = |(entry, lanes): (usize, Range<usize>)| {
-            let (regret, rest) = bytes.split_first_chunk()?;
-            let (sum, rest) = rest.split_first_chunk()?;
-            let (regret, sum) = (f32::from_le_bytes(*regret), f64::from_le_bytes(*sum));
-            lanes.for_each(|lane| (regrets[entry].0[lane], sums[entry][lane]) = (regret, sum));
-            bytes = rest;
-            (regret.is_finite() && (0.0..MAX_SUM).contains(&sum)).then_some(())
+            let regret = f32::from_le_bytes(*bytes.split_off(..4)?.first_chunk()?);
+            regrets[entry].0[lanes.clone()].fill(regret.is_finite().then_some(regret)?);
+            if let Some(sums) = sums.get_mut(entry) {
+                let sum = f64::from_le_bytes(*bytes.split_off(..8)?.first_chunk()?);
+                sums[lanes].fill((0.0..MAX_SUM).contains(&sum).then_some(sum)?);
+            }
+            Some(())
         };
-        let mut cells =
-            rows.flat_map(|RowPlace { entries, lanes }| entries.map(move |at| (at, lanes.clone())));
-        cells.try_for_each(read).is_some() && bytes.is_empty()
+        cells(rows).try_for_each(read).is_some() && bytes.is_empty()
     }
+}
+
+/// Each entry of `rows`, with its lanes.
+fn cells(rows: impl Iterator<Item = RowPlace>) -> impl Iterator<Item = (usize, Range<usize>)> {
+    rows.flat_map(|RowPlace { entries, lanes }| entries.map(move |at| (at, lanes.clone())))
 }
 
 /// A page-aligned array, in huge pages where the system has them.
