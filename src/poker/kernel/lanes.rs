@@ -112,8 +112,8 @@ pub(crate) fn transpose<'a, S: Simd, const WIDTH: usize>(
         for half in 0..2 {
             for (quarter, columns) in columns.as_chunks_mut::<4>().0.iter_mut().enumerate() {
                 let mut rows = [&[0.0; 4]; 8];
-                for i in 0..8 {
-                    rows[i] = &row(8 * half + i).as_chunks().0[quarter];
+                for (i, own) in rows.iter_mut().enumerate() {
+                    *own = &row(8 * half + i).as_chunks().0[quarter];
                 }
                 let turned = transpose_8_by_4(avx2, rows);
                 for i in 0..4 {
