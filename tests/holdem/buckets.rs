@@ -25,7 +25,7 @@ fn what_cannot_be_bucketed_is_refused() {
     sandbox.refuses("train rhode-island --buckets 5", &["two private cards"]);
     sandbox.refuses("train holdem --buckets 0", &["1 to 20000"]);
     sandbox.refuses("train holdem --buckets 200 --algorithm dcfr", &["mccfr"]);
-    sandbox.refuses("train flop-holdem --algorithm cfr-br", &["add --buckets"]);
+    sandbox.refuses("train flop-holdem --algorithm cfr-br", &["--buckets 1000"]);
     sandbox.refuses("train holdem --buckets 20000 --memory 1G", &["GiB", "fewer --buckets"]);
 }
 

@@ -1,5 +1,6 @@
 //! The ways in which the text of a matrix is cut into rows of cells.
 
+use super::grid::CORNER;
 use super::pairs::{is_pair, is_plainly_pair, unbracketed};
 use crate::format::sheet::{Row, Sheet, is_number, sample};
 use crate::rational::MINUS_SIGNS;
@@ -39,7 +40,10 @@ impl Separator {
             let tidy: Vec<_> = rows.filter(|row| is_tidy(row, least)).collect();
             (tidy.len(), is_bimatrix && tidy.iter().flat_map(Row::cells).all(is_pair))
         };
-        let fits = |separator: &Self| *separator != Self::Brackets || !has_lists_as_cells(text);
+        // Under a header of CSV, brackets are part of a label.
+        let is_list =
+            !text.starts_with(',') && !text.starts_with(CORNER) && !has_lists_as_cells(text);
+        let fits = |separator: &Self| *separator != Self::Brackets || is_list;
         let all = Self::ALL.into_iter().map(|named| named.0);
         all.filter(fits).rev().max_by_key(score).unwrap_or_default()
     }
@@ -108,7 +112,8 @@ fn is_remark(row: &Row, has_bars: bool) -> bool {
     let is_rule =
         |cell: &str| (has_bars || cell.len() >= 3) && cell.chars().all(|c| marks.contains(c));
     let is_comment = row.cell(0) == "#" || row.cell(0).starts_with("# ");
-    (is_comment && !row.cells().any(is_number)) || row.cells().all(|c| c.is_empty() || is_rule(c))
+    (is_comment && !row.cells().any(|cell| is_number(cell) || is_pair(cell)))
+        || row.cells().all(|c| c.is_empty() || is_rule(c))
 }
 
 /// The cell at the start of `text`, which runs up to a character that `ends` it.

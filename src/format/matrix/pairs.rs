@@ -1,6 +1,6 @@
 //! Tables with both players' payoffs side by side: in one cell, or in neighbouring columns or rows.
 
-use super::grid::Grid;
+use super::grid::{CORNER, Grid};
 use super::table::{Cell, Payoffs, Table};
 use crate::Result;
 use crate::format::sheet::{Row, Sheet, cell_label, is_number};
@@ -67,9 +67,8 @@ pub(super) fn prevail(rows: &[Row], split: Split) -> bool {
 /// A table with a pair in each cell. Whatever is above or left of the pairs is labels.
 pub(super) fn in_cells<'a>(sheet: &Sheet<'_>, rows: &'a [Row], split: Split) -> Result<Table<'a>> {
     let has_pair = |row: &Row| row.cells().any(|cell| split(cell).is_some());
-    let Some(mut first) = rows.iter().position(has_pair) else {
-        return Err(sheet.error(&rows[0], 0, "found no pairs of payoffs, such as (3, 0)"));
-    };
+    let no_pairs = |row: &Row| sheet.error(row, 0, "found no pairs of payoffs, such as (3, 0)");
+    let mut first = rows.iter().position(has_pair).ok_or_else(|| no_pairs(&rows[0]))?;
     let left_edge = |rows: &[Row]| {
         rows.iter().filter_map(|row| row.cells().position(|cell| split(cell).is_some())).min()
     };
@@ -78,6 +77,8 @@ pub(super) fn in_cells<'a>(sheet: &Sheet<'_>, rows: &'a [Row], split: Split) -> 
     let corner = rows[first].cell(start);
     if first + 1 < rows.len() && first == 0 && (corner.is_empty() || corner.contains('\\')) {
         (first, start) = (first + 1, start + 1);
+    } else if first > 0 && rows[first - 1].cell(start) == CORNER {
+        start += 1;
     }
     let (above, rows) = rows.split_at(first);
     let width = rows.iter().map(Row::width).max().unwrap_or(0);
@@ -85,6 +86,9 @@ pub(super) fn in_cells<'a>(sheet: &Sheet<'_>, rows: &'a [Row], split: Split) -> 
         rows.iter().any(|row| split(row.cell(column)).is_some() || is_number(row.cell(column)))
     };
     let columns: Vec<usize> = (start..width).filter(holds_payoffs).collect();
+    if columns.is_empty() {
+        return Err(no_pairs(&rows[0]));
+    }
     for (row, &column) in rows.iter().flat_map(|row| columns.iter().map(move |c| (row, c))) {
         let fault = match row.cell(column) {
             "" => "a pair of payoffs is missing".to_owned(),

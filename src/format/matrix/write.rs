@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use super::grid::CORNER;
+use super::pairs::is_pair;
 use crate::format::sheet::{is_number, label_cell};
 use crate::game::NormalForm;
 use crate::{Error, Game, Rational, Result};
@@ -29,7 +30,7 @@ pub fn write_csv(form: &NormalForm<'_>, mut out: impl Write) -> Result<()> {
     let is_zero_sum = game.constant_sum() == Some(Rational::ZERO);
     let mut write = || {
         let (rows, columns) = (form.strategies(0), form.strategies(1));
-        if rows.iter().any(|label| is_number(label)) {
+        if rows.iter().any(|label| is_number(label) || is_pair(label)) {
             write!(out, "{CORNER}")?;
         }
         columns.iter().try_for_each(|label| write!(out, ",{}", label_cell(label)))?;
