@@ -43,7 +43,7 @@ impl<const N: usize> Profile<N> {
         // Each further raise is made by a fraction of the hands that made the last, so the top of
         // the scale is widened.
         let rescale = |equity: u16| 1.0 - (1.0 - f32::from(equity) / CERTAIN as f32).sqrt();
-        let (overall_weight, against_weight) = if N == 0 { (2.5, 1.0) } else { (1.0, 0.7) };
+        let (overall_weight, against_weight) = if N == 0 { (8.0, 1.0) } else { (1.0, 0.7) };
         let features = std::iter::once(overall_weight * rescale(self.overall))
             .chain(self.against.map(|equity| against_weight * rescale(equity)))
             .chain(self.spread.map(rescale));

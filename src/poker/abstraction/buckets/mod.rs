@@ -21,7 +21,7 @@ const MAX_BUCKETS: usize = 20_000;
 /// Smaller tables are built too quickly to be worth a file.
 const LEAST_CACHED_BYTES: usize = 500_000;
 /// Rises whenever the same settings would give other buckets, so that the cache is not misread.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// A pair of bits of a `CardSet`, as an index.
 const BIT_PAIRS: usize = 64 * 64;
 
