@@ -43,6 +43,12 @@ fn trained_by(method: Method, rules: &Rules, buckets: usize, iterations: usize) 
     trainer
 }
 
+/// Whether enough buckets lose nothing of a game, as they do with one deal of public cards.
+fn forgets_nothing(rules: &Rules) -> bool {
+    let deals = rules.rounds.iter().filter(|round| round.board_cards > 0).count();
+    rules.private_cards == 2 && deals <= 1
+}
+
 fn chunks(trainer: &mut Trainer) -> Vec<Vec<u8>> {
     let mut chunks = vec![Vec::new(); trainer.chunk_count()];
     chunks
@@ -136,10 +142,6 @@ fn with_enough_buckets_training_nears_equilibrium() {
 /// With public cards in one round alone, forgetting earlier buckets forgets nothing.
 #[test]
 fn random_betting_trains_to_an_equilibrium() {
-    let forgets_nothing = |rules: &Rules| {
-        let deals = rules.rounds.iter().filter(|round| round.board_cards > 0).count();
-        rules.private_cards == 2 && deals <= 1
-    };
     for rules in (0..).map(random_rules).filter(forgets_nothing).take(12) {
         let found = trained(&rules, 20_000, 500).evaluate().unwrap().unwrap().exploitability();
         assert!(found < 0.002 * stakes(&rules), "{found} in {rules:?}");
@@ -149,10 +151,6 @@ fn random_betting_trains_to_an_equilibrium() {
 /// An equilibrium has no exploitability, and the exact best response measures it.
 #[test]
 fn training_against_a_response_nears_equilibrium_too() {
-    let forgets_nothing = |rules: &Rules| {
-        let deals = rules.rounds.iter().filter(|round| round.board_cards > 0).count();
-        rules.private_cards == 2 && deals <= 1
-    };
     for rules in (0..).map(random_rules).filter(forgets_nothing).take(8) {
         let mut trainer = trained_by(Method::Response, &rules, 20_000, 500);
         let found = trainer.evaluate().unwrap().unwrap().exploitability();

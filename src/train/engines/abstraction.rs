@@ -78,6 +78,9 @@ fn build<'game>(setup: &Setup<'game>, start: Start) -> Result<Trainer<'game>> {
         abstraction.fetch(seed, watch);
     }
     let mut trainer = BucketTrainer::new(abstraction, method(setup), seed)?;
+    if matches!(start, Start::Scored(_)) {
+        trainer.drop_responders();
+    }
     start.restore(&mut trainer)?;
     let passes = trainer.boards() * method(setup).passes();
     let nodes = poker_nodes::on_boards(trainer.abstraction().rules(), passes)?;

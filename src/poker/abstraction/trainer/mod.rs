@@ -150,11 +150,10 @@ impl Trainer {
     /// A trainer with empty tables. Either `abstraction` is built, or a checkpoint is loaded next.
     pub(crate) fn new(abstraction: Abstraction, method: Method, seed: u64) -> Result<Self> {
         let layouts = LineGroups::all(&abstraction);
-        let tables = |new: fn(&LineGroups, usize) -> Result<Tables>| {
-            layouts
-                .iter()
-                .map(|layout| Ok([new(layout, 0)?, new(layout, 1)?]))
-                .collect::<Result<_>>()
+        let tables = |has_sums: bool| {
+            let both =
+                |layout| Ok([Tables::new(layout, 0, has_sums)?, Tables::new(layout, 1, has_sums)?]);
+            layouts.iter().map(both).collect::<Result<_>>()
         };
         let mut parts = Vec::new();
         for (round, layout) in layouts.iter().enumerate() {
@@ -168,14 +167,14 @@ impl Trainer {
         let mut chunks: Vec<_> = buckets.chain(parts.iter().cloned().map(Chunk::Rows)).collect();
         let mut responders = Vec::new();
         if method == Method::Response {
-            responders = tables(Tables::of_regrets)?;
+            responders = tables(false)?;
             chunks.extend(parts.into_iter().map(Chunk::Responder));
         }
         let by_group =
             |layout: &LineGroups| (0..layout.groups).map(|_| GroupBuffers::default()).collect();
         Ok(Self {
             method,
-            tables: tables(Tables::new)?,
+            tables: tables(true)?,
             responders,
             dealer: Dealer::new(abstraction.rules()),
             by_group: layouts.iter().map(by_group).collect(),
@@ -186,6 +185,11 @@ impl Trainer {
             iterations: 0,
             touched: 0,
         })
+    }
+
+    /// Leaves a trainer that is only to be loaded and played.
+    pub(crate) fn drop_responders(&mut self) {
+        self.responders.clear();
     }
 
     pub(crate) fn abstraction(&self) -> &Abstraction {
@@ -270,6 +274,10 @@ impl Engine for Trainer {
 
     fn chunk_count(&self) -> usize {
         self.chunks.len()
+    }
+
+    fn holds_chunk(&self, index: usize) -> bool {
+        !self.responders.is_empty() || !matches!(self.chunks.get(index), Some(Chunk::Responder(_)))
     }
 
     fn save_chunk(&mut self, index: usize, bytes: &mut Vec<u8>) -> Result<()> {

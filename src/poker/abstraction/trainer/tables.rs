@@ -27,15 +27,11 @@ pub(super) struct Tables {
 impl Tables {
     pub(super) const BYTES_AN_ENTRY: usize = size_of::<F32x8>() + size_of::<Sums>();
 
-    pub(super) fn new(layout: &LineGroups, player: usize) -> Result<Self> {
+    /// A responder has no sums.
+    pub(super) fn new(layout: &LineGroups, player: usize, has_sums: bool) -> Result<Self> {
         let entries = layout.groups * layout.buckets * layout.betting.entries(player);
-        Ok(Self { regrets: Zeroed::new(entries)?, sums: Zeroed::new(entries)? })
-    }
-
-    /// Those of a responder, which has no sums.
-    pub(super) fn of_regrets(layout: &LineGroups, player: usize) -> Result<Self> {
-        let entries = layout.groups * layout.buckets * layout.betting.entries(player);
-        Ok(Self { regrets: Zeroed::new(entries)?, sums: Zeroed::new(0)? })
+        let sums = Zeroed::new(if has_sums { entries } else { 0 })?;
+        Ok(Self { regrets: Zeroed::new(entries)?, sums })
     }
 
     /// The regret and the sum of each entry of a row, from where [`LineGroups::locate`] finds it.
