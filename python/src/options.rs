@@ -71,6 +71,11 @@ impl<'py> Options<'py> {
         parsed.map(Some).map_err(|error| invalid(format!("‹{key}›: {error}")))
     }
 
+    /// A street's name, or a round's number.
+    pub(crate) fn street(&self, key: &str) -> PyResult<Option<String>> {
+        self.parsed(key, |text| Ok(text.to_owned()))
+    }
+
     /// The settings of a run, but for its lock, which takes time to read.
     pub(crate) fn settings(&self) -> PyResult<Settings> {
         let algorithm = match (self.parsed("algorithm", str::parse)?, self.rule()?) {

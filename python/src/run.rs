@@ -14,7 +14,7 @@ use crate::job::{Job, Watcher, lock};
 use crate::options::{Machine, Options};
 use crate::output::to_json;
 use crate::rule::{PythonRule, Raised};
-use crate::strategy::{Strategy, Table};
+use crate::strategy::{Strategy, Table, resolving};
 
 type Training = train::Run<'static>;
 
@@ -161,7 +161,8 @@ impl Run {
     fn strategy(&self, py: Python, options: Options) -> PyResult<Strategy> {
         let is_current = options.flag("current")?;
         let copy = if is_current { Training::current_strategy } else { Training::strategy };
-        let strategy = self.with(py, &options, move |run, _| copy(run))?;
+        let street = options.street("resolve")?;
+        let strategy = self.with(py, &options, move |run, _| resolving(copy(run)?, street))?;
         Ok(Strategy::new(strategy, self.machine.clone()))
     }
 

@@ -102,6 +102,17 @@ impl Strategy {
     }
 }
 
+/// The strategy, re-solved from any `street`.
+pub(crate) fn resolving(
+    strategy: strategy::Strategy,
+    street: Option<String>,
+) -> Result<strategy::Strategy> {
+    match street {
+        Some(street) => strategy.resolving(&street),
+        None => Ok(strategy),
+    }
+}
+
 #[pymethods]
 impl Strategy {
     #[staticmethod]
@@ -109,6 +120,7 @@ impl Strategy {
         let (game, machine) = (game.map(|game| game.0.clone()), options.machine()?);
         let (source, mut open) = (options.required_path("source")?, OpenOptions::default());
         (open.current, open.encoding) = (options.flag("current")?, options.text("encoding")?);
+        let street = options.street("resolve")?;
         machine.job(&options)?.run(py, move |_| {
             let limits = &machine.limits;
             let strategy = match game {
@@ -126,7 +138,7 @@ impl Strategy {
                     strategy
                 }
             };
-            Ok(Self::new(strategy, machine))
+            Ok(Self::new(resolving(strategy, street)?, machine))
         })
     }
 
@@ -138,6 +150,7 @@ impl Strategy {
         let mut assess = AssessOptions::default();
         assess.sample = options.parsed("sample", parse_count_as)?;
         assess.seed = options.parsed("seed", parse_count)?.unwrap_or_default();
+        assess.by_street = options.flag("by_street")?;
         assess.losses = options.parsed("losses", parse_count_as)?;
         self.with(py, &options, move |strategy, watcher| {
             if strategy.is_slow_to_assess(&assess)? {
@@ -191,7 +204,7 @@ impl Strategy {
 
     fn export(&self, py: Python, options: Options) -> PyResult<u64> {
         let (path, spot) = (options.required_path("path")?, options.spot()?);
-        let street = options.parsed("street", |text| Ok(text.to_owned()))?;
+        let street = options.street("street")?;
         let has_values = options.flag("values")?;
         let policy = options.policy()?.with_inputs(self.strategy.files());
         self.with(py, &options, move |strategy, watcher| {

@@ -69,6 +69,17 @@ def test_each_engine_trains_alike_and_shares_its_checkpoints(cli, name, params, 
         assert in_memory.nash_conv == pytest.approx(expected["nash_conv"], rel=1e-3)
 
 
+def test_a_re_solve_and_its_split_are_the_same(cli):
+    run = cf.Run(cf.Game("leduc"))
+    run.train(iterations=5)
+    run.save("ours.cfr")
+    expected = cli("exploitability ours.cfr --resolve flop --by-street")
+    for strategy in cf.Strategy.open("ours.cfr", resolve="flop"), run.strategy(resolve=2):
+        assert_same(strategy.evaluate(by_street=True), expected)
+    with pytest.raises(ValueError, match="street"):
+        run.strategy(resolve="river")
+
+
 def test_every_built_in_game_is_there(cli):
     assert cf.games() == cli("games")
     for name in (game["name"] for game in cf.games()):

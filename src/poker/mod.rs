@@ -24,6 +24,8 @@ mod storage;
 
 mod solver;
 
+pub(crate) mod resolve;
+
 pub(crate) mod abstraction;
 
 #[cfg(test)]

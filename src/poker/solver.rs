@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::best_response::{evaluation, evaluation_goals};
 use super::kernel::{Discounting, Goal};
-use super::options::{NARROW_ITERATIONS, Options, Precision};
-use super::policy::Locks;
+use super::options::{NARROW_ITERATIONS, Options, Precision, Table};
+use super::policy::{Locks, Saved};
 use super::public_tree::{FirstRound, JobId, PublicTree, Start};
 use super::storage::{Jobs, Partition, Placement, Rank, Work};
 use super::tables::{self, Chunk, Tables};
-use super::traversal::{Branch, Lines, Pass, Strategies, Traversal, Workspace};
+use super::traversal::{Branch, Lines, Pass, Strategies, Sums, Traversal, Workspace};
 use crate::engine::Engine;
 use crate::game::poker::rules::Rules;
 use crate::system::mpi;
@@ -27,6 +27,8 @@ pub(crate) fn this_rank() -> Rank {
 pub(crate) struct Solver {
     first: FirstRound,
     partition: Partition,
+    /// False for a solver that other ranks know nothing of.
+    is_shared: bool,
     placement: Placement,
     options: Options,
     locks: Option<Arc<dyn Locks + Send>>,
@@ -42,12 +44,9 @@ pub(crate) struct Solver {
 }
 
 /// What one pass does.
-enum Task<'a> {
-    /// Updates the tables. The player's strategy joins the average with this weight.
-    Learn {
-        discounting: Discounting,
-        weight: f64,
-    },
+pub(super) enum Task<'a> {
+    /// Updates the tables. The player's own reach is the weight with which it joins the average.
+    Learn(Discounting),
     Score(&'a [Goal]),
     /// A best response that ignores the player's own locks.
     RespondFreely,
@@ -71,10 +70,27 @@ impl Solver {
         locks: Option<Arc<dyn Locks + Send>>,
         placement: &Placement,
     ) -> Result<Self> {
+        Self::build(tree, options, locks, placement, true)
+    }
+
+    /// A solver in memory, which this process runs by itself even in a cluster.
+    pub(super) fn alone(tree: PublicTree, options: &Options) -> Result<Self> {
+        Self::build(tree, options, None, &Placement::Memory, false)
+    }
+
+    fn build(
+        tree: PublicTree,
+        options: &Options,
+        locks: Option<Arc<dyn Locks + Send>>,
+        placement: &Placement,
+        is_shared: bool,
+    ) -> Result<Self> {
         let mut first = FirstRound::new(tree);
-        let partition = Partition::take(&mut first, this_rank());
+        let rank = if is_shared { this_rank() } else { Rank { index: 0, of: 1 } };
+        let partition = Partition::take(&mut first, rank);
         let jobs = placement.jobs(&first, &partition, options)?;
-        let later: usize = mpi::gather(Ok(jobs.entries()))?.into_iter().sum();
+        let own = jobs.entries();
+        let later = if is_shared { mpi::gather(Ok(own))?.into_iter().sum() } else { own };
         Ok(Self {
             tables: Tables::new(*options, Chunk::first(&first).cells())?,
             entries: (Chunk::first(&first).entries() + later) as u64,
@@ -86,6 +102,7 @@ impl Solver {
             jobs: Some(jobs),
             first,
             partition,
+            is_shared,
             locks,
         })
     }
@@ -104,29 +121,65 @@ impl Solver {
         self.options
     }
 
+    pub(super) fn entries(&self) -> u64 {
+        self.entries
+    }
+
+    pub(super) fn first(&self) -> &FirstRound {
+        &self.first
+    }
+
     /// Runs a pass of `player`, and gives the expected chips for each of its goals.
-    fn pass(&mut self, player: usize, task: Task) -> Result<Vec<f64>> {
+    fn pass(&mut self, player: usize, task: Task, own_reach: Option<f64>) -> Result<Vec<f64>> {
+        let sums = self.pass_from(&Lines::start(&self.first, player, own_reach), player, task)?;
+        Ok(Lines::totals(&self.first, player, &sums))
+    }
+
+    /// The same with the reach of `start`, giving the values there.
+    pub(super) fn pass_from(&mut self, start: &Lines, player: usize, task: Task) -> Result<Sums> {
         let Self { first, tables, jobs, space, branch, .. } = self;
         let mut locks = [self.locks.as_deref().map(|locks| locks as _); 2];
-        let (goals, discounting, own_reach): (&[_], _, _) = match task {
-            Task::Learn { discounting, weight } => {
-                (&[Goal::Expected], Some(discounting), Some(weight))
-            }
-            Task::Score(goals) => (goals, None, None),
+        let (goals, discounting): (&[_], _) = match task {
+            Task::Learn(discounting) => (&[Goal::Expected], Some(discounting)),
+            Task::Score(goals) => (goals, None),
             Task::RespondFreely => {
                 locks[player] = None;
-                (&[Goal::Best], None, None)
+                (&[Goal::Best], None)
             }
         };
         let pass = Pass { tree: &first.tree, player, goals, locks, observer: None };
-        let start = Lines::start(first, player, own_reach);
 
         let strategies = Strategies::of_tables(tables.whole(), player, discounting);
-        Traversal::new(pass, strategies, space).begin(first, &start, branch)?;
+        Traversal::new(pass, strategies, space).begin(first, start, branch)?;
         let work = Work { first, pass, discounting, lines: &branch.lines };
-        mpi::add(kept(jobs)?.run(&work, &mut branch.sums), &mut branch.sums)?;
+        let ran = kept(jobs)?.run(&work, &mut branch.sums);
+        if self.is_shared { mpi::add(ran, &mut branch.sums) } else { ran }?;
         let strategies = Strategies::of_tables(tables.whole(), player, discounting);
-        Traversal::new(pass, strategies, space).finish(first, &start, branch)
+        Traversal::new(pass, strategies, space).finish(first, start, branch)
+    }
+
+    /// The average strategy of `player` alone, from a solver that holds all its tables.
+    pub(super) fn into_policy(mut self, player: usize) -> Result<Saved> {
+        let (options, mut averages, mut bytes) = (self.options, Vec::new(), Vec::new());
+        for index in 0..self.chunk_count() {
+            bytes.clear();
+            self.save_chunk(index, &mut bytes)?;
+            averages.push(self.with_chunk(index, |chunk| {
+                chunk.saved_table(&options, player, Table::Average, &bytes).to_vec()
+            }));
+        }
+        Ok(Saved::of_one_player(self.first, options, player, averages))
+    }
+
+    fn with_chunk<T>(&self, index: usize, read: impl FnOnce(Chunk) -> T) -> T {
+        let Some(job) = self.partition.job_in(index).map(|job| self.first.job(job)) else {
+            return read(Chunk::first(&self.first));
+        };
+        read(Chunk {
+            tree: &self.first.tree,
+            board: &self.first.board(job.board),
+            lines: job.lines,
+        })
     }
 
     /// Moves the 16-bit tables into `f32` ones, with every number as it was.
@@ -142,13 +195,7 @@ impl Solver {
         self.tables = Tables::new(self.options, Chunk::first(&self.first).cells())?;
         self.jobs = Some(self.placement.jobs(&self.first, &self.partition, &self.options)?);
         chunks.into_iter().try_for_each(|(index, bytes)| {
-            let job = self.partition.job_in(index).map(|job| self.first.job(job));
-            let board = job.as_ref().map(|job| self.first.board(job.board));
-            let chunk = match job.zip(board.as_ref()) {
-                Some((job, board)) => Chunk { tree: &self.first.tree, board, lines: job.lines },
-                None => Chunk::first(&self.first),
-            };
-            let wide = chunk.widen(&narrow, &bytes);
+            let wide = self.with_chunk(index, |chunk| chunk.widen(&narrow, &bytes));
             self.load_chunk(index, &wide)
         })
     }
@@ -171,7 +218,7 @@ impl Engine for Solver {
         }
         let (discounting, weight) = self.options.discounting(t);
         for player in 0..2 {
-            self.pass(player, Task::Learn { discounting, weight })?;
+            self.pass(player, Task::Learn(discounting), Some(weight))?;
         }
         self.iterations = t;
         Ok(())
@@ -187,12 +234,12 @@ impl Engine for Solver {
 
     fn evaluate(&mut self) -> Result<Option<Evaluation>> {
         let goals = evaluation_goals(self.first.tree.rake.is_some());
-        let values = [self.pass(0, Task::Score(goals[0]))?, self.pass(1, Task::Score(goals[1]))?];
-        Ok(Some(evaluation(values)))
+        let mut score = |player: usize| self.pass(player, Task::Score(goals[player]), None);
+        Ok(Some(evaluation([score(0)?, score(1)?])))
     }
 
     fn free_best_responses(&mut self) -> Result<Option<Vec<f64>>> {
-        let respond = |player| Ok(self.pass(player, Task::RespondFreely)?[0]);
+        let respond = |player| Ok(self.pass(player, Task::RespondFreely, None)?[0]);
         (0..2).map(respond).collect::<Result<_>>().map(Some)
     }
 

@@ -31,6 +31,7 @@ mod play;
 mod poker;
 mod query;
 pub(crate) mod report;
+mod resolve;
 mod review;
 mod sampling;
 mod score;
@@ -44,7 +45,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use advice::{Advice, Effort, HandClass, PokerAdvice};
-pub use assess::{AssessOptions, Assessment};
+pub use assess::{AssessOptions, Assessment, StreetShare};
 pub use belief::Beliefs;
 pub use browse::{Choice, Overview, PlayerRange, PokerNode, PokerStep, TreeNode, TreeStep};
 pub use details::{Combo, Details, HandCategory, Runout};
@@ -89,7 +90,8 @@ impl Strategy {
 
     /// The files that it was read from: its own, and the game file that a strategy file names.
     pub fn files(&self) -> Vec<std::path::PathBuf> {
-        let game = self.definition().filter(|_| self.training.is_none()).map(Definition::name);
+        let is_trained = self.stored().training.is_some();
+        let game = self.definition().filter(|_| !is_trained).map(Definition::name);
         let names = game.into_iter().chain([self.name.as_str()]).map(std::path::PathBuf::from);
         names.filter(|path| path.is_file()).collect()
     }
@@ -148,7 +150,7 @@ impl Strategy {
     fn keyed(&self) -> Option<&dyn Keyed> {
         match &self.storage {
             Storage::Keyed(keyed) => Some(&**keyed),
-            Storage::Policy(_) | Storage::PokerFile(_) => None,
+            Storage::Policy(_) | Storage::PokerFile(_) | Storage::Resolving(_) => None,
         }
     }
 

@@ -153,6 +153,11 @@ impl Strategy {
     ) -> Result<Advice> {
         let situation =
             if details.runouts { self.before_a_card(rules, spot)? } else { spot.situation(rules)? };
+        if let Some((stored, note)) = self.stand_in(&situation) {
+            let mut advice = stored.poker_advice(rules, spot, effort, details)?;
+            advice.notes.extend((advice.value.is_some() || details.runouts).then_some(note));
+            return Ok(advice);
+        }
         let Situation { betting, player, dealt } = &situation;
         let (named, actions) = (spot.hands(rules, &situation)?, betting.move_names(rules));
         if details.runouts && named.as_ref().is_some_and(|named| !named.are_in_range) {

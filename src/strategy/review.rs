@@ -61,7 +61,7 @@ impl Strategy {
     pub(super) fn review(&self, choices: &[Decision]) -> Result<Review> {
         let tree = if self.keyed().is_some() { self.game.small_tree()? } else { None };
         let analysis = tree.map(|tree| self.analyse(tree)).transpose()?;
-        let is_table = self.heads_up().is_some_and(|heads_up| heads_up.is_table());
+        let is_table = self.stored().heads_up().is_some_and(|heads_up| heads_up.is_table());
         let (mut review, mut known) = (Review::default(), BTreeMap::new());
         for Decision { hand, player, key, actions, chosen } in choices {
             if let Entry::Vacant(unknown) = known.entry((player, key)) {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::resolve::Resolving;
 use crate::Result;
 use crate::cfr::SampledStrategy;
 use crate::game::MoveKind;
@@ -17,6 +18,8 @@ pub(super) enum Storage {
     Policy(Box<dyn Policy + Send>),
     /// Heads-up poker from a file.
     PokerFile(PokerTable),
+    /// Heads-up poker that is solved afresh from some street on.
+    Resolving(Box<Resolving>),
     /// Any game, an information set at a time.
     Keyed(Box<dyn Keyed>),
 }

@@ -108,6 +108,6 @@ impl Strategy {
 
     /// Whether this is a run's last iterate.
     pub(super) fn is_current(&self) -> bool {
-        self.training.as_ref().is_some_and(|run| run.iterate == Iterate::Current)
+        self.stored().training.as_ref().is_some_and(|run| run.iterate == Iterate::Current)
     }
 }

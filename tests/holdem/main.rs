@@ -5,6 +5,7 @@
 pub mod common;
 
 mod buckets;
+mod resolving;
 mod responses;
 
 use common::Sandbox;

@@ -101,6 +101,20 @@ fn the_server_answers_only_its_own_page_and_opens_no_files() {
     assert_eq!(server.process.status(), Some(0));
 }
 
+#[test]
+fn the_server_re_solves_as_a_query_does() {
+    let (sandbox, strategy) = (sandbox(), format!("uniform --game {NO_LIMIT} --resolve river"));
+    let server = Server::start(&sandbox, &strategy);
+    assert!(server.get("/api/overview").1.contains("re-solved from the river"));
+    let response = server.get("/api/poker?history=xx/&board=Qs8s4s2dKh&effort=2").1;
+    let node: Value = serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap();
+    let query = format!("query {strategy} --history xx/ --board Qs8s4s2dKh --combos");
+    let (shown, expected) = (&node["ranges"][0]["combos"][0], &sandbox.json(&query)["combos"][0]);
+    assert_eq!(shown["probabilities"], expected["probabilities"]);
+    assert!(numbers(&shown["probabilities"]).iter().any(|&own| own > 0.4), "{shown}");
+    assert_close(number(&shown["value"]), number(&expected["value"]), 1e-6);
+}
+
 /// Follows seeded lines to their ends. At each point the parts add up to the whole, and the players'
 /// values to nothing.
 #[test]

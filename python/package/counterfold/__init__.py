@@ -34,6 +34,7 @@ from ._results import (
     Runout,
     Score,
     Solution,
+    StreetShare,
 )
 from ._rule import Rule, Update
 from ._run import Run
@@ -68,6 +69,7 @@ __all__ = [
     "Score",
     "Solution",
     "Strategy",
+    "StreetShare",
     "Table",
     "Update",
     "__version__",

@@ -120,10 +120,19 @@ class Loss(Result):
     loss: float
 
 
+class StreetShare(Result):
+    """The part of the exploitability that is lost on one street."""
+
+    street: str
+    exploitability: float
+
+
 class Evaluation(Score):
     """A strategy's score, and where it loses most. A sampled score has 95% intervals."""
 
     current: bool
+    resolve: str | None
+    by_street: list[StreetShare] | None
     interval: list[float] | None
     value_interval: list[float] | None
     losses: list[Loss] | None

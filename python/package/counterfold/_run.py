@@ -201,10 +201,13 @@ class Run:
                 self._own_files.discard(before)
                 self._own_files.add(after)
 
-    def strategy(self, current: bool = False) -> Strategy:
-        """A copy of the average strategy, or with `current` of the last iterate."""
+    def strategy(self, current: bool = False, *, resolve: str | int | None = None) -> Strategy:
+        """A copy of the average strategy, or with `current` of the last iterate.
+
+        In heads-up poker, `resolve` names a street from which it plays a safe re-solve.
+        """
         with shown("Copying") as show:
-            core = self._inner.strategy({"current": current, "progress": show})
+            core = self._inner.strategy({"current": current, "resolve": resolve, "progress": show})
         return Strategy._of(core, self._game, self._inputs)
 
     def regrets(self) -> Table:

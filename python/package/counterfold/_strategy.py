@@ -49,6 +49,7 @@ class Strategy:
         game: Game | Path | None = None,
         *,
         current: bool = False,
+        resolve: str | int | None = None,
         encoding: str | None = None,
         threads: int | None = None,
         memory: int | str | None = None,
@@ -59,11 +60,12 @@ class Strategy:
             source: The file, or "uniform", "always-fold", "always-call" or "always-raise".
             game: Needed for those names, and for a file that does not hold its game.
             current: Takes a checkpoint's last iterate, not its average.
+            resolve: In heads-up poker, the street from which to play a safe re-solve, such as "turn".
         """
         given = None if game is None else as_game(game)
         options: dict[str, object] = {"source": source, "current": current, "encoding": encoding}
         with shown("Loading") as show:
-            options |= {"threads": threads, "memory": memory, "progress": show}
+            options |= {"resolve": resolve, "threads": threads, "memory": memory, "progress": show}
             core = _core.Strategy.open(given._inner if given else None, options)
         own = given or stored_game(core)
         return cls._of(core, own, own._inputs + existing(source))
@@ -109,6 +111,7 @@ class Strategy:
         losses: int | None = None,
         sample: int | None = None,
         seed: int = 0,
+        by_street: bool = False,
         progress: bool | None = None,
     ) -> Evaluation:
         """Scores the strategy by exact best responses.
@@ -116,10 +119,11 @@ class Strategy:
         Args:
             losses: How many of its worst information sets to list. By default ten, if that is quick.
             sample: In heads-up poker, estimates the score from this many flops, drawn by `seed`.
+            by_street: In heads-up poker, splits the exploitability by street.
         """
         with shown("Scoring", progress, "flops") as show:
             options = {"losses": losses, "sample": sample, "seed": seed, "progress": show}
-            return read(Evaluation, self._inner.evaluate(options))
+            return read(Evaluation, self._inner.evaluate(options | {"by_street": by_street}))
 
     def query(
         self,

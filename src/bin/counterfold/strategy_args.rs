@@ -44,6 +44,24 @@ impl StrategyOptions {
     }
 }
 
+/// The option of the commands that can re-solve.
+#[derive(Args)]
+pub(crate) struct Resolve {
+    /// Heads-up poker: play the strategy up to this street, and a safe re-solve from there: flop,
+    /// turn or river
+    #[arg(long, value_name = "STREET")]
+    resolve: Option<String>,
+}
+
+impl Resolve {
+    pub(crate) fn apply(&self, strategy: Strategy) -> Result<Strategy> {
+        match &self.resolve {
+            Some(street) => strategy.resolving(street),
+            None => Ok(strategy),
+        }
+    }
+}
+
 /// One STRATEGY, with its options.
 #[derive(Args)]
 pub(crate) struct OneStrategy {

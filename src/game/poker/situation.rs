@@ -4,6 +4,7 @@ use super::betting::{Betting, MAX_ROUNDS};
 use super::cards::{Card, CardSet};
 use super::notation::parse_cards;
 use super::rules::Rules;
+use crate::words::unknown;
 use crate::{Error, Result};
 
 /// The public cards of the first few rounds, without those that the rules give.
@@ -106,6 +107,21 @@ impl Rules {
             Some(_) => "river".into(),
             None => format!("round {}", round + 1),
         }
+    }
+
+    /// Reads a round by its street, or by its number from 1. Where the rounds are not hold'em's streets,
+    /// those names count in order.
+    pub(crate) fn read_street(&self, text: &str) -> Result<usize> {
+        let names: Vec<_> = (0..self.rounds.len()).map(|round| self.street(round)).collect();
+        let typed = text.trim().to_lowercase().replace('-', "");
+        let in_order = ["preflop", "flop", "turn", "river"].iter().position(|name| *name == typed);
+        let found = (names.iter().position(|name| *name == typed))
+            .or(in_order.filter(|_| names[0].starts_with("round")))
+            .or_else(|| typed.parse::<usize>().ok()?.checked_sub(1));
+        found.filter(|&round| round < names.len()).ok_or_else(|| {
+            let names: Vec<_> = names.iter().map(String::as_str).collect();
+            Error::Invalid(unknown("street", text, &names))
+        })
     }
 
     /// Reads the whole board of some round. With no cards, it is the board that the rules give.

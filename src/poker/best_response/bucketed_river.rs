@@ -99,7 +99,8 @@ impl LastRound for BucketedRivers<'_> {
             }
             rivers.sweep(tree, player, &stakes, buffers);
             for (index, &goal) in goals.iter().enumerate() {
-                let values = if goal == Goal::Best { &buffers.best } else { &buffers.expected };
+                let is_best = goal.in_round(tree.rounds[depth].number()) == Goal::Best;
+                let values = if is_best { &buffers.best } else { &buffers.expected };
                 for (lane, &line) in batch.iter().enumerate() {
                     let sums = &mut sums[lines.sums_of(player, index, line..line + 1)];
                     sums.iter_mut().zip(values).for_each(|(sum, of)| *sum = of.0[lane].into());

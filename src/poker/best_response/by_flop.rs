@@ -6,7 +6,7 @@
 use super::exact::{Question, evaluation};
 use super::journal::{Journal, is_stopped_on_any_rank};
 use super::sampled;
-use super::scoring::{Sample, Score, Scoring};
+use super::scoring::{Original, Sample, Score, Scoring};
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::symmetry::SuitGroup;
 use crate::poker::kernel::Tile;
@@ -21,12 +21,20 @@ impl Scoring<'_> {
         if sample.is_some_and(|sample| sample.flops < 2) {
             return Err(Error::Invalid("an interval needs ‹sample 2› or more; try 10".into()));
         }
-        let score = self.score(&Stoppable(self), sample).map(Some);
+        let stoppable = |policy| Stoppable { scoring: self, policy };
+        let policy = &stoppable(self.policy);
+        let original = self.original.map(|of| (stoppable(of.policy), of.round));
+        let original = original.as_ref().map(|(policy, round)| Original { policy, round: *round });
+        let score = Scoring { policy, original, ..*self }.score(sample).map(Some);
         if score.is_err() && is_stopped_on_any_rank(self) { Ok(None) } else { score }
     }
 
-    fn score(&self, policy: &dyn Policy, sample: Option<Sample>) -> Result<Score> {
-        let walk = self.walk(Question::evaluation(self.rules, policy))?;
+    fn score(&self, sample: Option<Sample>) -> Result<Score> {
+        let (goals, mut question) = (self.goals(), Question::evaluation(self.rules, self.policy));
+        if self.by_round {
+            question.goals = [&goals; 2];
+        }
+        let walk = self.walk(question)?;
         let flops = walk.boards().len();
         if let Some(sample) = sample.filter(|sample| sample.flops < flops) {
             if self.rules.rake.is_some() {
@@ -35,26 +43,36 @@ impl Scoring<'_> {
                         .into(),
                 ));
             }
-            return sampled::estimate(self, policy, sample);
+            return sampled::estimate(self, sample);
         }
         let journal = Journal::open(self, "exact", flops, walk.zero_sums(), false);
         let sums = journal.complete(|flop, sums| walk.add_boards(&[flop], sums))?;
-        Ok(Score { evaluation: evaluation(walk.conclude(&sums[0])?), intervals: None })
+        let values = walk.conclude(&sums[0])?;
+        let evaluation = evaluation(values.clone());
+        let by_round = self.split(evaluation.exploitability(), &values);
+        Ok(Score { evaluation, intervals: None, by_round })
     }
 }
 
 /// Fails once the pass is told to stop, since one flop can take seconds.
-struct Stoppable<'a>(&'a Scoring<'a>);
+struct Stoppable<'a> {
+    scoring: &'a Scoring<'a>,
+    policy: &'a dyn Policy,
+}
 
 impl Stoppable<'_> {
     fn policy(&self) -> Result<&dyn Policy> {
-        if self.0.is_stopped() { Err(Error::Failed("stopped".into())) } else { Ok(self.0.policy) }
+        if self.scoring.is_stopped() {
+            Err(Error::Failed("stopped".into()))
+        } else {
+            Ok(self.policy)
+        }
     }
 }
 
 impl Policy for Stoppable<'_> {
     fn symmetry(&self) -> SuitGroup {
-        self.0.policy.symmetry()
+        self.policy.symmetry()
     }
 
     fn rows(
@@ -78,6 +96,6 @@ impl Policy for Stoppable<'_> {
     }
 
     fn buckets(&self) -> Option<&dyn Buckets> {
-        self.0.policy.buckets()
+        self.policy.buckets()
     }
 }

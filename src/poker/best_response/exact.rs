@@ -8,10 +8,10 @@ use rand_chacha::ChaCha8Rng;
 use super::bucketed_river::BucketedRivers;
 use crate::game::poker::rules::Rules;
 use crate::poker::kernel::Goal;
-use crate::poker::policy::{Locks, Policy};
+use crate::poker::policy::{Locks, Policy, Subgames};
 use crate::poker::public_tree::{Board, Deal, FirstRound, PublicTree, Start};
 use crate::poker::traversal::{
-    Branch, Lines, Observer, Pass, Strategies, Traversal, Workers, Workspace,
+    Branch, Editor, Lines, Observer, Pass, Strategies, Sums, Traversal, Workers, Workspace,
 };
 use crate::{Evaluation, Result};
 
@@ -91,9 +91,22 @@ pub(crate) struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     pub(crate) fn new(rules: &Rules, start: Start, question: Question<'a>) -> Result<Self> {
+        Self::on(|start| PublicTree::new(rules, start), start, question)
+    }
+
+    /// The same for one of many `subgames`, which is quicker to set up.
+    pub(crate) fn of(subgames: &Subgames, start: Start, question: Question<'a>) -> Result<Self> {
+        Self::on(|start| subgames.tree(start), start, question)
+    }
+
+    fn on(
+        tree: impl Fn(Start) -> PublicTree,
+        start: Start,
+        question: Question<'a>,
+    ) -> Result<Self> {
         let [one, other] = question.policies.map(|policy| Some(policy.symmetry()));
         let start = start.within(one).within(other).within(question.locks.map(Locks::symmetry));
-        let first = FirstRound::new(PublicTree::new(rules, start));
+        let first = FirstRound::new(tree(start));
         let starts = [0, 1].map(|player| Lines::start(&first, player, None));
         let mut walk = Self { first, question, starts, branches: Default::default() };
         let mut space = Workspace::new(&walk.first.tree);
@@ -121,12 +134,22 @@ impl<'a> Walk<'a> {
 
     /// Adds the values of `boards` to `sums`, on all threads.
     pub(crate) fn add_boards(&self, boards: &[usize], sums: &mut [f64]) -> Result<()> {
-        self.add(boards, sums, |_| |deals| deals)
+        self.add(boards, sums, None, |_| |deals| deals)
+    }
+
+    /// The same for one `board`, with values that an `editor` may change on their way back.
+    pub(super) fn add_edited(
+        &self,
+        board: usize,
+        editor: Option<Editor>,
+        sums: &mut [f64],
+    ) -> Result<()> {
+        self.add(&[board], sums, editor, |_| |deals| deals)
     }
 
     /// The same, from one random runout of each board. This is unbiased for [`Goal::Expected`] only.
     pub(crate) fn add_runouts(&self, boards: &[usize], seed: u64, sums: &mut [f64]) -> Result<()> {
-        self.add(boards, sums, |index| {
+        self.add(boards, sums, None, |index| {
             let mut random = ChaCha8Rng::seed_from_u64(seed);
             random.set_stream(index as u64);
             move |deals: Vec<Deal>| {
@@ -142,12 +165,16 @@ impl<'a> Walk<'a> {
         &self,
         boards: &[usize],
         sums: &mut [f64],
+        editor: Option<Editor>,
         chooser: impl Fn(usize) -> Keep + Sync,
     ) -> Result<()> {
         let FirstRound { tree, root, deals } = &self.first;
         let threads = rayon::current_num_threads().min(boards.len());
+        let last = tree.rounds[tree.rounds.len() - 1].number();
+        let edits_the_last = editor.is_some_and(|editor| editor.round == last);
         Workers::new(tree, threads).run(boards.iter(), sums, |&index, space, sums| {
-            let (mut keep, mut rivers) = (chooser(index), self.bucketed_rivers());
+            let mut rivers = self.bucketed_rivers().filter(|_| !edits_the_last);
+            let mut keep = chooser(index);
             let board = root.after(tree, deals[index], &mut |board: &Board, deals| {
                 let kept = keep(deals);
                 match rivers.as_mut().filter(|_| tree.is_last(board.depth + 1)) {
@@ -160,7 +187,8 @@ impl<'a> Walk<'a> {
             self.players().try_for_each(|player| {
                 let (lines, last_round) =
                     (&self.branches[player].lines, rivers.as_mut().map(|r| r as _));
-                let mut traversal = Traversal { last_round, ..self.traversal(player, space) };
+                let mut traversal =
+                    Traversal { last_round, editor, ..self.traversal(player, space) };
                 traversal.visit(&board, lines, lines.range.clone(), [0; 2], sums[player])
             })
         })
@@ -175,23 +203,35 @@ impl<'a> Walk<'a> {
 
     /// Each player's expected chips for each goal, given the sums of all boards.
     pub(crate) fn conclude(&self, sums: &[f64]) -> Result<[Vec<f64>; 2]> {
-        let later: [&[f64]; 2] = sums.split_at(self.branches[0].sums.len()).into();
-        let mut space = Workspace::new(&self.first.tree);
         let mut values = [Vec::new(), Vec::new()];
         for player in self.players() {
-            let lines = self.branches[player].lines.clone();
-            let branch = Branch { lines, sums: later[player].to_vec() };
-            let traversal = &mut self.traversal(player, &mut space);
-            values[player] = traversal.finish(&self.first, &self.starts[player], &branch)?;
+            values[player] = Lines::totals(&self.first, player, &self.finish(player, sums)?);
         }
         Ok(values)
     }
 
     /// Runs every board, and concludes.
     pub(crate) fn run(&self) -> Result<[Vec<f64>; 2]> {
+        self.conclude(&self.all_sums()?)
+    }
+
+    /// Runs every board, and gives the first goal's value for [each class](Lines::by_class) of `player`.
+    pub(in crate::poker) fn by_class(&self, player: usize) -> Result<Vec<f64>> {
+        Ok(Lines::by_class(&self.first, player, &self.finish(player, &self.all_sums()?)?))
+    }
+
+    fn all_sums(&self) -> Result<Sums> {
         let mut sums = self.zero_sums();
         self.add_boards(&(0..self.boards().len()).collect::<Vec<_>>(), &mut sums)?;
-        self.conclude(&sums)
+        Ok(sums)
+    }
+
+    fn finish(&self, player: usize, sums: &[f64]) -> Result<Sums> {
+        let later: [&[f64]; 2] = sums.split_at(self.branches[0].sums.len()).into();
+        let (lines, mut space) =
+            (self.branches[player].lines.clone(), Workspace::new(&self.first.tree));
+        let branch = Branch { lines, sums: later[player].to_vec() };
+        self.traversal(player, &mut space).finish(&self.first, &self.starts[player], &branch)
     }
 
     pub(super) fn players(&self) -> impl Iterator<Item = usize> + use<'a> {

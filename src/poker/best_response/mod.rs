@@ -7,13 +7,14 @@ mod interval;
 mod journal;
 mod later_rounds;
 mod sampled;
+mod sampled_subgames;
 mod scoring;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 
 pub(crate) use exact::{Question, Walk, evaluate, evaluate_under};
 pub(super) use exact::{evaluation, evaluation_goals};
 pub(crate) use later_rounds::{Exit, LaterValues, SampledBoards, later_values};
 #[cfg(test)]
-use scoring::{Intervals, Score};
-pub(crate) use scoring::{Sample, Scoring};
+pub(super) use scoring::{Intervals, Score};
+pub(crate) use scoring::{Original, Sample, Scoring};

@@ -10,6 +10,7 @@
 //! so can be averaged over many flops with one runout each.
 
 use std::iter::repeat_n;
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use rand::{RngExt, SeedableRng};
@@ -19,6 +20,7 @@ use rustc_hash::FxHashMap;
 use super::exact::{Question, Walk};
 use super::interval::{margin, mean};
 use super::journal::Journal;
+use super::sampled_subgames::SampledSubgames;
 use super::scoring::{Intervals, Sample, Score, Scoring};
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::symmetry::SuitGroup;
@@ -28,14 +30,29 @@ use crate::poker::public_tree::PublicState;
 use crate::poker::traversal::CounterfactualValues;
 use crate::{Evaluation, Result};
 
-const GOALS: &[Goal] = &[Goal::Best, Goal::Expected];
 /// The most flops whose runouts go into one draw. In hold'em they cost less than a whole flop.
 const RUNOUTS: usize = 150;
+/// The same where a flop also takes minutes of re-solving.
+const RUNOUTS_BESIDE_SUBGAMES: usize = 600;
 /// The parts into which the draws are split, each scored by the moves chosen on the rest.
 const FOLDS: usize = 20;
 
-pub(super) fn estimate(scoring: &Scoring, policy: &dyn Policy, sample: Sample) -> Result<Score> {
-    let sampler = Sampler::new(scoring, policy)?;
+/// The places of some goals in a draw. The policy's own values are always at 1.
+#[derive(Clone, Copy)]
+pub(super) struct Places {
+    /// A best response from the flop on, or an estimate of one that is on average no lower.
+    pub upper: usize,
+    /// The same, or on average no higher.
+    pub lower: usize,
+    pub value: usize,
+}
+
+pub(super) fn estimate(scoring: &Scoring, sample: Sample) -> Result<Score> {
+    let (goals, places) = match scoring.original {
+        Some(_) => (SampledSubgames::GOALS.to_vec(), SampledSubgames::PLACES),
+        None => (scoring.goals(), Places { upper: 0, lower: 0, value: 1 }),
+    };
+    let sampler = Sampler::new(scoring, &goals)?;
     let purpose = format!("sample {}", sample.seed);
     let journal = Journal::open(scoring, &purpose, sample.flops, sampler.whole.zero_sums(), true);
     let draws = journal.complete(|index, sums| {
@@ -43,25 +60,28 @@ pub(super) fn estimate(scoring: &Scoring, policy: &dyn Policy, sample: Sample) -
         random.set_stream(index as u64);
         sampler.draw(&mut random, sums)
     })?;
-    let value = |draw: &Vec<f64>| Ok(sampler.whole.conclude(draw)?[0][1]);
+    let value = |draw: &Vec<f64>| Ok(sampler.whole.conclude(draw)?[0][places.value]);
     let values: Vec<f64> = draws.iter().map(value).collect::<Result<_>>()?;
-    let draws: Vec<_> = draws.iter().map(|draw| sampler.best_sums(draw)).collect();
-    let respond = |player| {
-        responses(
-            scoring,
-            policy,
-            player,
-            &draws.iter().map(|draw| draw[player]).collect::<Vec<_>>(),
-        )
+    let respond = |player| -> Result<_> {
+        let of = |goal| draws.iter().map(|draw| &draw[sampler.span(player, goal)]).collect();
+        Ok(Responses {
+            fitted: wins(scoring, player, of(places.upper), None)?,
+            held_out: wins(scoring, player, of(places.lower), Some(FOLDS.min(draws.len())))?,
+        })
     };
-    Ok(summarise(&values, [respond(0)?, respond(1)?]))
+    let (evaluation, intervals) = summarise(&values, [respond(0)?, respond(1)?]);
+    let overall = sampler.whole.conclude(&average(draws.iter().map(Vec::as_slice).collect()))?;
+    let by_round = scoring.split(evaluation.exploitability(), &overall);
+    Ok(Score { evaluation, intervals: Some(intervals), by_round })
 }
 
-/// Makes independent, unbiased estimates of a whole pass's sums for [`GOALS`].
+/// Makes independent estimates of a whole pass's sums.
 struct Sampler<'a> {
     whole: Walk<'a>,
     following: Walk<'a>,
+    subgames: Option<SampledSubgames<'a>>,
     orbits: Vec<usize>,
+    goals: usize,
     /// The length of one goal's sums, for each player.
     widths: [usize; 2],
     /// The sums of `following`, where flops have no runouts to sample.
@@ -69,13 +89,12 @@ struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
-    fn new(scoring: &Scoring, policy: &'a dyn Policy) -> Result<Self> {
+    fn new(scoring: &Scoring<'a>, goals: &'a [Goal]) -> Result<Self> {
+        let policy = scoring.original.map_or(scoring.policy, |original| original.policy);
         let walk = |goals| scoring.walk(Question::new(goals, policy));
-        let following = walk([&GOALS[1..]; 2])?;
+        let following = walk([&[Goal::Expected]; 2])?;
         let orbits: Vec<_> = following.boards().collect();
         let mut sums = following.zero_sums();
-        let first = walk([&GOALS[1..], &[]])?.zero_sums().len();
-        let widths = [first, sums.len() - first];
         let rounds = &scoring.rules.rounds;
         let flop = usize::from(rounds[0].board_cards == 0);
         let has_runouts = rounds.iter().skip(flop + 1).any(|round| round.board_cards > 0);
@@ -83,10 +102,12 @@ impl<'a> Sampler<'a> {
             following.add_boards(&(0..orbits.len()).collect::<Vec<_>>(), &mut sums)?;
         }
         Ok(Self {
-            whole: walk([GOALS; 2])?,
+            whole: walk([goals; 2])?,
+            subgames: SampledSubgames::of(scoring, flop),
+            widths: following.branches.each_ref().map(|branch| branch.sums.len()),
             following,
             orbits,
-            widths,
+            goals: goals.len(),
             known: (!has_runouts).then_some(sums),
         })
     }
@@ -96,22 +117,28 @@ impl<'a> Sampler<'a> {
         let mut orbits =
             self.orbits.iter().enumerate().flat_map(|(flop, &orbit)| repeat_n(flop, orbit));
         let flop = orbits.nth(random.random_range(0..deals as u64) as usize).unwrap_or(0);
-        self.whole.add_boards(&[flop], sums)?;
+        match &self.subgames {
+            Some(subgames) => subgames.add_flop(&self.whole, flop, random.random(), sums)?,
+            None => self.whole.add_boards(&[flop], sums)?,
+        }
         let scale = deals as f64 / self.orbits[flop] as f64;
         let following = self.known.clone().map_or_else(|| self.follow_runouts(random), Ok)?;
-        let sums: [_; 2] = sums.split_at_mut(2 * self.widths[0]).into();
         let following: [_; 2] = following.split_at(self.widths[0]).into();
-        for (sums, following) in sums.into_iter().zip(following) {
-            let (best, expected) = sums.split_at_mut(following.len());
-            for ((best, expected), &following) in best.iter_mut().zip(expected).zip(following) {
-                (*best, *expected) = (following + scale * (*best - *expected), following);
+        for (player, following) in following.into_iter().enumerate() {
+            let own = sums[self.span(player, 1)].to_vec();
+            for goal in 0..self.goals {
+                let sums = sums[self.span(player, goal)].iter_mut();
+                for ((sum, own), following) in sums.zip(&own).zip(following) {
+                    *sum = following + scale * (*sum - own);
+                }
             }
         }
         Ok(())
     }
 
     fn follow_runouts(&self, random: &mut ChaCha8Rng) -> Result<Vec<f64>> {
-        let step = self.orbits.len().div_ceil(RUNOUTS);
+        let most = if self.subgames.is_some() { RUNOUTS_BESIDE_SUBGAMES } else { RUNOUTS };
+        let step = self.orbits.len().div_ceil(most);
         let flops: Vec<_> = (random.random_range(0..step as u32) as usize..self.orbits.len())
             .step_by(step)
             .collect();
@@ -120,9 +147,10 @@ impl<'a> Sampler<'a> {
         Ok(sums.into_iter().map(|sum| sum * step as f64).collect())
     }
 
-    /// Each player's sums for a best response.
-    fn best_sums<'b>(&self, draw: &'b [f64]) -> [&'b [f64]; 2] {
-        [&draw[..self.widths[0]], &draw[2 * self.widths[0]..][..self.widths[1]]]
+    /// Where a draw has `player`'s sums for goal number `goal`.
+    fn span(&self, player: usize, goal: usize) -> Range<usize> {
+        let start = player * self.goals * self.widths[0] + goal * self.widths[player];
+        start..start + self.widths[player]
     }
 }
 
@@ -134,31 +162,25 @@ struct Responses {
     held_out: Vec<f64>,
 }
 
-fn responses(
+/// What `player` wins on each of `draws`, with the first round's moves chosen on all of them, or else
+/// on those of the other `folds`.
+fn wins(
     scoring: &Scoring,
-    policy: &dyn Policy,
     player: usize,
-    draws: &[&[f64]],
-) -> Result<Responses> {
-    let folds = FOLDS.min(draws.len());
-    let mut responses =
-        Responses { fitted: vec![0.0; draws.len()], held_out: vec![0.0; draws.len()] };
-    for fold in (0..folds).map(Some).chain([None]) {
-        let seen = draws.iter().enumerate().filter(|(index, _)| Some(index % folds) != fold);
-        let opening = Opening::best(
-            scoring,
-            policy,
-            player,
-            &average(seen.map(|(_, &draw)| draw).collect()),
-        )?;
-        let walk = scoring.walk(Question::value(player, &opening, policy))?;
-        let wins = if fold.is_some() { &mut responses.held_out } else { &mut responses.fitted };
-        for index in (0..draws.len()).filter(|index| fold.is_none_or(|fold| index % folds == fold))
-        {
+    draws: Vec<&[f64]>,
+    folds: Option<usize>,
+) -> Result<Vec<f64>> {
+    let (step, mut wins) = (folds.unwrap_or(1), vec![0.0; draws.len()]);
+    for fold in 0..step {
+        let seen = (0..draws.len()).filter(|index| folds.is_none() || index % step != fold);
+        let seen = average(seen.map(|index| draws[index]).collect());
+        let opening = Opening::best(scoring, player, &seen)?;
+        let walk = scoring.walk(Question::value(player, &opening, scoring.policy))?;
+        for index in (fold..draws.len()).step_by(step) {
             wins[index] = walk.conclude(draws[index])?[player][0];
         }
     }
-    Ok(responses)
+    Ok(wins)
 }
 
 fn average(draws: Vec<&[f64]>) -> Vec<f64> {
@@ -166,14 +188,14 @@ fn average(draws: Vec<&[f64]>) -> Vec<f64> {
     (0..draws[0].len()).map(at).collect()
 }
 
-fn summarise(values: &[f64], [first, second]: [Responses; 2]) -> Score {
+fn summarise(values: &[f64], [first, second]: [Responses; 2]) -> (Evaluation, Intervals) {
     let both = |first: &[f64], second: &[f64]| {
         first.iter().zip(second).map(|(a, b)| a.midpoint(*b)).collect::<Vec<_>>()
     };
     let (fitted, held_out) =
         (both(&first.fitted, &second.fitted), both(&first.held_out, &second.held_out));
     let (value, value_margin) = (mean(values), margin(values));
-    // The two biases are of about the same size.
+    // The two biases are opposite, and with exact responses from the flop on of about the same size.
     let best = |responses: &Responses, value: f64| {
         mean(&responses.fitted).midpoint(mean(&responses.held_out)).max(value)
     };
@@ -185,7 +207,7 @@ fn summarise(values: &[f64], [first, second]: [Responses; 2]) -> Score {
     let exploitability =
         [(mean(&held_out) - margin).clamp(0.0, figure), (mean(&fitted) + margin).max(figure)];
     let value = [value - value_margin, value + value_margin];
-    Score { evaluation, intervals: Some(Intervals { exploitability, value }) }
+    (evaluation, Intervals { exploitability, value })
 }
 
 /// One player's pure strategy for the first round.
@@ -196,8 +218,9 @@ struct Opening {
 }
 
 impl Opening {
-    /// The best moves against `policy`, if the lines into the flop are worth `sums`.
-    fn best(scoring: &Scoring, policy: &dyn Policy, player: usize, sums: &[f64]) -> Result<Self> {
+    /// The best moves against the policy, if the lines into the flop are worth `sums`.
+    fn best(scoring: &Scoring, player: usize, sums: &[f64]) -> Result<Self> {
+        let policy = scoring.policy;
         let symmetry = policy.symmetry().intersection(SuitGroup::of(scoring.rules));
         let rows = Mutex::new(FxHashMap::default());
         let observer = |found: &CounterfactualValues| {

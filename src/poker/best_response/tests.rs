@@ -9,7 +9,7 @@ use crate::game::poker::cards::CardSet;
 use crate::game::poker::rules::Rules;
 use crate::game::poker::symmetry::SuitGroup;
 use crate::poker::tests::{assert_alike, random_rules, stakes};
-use crate::poker::{Policy, PublicState, Simple, Tile};
+use crate::poker::{Locks, Policy, PublicState, Simple, Tile};
 use crate::watch::Watch;
 
 fn small_holdem(rounds: &str) -> Rules {
@@ -21,8 +21,60 @@ fn small_holdem(rounds: &str) -> Rules {
 }
 
 fn score(rules: &Rules, policy: &dyn Policy, sample: Option<Sample>) -> Score {
-    let scoring = Scoring { rules, policy, identity: None, watch: Watch::NONE };
-    scoring.run(sample).unwrap().unwrap()
+    scoring(rules, policy).run(sample).unwrap().unwrap()
+}
+
+pub(in crate::poker) fn scoring<'a>(rules: &'a Rules, policy: &'a dyn Policy) -> Scoring<'a> {
+    Scoring { rules, policy, original: None, by_round: false, identity: None, watch: Watch::NONE }
+}
+
+/// Holds both players to `policy` before `round`.
+struct LockedBefore<'a> {
+    policy: &'a dyn Policy,
+    round: usize,
+}
+
+impl Locks for LockedBefore<'_> {
+    fn symmetry(&self) -> SuitGroup {
+        self.policy.symmetry()
+    }
+
+    fn touches(&self, state: &PublicState, _: usize) -> bool {
+        state.line.round < self.round
+    }
+
+    fn rows(&self, at: &PublicState, player: usize, hands: &[CardSet], rows: &mut [Option<f32>]) {
+        let mut played = vec![0.0; rows.len()];
+        self.policy.rows(at, player, hands, &mut played).unwrap();
+        rows.iter_mut().zip(played).for_each(|(row, played)| *row = Some(played));
+    }
+}
+
+/// The expected parts come from best responses under locks, which take another path through the kernels.
+#[test]
+fn the_rounds_from_one_on_lose_what_a_response_that_is_locked_until_then_gains() {
+    for rules in (0..60).map(random_rules).filter(|rules| rules.private_cards == 2) {
+        let policy = &crate::poker::abstraction::tests::trained(&rules, 4, 10).policy().unwrap();
+        let split = Scoring { by_round: true, ..scoring(&rules, policy) };
+        let parts = split.run(None).unwrap().unwrap().by_round.unwrap();
+        assert_eq!(parts.len(), rules.rounds.len());
+        for round in 0..parts.len() {
+            let locked = evaluate_under(&rules, policy, Some(&LockedBefore { policy, round }));
+            let gap = parts[round..].iter().sum::<f64>() - locked.unwrap().exploitability();
+            assert!(gap.abs() < 1e-5 * stakes(&rules), "{rules:?}: {parts:?}");
+        }
+    }
+}
+
+#[test]
+fn a_sampled_split_is_near_the_exact_one_and_leaves_the_total_alone() {
+    let (rules, sample) = (small_holdem("Rounds = 4"), Some(Sample { flops: 40, seed: 1 }));
+    let split = Scoring { by_round: true, ..scoring(&rules, &Simple::Uniform) };
+    let [exact, sampled] = [None, sample].map(|sample| split.run(sample).unwrap().unwrap());
+    assert_eq!(sampled.evaluation, score(&rules, &Simple::Uniform, sample).evaluation);
+    for (exact_part, part) in exact.by_round.unwrap().into_iter().zip(sampled.by_round.unwrap()) {
+        assert!((part - exact_part).abs() < 0.05 * exact.evaluation.exploitability());
+    }
 }
 
 #[test]
@@ -69,7 +121,7 @@ fn a_stopped_pass_goes_on_where_it_left_off() {
     let (first, latest) = (OnceLock::new(), AtomicU64::new(0));
     let run = |progress: &(dyn Fn(u64, u64) + Sync), limit| {
         let watch = Watch { progress, is_stopped: &|| latest.load(SeqCst) >= limit, ..Watch::NONE };
-        Scoring { rules: &rules, policy: &Simple::Uniform, identity: Some(&identity), watch }
+        Scoring { identity: Some(&identity), watch, ..scoring(&rules, &Simple::Uniform) }
             .run(None)
             .unwrap()
     };

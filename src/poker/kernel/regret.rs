@@ -29,6 +29,19 @@ pub(crate) enum Goal {
     Best,
     /// The value of the player's own strategy.
     Expected,
+    /// The value of following that strategy before this round, and best responding from it on.
+    BestFrom(usize),
+}
+
+impl Goal {
+    /// What it comes to in one round, which is all that a kernel knows.
+    pub(in crate::poker) fn in_round(self, round: usize) -> Self {
+        match self {
+            Self::BestFrom(first) if round < first => Self::Expected,
+            Self::BestFrom(_) => Self::Best,
+            goal => goal,
+        }
+    }
 }
 
 /// How a strip lies in a table, which is as `[tile][entry]`.

@@ -1,4 +1,4 @@
-//! The chunks of a checkpoint that were read lately.
+//! The parts of a strategy that were read or solved lately.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -7,34 +7,36 @@ use std::thread::{self, ThreadId};
 use crate::Result;
 
 /// Keeps the latest item that each thread asked for, and older ones while they fit in its room.
-pub(super) struct Cache<T> {
+pub(in crate::poker) struct Cache<K, T> {
     room: usize,
-    state: Mutex<State<T>>,
+    state: Mutex<State<K, T>>,
 }
 
-struct State<T> {
-    /// Each with its key and size, the oldest first.
-    items: VecDeque<(usize, usize, Arc<T>)>,
+struct State<K, T> {
+    /// Each with its key and size, the least recently used first.
+    items: VecDeque<(K, usize, Arc<T>)>,
     bytes: usize,
-    in_use: Vec<(ThreadId, usize)>,
+    in_use: Vec<(ThreadId, K)>,
 }
 
-impl<T> Cache<T> {
-    pub(super) fn new(room: usize) -> Self {
+impl<K: Copy + Eq, T> Cache<K, T> {
+    pub(in crate::poker) fn new(room: usize) -> Self {
         let state = State { items: VecDeque::new(), bytes: 0, in_use: Vec::new() };
         Self { room, state: Mutex::new(state) }
     }
 
     /// The item with this `key`. If it is not kept, `load` gives it and its size.
-    pub(super) fn get(
+    pub(in crate::poker) fn get(
         &self,
-        key: usize,
+        key: K,
         load: impl FnOnce() -> Result<(T, usize)>,
     ) -> Result<Arc<T>> {
         let mut state = self.state();
         state.mark(key);
-        if let Some((.., item)) = state.items.iter().rev().find(|item| item.0 == key) {
-            return Ok(Arc::clone(item));
+        let place = state.items.iter().rposition(|item| item.0 == key);
+        if let Some((_, bytes, item)) = place.and_then(|place| state.items.remove(place)) {
+            state.items.push_back((key, bytes, Arc::clone(&item)));
+            return Ok(item);
         }
         state.trim(self.room);
         drop(state);
@@ -45,13 +47,17 @@ impl<T> Cache<T> {
         Ok(item)
     }
 
-    fn state(&self) -> MutexGuard<'_, State<T>> {
+    pub(in crate::poker) fn has(&self, key: K) -> bool {
+        self.state().items.iter().any(|item| item.0 == key)
+    }
+
+    fn state(&self) -> MutexGuard<'_, State<K, T>> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl<T> State<T> {
-    fn mark(&mut self, key: usize) {
+impl<K: Copy + Eq, T> State<K, T> {
+    fn mark(&mut self, key: K) {
         let this = thread::current().id();
         self.in_use.retain(|&(thread, _)| thread != this);
         // Callers may come and go, so only so many are remembered.

@@ -4,10 +4,13 @@ mod cache;
 mod locks;
 mod saved;
 mod simple;
+mod subgames;
 
+pub(super) use cache::Cache;
 pub(crate) use locks::Locks;
 pub(crate) use saved::{Saved, SavedTables};
 pub(crate) use simple::Simple;
+pub(crate) use subgames::Subgames;
 
 use super::kernel::Tile;
 use super::public_tree::{LineId, PublicState, RoundBetting};

@@ -25,6 +25,9 @@ const BASE_BYTES: u64 = 12 << 20;
 /// Gives the bytes of the chunk with this index.
 type ReadChunk = Box<dyn Fn(usize) -> Result<Vec<u8>> + Send + Sync>;
 
+/// Gives the weights in the chunk with this index.
+type ReadWeights = Box<dyn Fn(&Chunk, usize) -> Result<Weights> + Send + Sync>;
+
 /// What a solver has saved.
 pub(crate) struct SavedTables {
     pub options: Options,
@@ -38,11 +41,11 @@ pub(crate) struct Saved {
     first: FirstRound,
     options: Options,
     locks: Option<Arc<dyn Locks + Send>>,
-    read: ReadChunk,
+    read: ReadWeights,
     /// The table that it plays in proportion to.
     table: Table,
     first_round: Weights,
-    cache: Cache<Loaded>,
+    cache: Cache<usize, Loaded>,
     memory: u64,
 }
 
@@ -65,9 +68,36 @@ impl Saved {
         let first = FirstRound::new(PublicTree::new(rules, start));
         let table = if iterate == Iterate::Current { options.played() } else { Table::Average };
         tables::check_state(&first.tree, &state)?;
-        let first_round = weights(&Chunk::first(&first), &options, table, &read(0)?)?;
+        let read: ReadWeights = Box::new(move |chunk, index| {
+            let saved = read(index)?;
+            chunk.check(&options, &saved)?;
+            Ok([0, 1].map(|player| chunk.saved_table(&options, player, table, &saved).to_vec()))
+        });
+        let first_round = read(&Chunk::first(&first), 0)?;
         let cache = Cache::new(CACHE_BYTES as usize);
         Ok(Self { first, options, locks, read, table, first_round, cache, memory: u64::MAX })
+    }
+
+    /// A strategy that only `player` may be asked for, given its average in each chunk.
+    pub(in crate::poker) fn of_one_player(
+        first: FirstRound,
+        options: Options,
+        player: usize,
+        averages: Vec<Vec<u8>>,
+    ) -> Self {
+        let weights = move |index: usize| {
+            [0, 1].map(|side| if side == player { averages[index].clone() } else { Vec::new() })
+        };
+        Self {
+            first_round: weights(0),
+            read: Box::new(move |_, index| Ok(weights(index))),
+            first,
+            options,
+            locks: None,
+            table: Table::Average,
+            cache: Cache::new(0),
+            memory: u64::MAX,
+        }
     }
 
     /// Keeps fewer chunks if `memory` is short, and refuses any that is too large for it.
@@ -83,7 +113,7 @@ impl Saved {
             let chunk = Chunk { tree: &self.first.tree, board: &board, lines };
             let bytes = chunk.entries() * self.options.entry_bytes();
             self.check_room((bytes * self.options.tables().len()) as u64)?;
-            let weights = weights(&chunk, &self.options, self.table, &(self.read)(id.0 + 1)?)?;
+            let weights = (self.read)(&chunk, id.0 + 1)?;
             // The board's lists of hands are seldom as large as its tables.
             Ok((Loaded { board, weights }, (2 * bytes).max(1 << 16)))
         })
@@ -106,7 +136,8 @@ impl Saved {
     fn lines_to(&self, state: &PublicState) -> Vec<usize> {
         let tree = &self.first.tree;
         let depth = tree.rounds.iter().rposition(|round| round.number() == state.line.round);
-        let mut lines = vec![state.line.index; depth.unwrap_or(0)];
+        let depth = depth.unwrap_or(0);
+        let mut lines = vec![state.line.index - tree.line_id(depth, 0).index; depth];
         for depth in (1..lines.len()).rev() {
             lines[depth - 1] = tree.index.parent(depth + 1, lines[depth]);
         }
@@ -188,11 +219,6 @@ impl Saved {
             Ok(())
         })
     }
-}
-
-fn weights(chunk: &Chunk, options: &Options, table: Table, saved: &[u8]) -> Result<Weights> {
-    chunk.check(options, saved)?;
-    Ok([0, 1].map(|player| chunk.saved_table(options, player, table, saved).to_vec()))
 }
 
 fn normalise(weights: &mut [f32]) {

@@ -96,6 +96,12 @@ impl RoundBetting {
         all.find(|decision| decision.history == moves).expect("a player is to act")
     }
 
+    /// The decision of `player` that has this `entry`.
+    pub(crate) fn decision_of(&self, player: usize, entry: usize) -> &Decision {
+        let decisions = &self.decisions[player];
+        &decisions[decisions.partition_point(|decision| decision.first <= entry) - 1]
+    }
+
     fn without_decisions() -> Self {
         Self { calls: vec![Ending::default()], ..Self::default() }
     }
@@ -208,9 +214,13 @@ impl BettingTree {
 
     /// The line that follows `line` by the moves that `betting` made in that round.
     pub(crate) fn after(&self, line: LineId, betting: &Betting) -> LineId {
+        self.child(line, self.call(line, betting).expect("the round was closed by a call"))
+    }
+
+    /// The place among the closing calls of `line` of the one that `betting` made.
+    pub(crate) fn call(&self, line: LineId, betting: &Betting) -> Option<usize> {
         let moves: Vec<_> = betting.moves_in(line.round).collect();
-        let calls = self.betting(line).calls.iter();
-        self.child(line, calls.take_while(|call| call.history != moves).count())
+        self.betting(line).calls.iter().position(|call| call.history == moves)
     }
 
     /// The betting as `line` starts its round.

@@ -15,6 +15,6 @@ pub(super) use boards::{Board, Deal, deals};
 pub(super) use first_round::{FirstRound, Job, JobId};
 #[cfg(any(test, feature = "cuda"))]
 pub(super) use round_program::RoundProgram;
-pub(super) use rounds::PublicTree;
+pub(super) use rounds::{CompiledBetting, PublicTree};
 pub(crate) use rounds::{PublicState, Start, StartingHand};
 pub(super) use table_index::{ByDepth, PathStep};

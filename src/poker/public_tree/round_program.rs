@@ -134,7 +134,8 @@ impl RoundProgram {
 
 /// The opponent's sequences whose reach is swept.
 struct Lanes<'a> {
-    decisions: &'a [Decision],
+    betting: &'a RoundBetting,
+    opponent: usize,
     swept: Vec<Sequence>,
     /// By sequence: its first lane, and the decisions that it leads to.
     lane_of: Vec<Option<usize>>,
@@ -149,7 +150,7 @@ impl<'a> Lanes<'a> {
         let (decisions, sequences) = (&betting.decisions[opponent], betting.entries(opponent) + 1);
         let mut next = vec![Vec::new(); sequences];
         decisions.iter().for_each(|decision| next[decision.parent.index()].push(decision));
-        Self { decisions, swept: Vec::new(), lane_of: vec![None; sequences], next }
+        Self { betting, opponent, swept: Vec::new(), lane_of: vec![None; sequences], next }
     }
 
     fn add(&mut self, sequence: Sequence) -> usize {
@@ -175,7 +176,7 @@ impl<'a> Lanes<'a> {
     }
 
     fn remainder(&self, entry: usize) -> Option<SignedSum> {
-        let decision = &self.decisions[self.decisions.partition_point(|of| of.first <= entry) - 1];
+        let decision = self.betting.decision_of(self.opponent, entry);
         let mut sum = self.known(decision.parent)?;
         for other in decision.entries().filter(|&other| other != entry) {
             sum.push((self.lane_of[Sequence::ending_in(other).index()]?, -1.0));

@@ -1,5 +1,7 @@
 //! The rounds of a game from some start on: all that a pass needs to know, apart from the boards.
 
+use std::sync::Arc;
+
 use fearless_simd::Level;
 
 use super::betting_tree::{BettingTree, LineId, RoundBetting};
@@ -24,7 +26,14 @@ pub(crate) struct PublicState<'a> {
     pub betting: &'a RoundBetting,
 }
 
-impl PublicState<'_> {
+impl<'a> PublicState<'a> {
+    /// The round of `line`, on the boards that start with `dealt`.
+    pub(crate) fn new(rules: &Rules, tree: &'a BettingTree, line: LineId, dealt: &Dealt) -> Self {
+        let dealt = dealt.first(line.round + 1);
+        let board = rules.public_cards(&dealt);
+        Self { line, deals: dealt.deals, board, betting: tree.betting(line) }
+    }
+
     pub(crate) fn dealt(&self) -> Dealt {
         Dealt { deals: self.deals, rounds: self.line.round + 1 }
     }
@@ -67,7 +76,37 @@ impl Start {
         }
     }
 
-    /// The same, merging suits only as far as `symmetry` allows too.
+    /// The same without the hands of `player` that have no weight.
+    pub(crate) fn reached_by(mut self, player: usize) -> Self {
+        self.hands.retain_mut(|hand| {
+            hand.weights[player] = hand.weights[player].filter(|&weight| weight > 0.0);
+            hand.weights != [None; 2]
+        });
+        self
+    }
+
+    /// The sum of `player`'s weights.
+    pub(crate) fn weight(&self, player: usize) -> f64 {
+        self.hands.iter().filter_map(|hand| hand.weights[player]).sum()
+    }
+
+    /// The sum, over pairs of hands that share no card, of the product of their weights.
+    pub(crate) fn pair_weight(&self) -> f64 {
+        let weights =
+            || self.hands.iter().map(|hand| (hand.cards, hand.weights.map(|w| w.unwrap_or(0.0))));
+        let (mut total, mut by_card) = (0.0, [0.0; 52]);
+        for (hand, [_, weight]) in weights() {
+            total += weight;
+            hand.cards().for_each(|card| by_card[usize::from(card.0)] += weight);
+        }
+        let unblocked = |hand: CardSet, same_hand: f64| {
+            let blocked: f64 = hand.cards().map(|card| by_card[usize::from(card.0)]).sum();
+            total - blocked + same_hand * (hand.len() - 1) as f64
+        };
+        weights().map(|(hand, [weight, same_hand])| weight * unblocked(hand, same_hand)).sum()
+    }
+
+    /// The same start, merging suits only as far as `symmetry` allows too.
     pub(crate) fn within(self, symmetry: Option<SuitGroup>) -> Self {
         Self { symmetry: self.symmetry.intersection(symmetry.unwrap_or(SuitGroup::ALL)), ..self }
     }
@@ -92,6 +131,23 @@ impl Round {
     }
 }
 
+/// A game's betting, compiled once for all its starts.
+pub(in crate::poker) struct CompiledBetting {
+    pub tree: BettingTree,
+    /// By shape and player.
+    programs: Vec<[RoundProgram; 2]>,
+}
+
+impl CompiledBetting {
+    pub(in crate::poker) fn new(rules: &Rules) -> Arc<Self> {
+        let tree = BettingTree::new(rules);
+        let compile = |(shape, is_last)| {
+            [0, 1].map(|player| RoundProgram::new(shape, player, is_last, rules.rake.is_some()))
+        };
+        Arc::new(Self { programs: tree.shapes().into_iter().map(compile).collect(), tree })
+    }
+}
+
 /// A game from some start, and the scales that keep every value within 1. A round's *depth* counts
 /// from the start, and so do the numbers of its lines.
 pub(in crate::poker) struct PublicTree {
@@ -99,9 +155,7 @@ pub(in crate::poker) struct PublicTree {
     /// By depth.
     pub rounds: Vec<Round>,
     pub index: TableIndex,
-    betting: BettingTree,
-    /// By shape and player.
-    programs: Vec<[RoundProgram; 2]>,
+    compiled: Arc<CompiledBetting>,
     /// The deck, less the cards on the board at the start.
     pub unseen: CardSet,
     pub board: CardSet,
@@ -112,7 +166,7 @@ pub(in crate::poker) struct PublicTree {
     pub chip_scale: f64,
     /// A power of two that each player's weights are multiplied by.
     pub reach_scale: [f64; 2],
-    /// The sum, over pairs of hands that share no card, of the product of their weights.
+    /// [That](Start::pair_weight) of the start.
     pub pair_weight: f64,
     /// Whether the players may hold the same hands.
     pub same_hands: bool,
@@ -121,7 +175,15 @@ pub(in crate::poker) struct PublicTree {
 
 impl PublicTree {
     pub(in crate::poker) fn new(rules: &Rules, start: Start) -> Self {
-        let betting = BettingTree::new(rules);
+        Self::sharing(rules, CompiledBetting::new(rules), start)
+    }
+
+    pub(in crate::poker) fn sharing(
+        rules: &Rules,
+        compiled: Arc<CompiledBetting>,
+        start: Start,
+    ) -> Self {
+        let betting = &compiled.tree;
         let board = start.deals.iter().fold(rules.given(), |board, &deal| board.union(deal));
         let (unseen, first) = (rules.deck.without(board), start.line.round);
         let mut left = unseen.len() - 2 * rules.private_cards;
@@ -141,28 +203,22 @@ impl PublicTree {
             rounds.push(Round { first_line, has_betting: true, cards, chance });
             left -= cards;
         }
-        let compile = |(shape, is_last)| {
-            [0, 1].map(|player| RoundProgram::new(shape, player, is_last, rules.rake.is_some()))
-        };
-        let total =
-            |player: usize| start.hands.iter().filter_map(|hand| hand.weights[player]).sum();
         let is_shared =
             |hand: &StartingHand| hand.weights[0].is_some() == hand.weights[1].is_some();
-        let betting_of = |depth: usize, line| line_betting(&betting, &rounds[depth], line);
+        let betting_of = |depth: usize, line| line_betting(betting, &rounds[depth], line);
         Self {
             index: TableIndex::new(rounds.len(), rules.no_limit.is_some(), betting_of),
-            programs: betting.shapes().into_iter().map(compile).collect(),
             unseen,
             board,
             ranking: rules.ranking,
             rake: rules.rake,
             is_no_limit: rules.no_limit.is_some(),
-            chip_scale: scale_to_one(largest_stake(&betting, start.line, rules.rounds.len() - 1)),
-            reach_scale: [0, 1].map(|player| scale_to_one(total(player))),
-            pair_weight: pair_weight(&start),
+            chip_scale: scale_to_one(largest_stake(betting, start.line, rules.rounds.len() - 1)),
+            reach_scale: [0, 1].map(|player| scale_to_one(start.weight(player))),
+            pair_weight: start.pair_weight(),
             same_hands: start.hands.iter().all(is_shared),
             level: crate::system::simd::level(),
-            betting,
+            compiled,
             rounds,
             start,
         }
@@ -178,11 +234,11 @@ impl PublicTree {
     }
 
     pub(in crate::poker) fn betting(&self, depth: usize, line: usize) -> &RoundBetting {
-        line_betting(&self.betting, &self.rounds[depth], line)
+        line_betting(&self.compiled.tree, &self.rounds[depth], line)
     }
 
     pub(in crate::poker) fn stake(&self, depth: usize, line: usize) -> f64 {
-        self.betting.stake(self.line_id(depth, line))
+        self.compiled.tree.stake(self.line_id(depth, line))
     }
 
     pub(in crate::poker) fn program(
@@ -191,7 +247,7 @@ impl PublicTree {
         line: usize,
         player: usize,
     ) -> &RoundProgram {
-        &self.programs[self.betting(depth, line).shape.index()][player]
+        &self.compiled.programs[self.betting(depth, line).shape.index()][player]
     }
 
     /// What the row of each of the program's payoffs is multiplied by on this line.
@@ -207,7 +263,12 @@ impl PublicTree {
 
     /// The most lanes that one line sweeps.
     pub(in crate::poker) fn most_lanes(&self) -> usize {
-        self.programs.iter().flatten().map(|program| program.lanes.len()).fold(0, usize::max)
+        self.compiled
+            .programs
+            .iter()
+            .flatten()
+            .map(|program| program.lanes.len())
+            .fold(0, usize::max)
     }
 
     /// The most tiles that one player's hands fill.
@@ -255,19 +316,4 @@ fn largest_stake(tree: &BettingTree, start: LineId, last_round: usize) -> f64 {
 /// The power of two that brings `size` to between a half and 1.
 fn scale_to_one(size: f64) -> f64 {
     libm::ldexp(1.0, (-libm::frexp(size).1).min(f64::MAX_EXP - 1))
-}
-
-fn pair_weight(start: &Start) -> f64 {
-    let weights =
-        || start.hands.iter().map(|hand| (hand.cards, hand.weights.map(|w| w.unwrap_or(0.0))));
-    let (mut total, mut by_card) = (0.0, [0.0; 52]);
-    for (hand, [_, weight]) in weights() {
-        total += weight;
-        hand.cards().for_each(|card| by_card[usize::from(card.0)] += weight);
-    }
-    let unblocked = |hand: CardSet, same_hand: f64| {
-        let blocked: f64 = hand.cards().map(|card| by_card[usize::from(card.0)]).sum();
-        total - blocked + same_hand * (hand.len() - 1) as f64
-    };
-    weights().map(|(hand, [weight, same_hand])| weight * unblocked(hand, same_hand)).sum()
 }

@@ -87,7 +87,7 @@ pub(super) fn spot(board: &str, oop: &str, ip: &str, cap: &str) -> Rules {
 }
 
 /// A small no-limit game. Among them are wide decisions, all-ins on every street, donks and rake.
-fn random_no_limit(seed: u64) -> Rules {
+pub(super) fn random_no_limit(seed: u64) -> Rules {
     let random = &mut ChaCha8Rng::seed_from_u64(seed);
     let mut pick = |options: &[&'static str]| options[random.random_range(0..options.len())];
     loop {
@@ -144,7 +144,7 @@ pub(super) fn chunks(solver: &mut Solver) -> Vec<Vec<u8>> {
     chunks
 }
 
-fn saved(rules: &Rules, solver: &mut Solver, iterate: Iterate) -> Saved {
+pub(super) fn saved(rules: &Rules, solver: &mut Solver, iterate: Iterate) -> Saved {
     let chunks = chunks(solver);
     let read = Box::new(move |index: usize| Ok(chunks[index].clone()));
     let tables = SavedTables { options: solver.options(), state: solver.save_state(), read };

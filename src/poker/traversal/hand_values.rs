@@ -1,8 +1,9 @@
 //! Each hand's counterfactual values in each round, for those who want more of a pass than its total.
 
+use crate::Result;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::symmetry::SuitGroup;
-use crate::poker::kernel::{LANES, Tile, flat};
+use crate::poker::kernel::{LANES, Tile, flat, flat_mut};
 use crate::poker::public_tree::{Board, PublicState, PublicTree};
 
 /// Called, from any thread, for each round that the opponent reaches.
@@ -55,5 +56,33 @@ impl CounterfactualValues<'_> {
     fn cell(&self, cells: &[Tile], hand: usize, entry: usize) -> f64 {
         let entries = self.state.betting.entries(self.player);
         f64::from(cells[hand / LANES * entries + entry].0[hand % LANES])
+    }
+}
+
+/// Changes the values with which one round hands back to the round before.
+#[derive(Clone, Copy)]
+pub(in crate::poker) struct Editor<'a> {
+    pub round: usize,
+    /// Called for each line and board of that round that the opponent reaches.
+    pub edit: &'a (dyn Fn(EnteringValues) -> Result<()> + Sync),
+}
+
+/// What one player's classes of hands are worth as a round starts, for each goal of the pass.
+pub(in crate::poker) struct EnteringValues<'a> {
+    pub state: PublicState<'a>,
+    pub player: usize,
+    /// What turns them into the units of [`CounterfactualValues::value`].
+    pub unscale: f64,
+    /// The sum of the opponent's weights, each times the probability of its moves so far.
+    pub opposing: f64,
+    pub(super) values: &'a mut [Tile],
+    /// The tiles from one goal's values to the next one's.
+    pub(super) stride: usize,
+    pub classes: usize,
+}
+
+impl EnteringValues<'_> {
+    pub(in crate::poker) fn of_goal(&mut self, goal: usize) -> &mut [f32] {
+        &mut flat_mut(&mut self.values[goal * self.stride..])[..self.classes]
     }
 }

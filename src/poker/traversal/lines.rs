@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::batches::Batch;
-use crate::poker::kernel::{LANES, Tile, flat_mut};
+use crate::poker::kernel::{LANES, Tile, flat, flat_mut};
 use crate::poker::public_tree::FirstRound;
 
 /// Consecutive lines as they enter a round, in one player's pass. Hands are the classes of the
@@ -35,6 +35,24 @@ impl Lines {
         });
         let batches = Batch::all(tree, player, 0, 0..1, |_| true);
         Self { range: 0..1, live: vec![true], reach, tiles, batches }
+    }
+
+    /// The expected chips for each goal, given `player`'s `sums` on the line at the start of a pass.
+    pub(in crate::poker) fn totals(first: &FirstRound, player: usize, sums: &[f64]) -> Vec<f64> {
+        let FirstRound { tree, root, .. } = first;
+        let total = |sums: &[f64]| {
+            let weighted = root.weights(tree, player).zip(sums).map(|(weight, sum)| weight * sum);
+            weighted.sum::<f64>() * tree.unscale(player) / tree.pair_weight
+        };
+        sums.chunks(root.hands(player).tiles() * LANES).map(total).collect()
+    }
+
+    /// The same for one hand of each class and the first goal, in the units of
+    /// [`CounterfactualValues::value`](super::CounterfactualValues::value).
+    pub(in crate::poker) fn by_class(first: &FirstRound, player: usize, sums: &[f64]) -> Vec<f64> {
+        let (hands, unscale) = (first.root.hands(player), first.tree.unscale(player));
+        let classes = sums.iter().zip(flat(&hands.sizes)).take(hands.len());
+        classes.map(|(sum, &size)| sum * unscale / f64::from(size)).collect()
     }
 
     pub(in crate::poker) fn is_live(&self, line: usize) -> bool {

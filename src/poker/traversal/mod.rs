@@ -11,6 +11,7 @@ mod workers;
 
 pub(super) use batches::{Batch, sweeps_a_batch};
 pub(crate) use hand_values::{CounterfactualValues, Observer};
+pub(super) use hand_values::{Editor, EnteringValues};
 pub(super) use lines::{Branch, Lines, Sums, add_sums};
 pub(super) use pass::{LastRound, Pass, Traversal, Workspace};
 pub(super) use strategies::Strategies;

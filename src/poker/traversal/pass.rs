@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::batches::{Batch, sweeps_a_batch};
-use super::hand_values::{CounterfactualValues, Observer};
+use super::hand_values::{CounterfactualValues, Editor, EnteringValues, Observer};
 use super::interleaved::Interleaved;
-use super::lines::{Branch, Lines};
+use super::lines::{Branch, Lines, Sums};
 use super::strategies::{Needs, Side, Strategies, Visit, part};
 use crate::Result;
 use crate::poker::kernel::{
@@ -62,6 +62,7 @@ pub(in crate::poker) struct Traversal<'a> {
     pub strategies: Strategies<'a>,
     pub space: &'a mut Workspace,
     pub last_round: Option<&'a mut dyn LastRound>,
+    pub editor: Option<Editor<'a>>,
 }
 
 impl<'a> Traversal<'a> {
@@ -70,7 +71,7 @@ impl<'a> Traversal<'a> {
         strategies: Strategies<'a>,
         space: &'a mut Workspace,
     ) -> Self {
-        Self { pass, strategies, space, last_round: None }
+        Self { pass, strategies, space, last_round: None, editor: None }
     }
 
     /// Takes the reach through the first round. `branch` gets the lines that the jobs take, and sums
@@ -88,23 +89,18 @@ impl<'a> Traversal<'a> {
     }
 
     /// Takes the values of all jobs, which `branch` has summed, back through the first round. Gives
-    /// the player's expected chips for each goal.
+    /// the player's values on the line at the `start`.
     pub(in crate::poker) fn finish(
         &mut self,
         first: &FirstRound,
         start: &Lines,
         branch: &Branch,
-    ) -> Result<Vec<f64>> {
+    ) -> Result<Sums> {
         let (Pass { tree, player, goals, .. }, mut sums) = (self.pass, Vec::new());
         start.zero_sums(player, goals.len(), &mut sums);
         let later = Some(branch).filter(|_| !tree.is_last(0));
         self.backward(root(first, start), &start.batches[0], None, later, &mut sums)?;
-        let total = |goal: usize| {
-            let sums = &sums[start.sums_of(player, goal, 0..1)];
-            let weighted = first.root.weights(tree, player).zip(sums).map(|(w, sum)| w * sum);
-            weighted.sum::<f64>() * tree.unscale(player) / tree.pair_weight
-        };
-        Ok((0..goals.len()).map(total).collect())
+        Ok(sums)
     }
 
     /// Runs `range` of `lines` on `board` and all that follows, and adds the values to `sums`. Their
@@ -253,6 +249,7 @@ impl<'a> Traversal<'a> {
         self.decide(visit, batch, next.unwrap_or(batch.lines[0]));
         self.report(visit, batch);
         if batch.is_live {
+            self.edit(visit, batch)?;
             self.scatter(visit, batch, sums);
         }
         Ok(())
@@ -354,7 +351,30 @@ impl<'a> Traversal<'a> {
         }
         let kept = observer.map_or(0, |_| blocks.iter().map(|block| tiles * block.entries).sum());
         let table = self.strategies.played(&space.sides[player], player, player);
-        backward.score(goals, table, part(&mut space.by_entry, 0, kept));
+        let round = tree.rounds[visit.board.depth].number();
+        let goals: Vec<_> = goals.iter().map(|goal| goal.in_round(round)).collect();
+        backward.score(&goals, table, part(&mut space.by_entry, 0, kept));
+    }
+
+    fn edit(&mut self, visit @ Visit { tree, board, .. }: Visit, batch: &Batch) -> Result<()> {
+        let (round, player) = (tree.rounds[board.depth].number(), self.pass.player);
+        let Some(editor) = self.editor.filter(|editor| editor.round == round) else {
+            return Ok(());
+        };
+        let (hands, opponent) = (board.hands(player), 1 - player);
+        self.gather(visit, batch, opponent);
+        batch.lines.iter().enumerate().try_for_each(|(index, &line)| {
+            let reach = self.space.sides[opponent].total_reach(visit, index, opponent);
+            (editor.edit)(EnteringValues {
+                state: board.state(tree, line),
+                player,
+                unscale: tree.unscale(player),
+                opposing: reach / tree.reach_scale[opponent],
+                values: &mut self.space.values[index * hands.tiles()..],
+                stride: batch.lines.len() * hands.tiles(),
+                classes: hands.len(),
+            })
+        })
     }
 
     fn report(&self, visit: Visit, batch: &Batch) {

@@ -144,6 +144,13 @@ impl Side {
         }
     }
 
+    /// The reach that was gathered for line number `index`, summed over all hands.
+    pub(super) fn total_reach(&self, visit: Visit, index: usize, player: usize) -> f64 {
+        let sizes = &visit.board.hands(player).sizes;
+        let reach = kernel::flat(&self.entering[index * sizes.len()..]).iter();
+        reach.zip(kernel::flat(sizes)).map(|(reach, size)| f64::from(reach * size)).sum()
+    }
+
     /// Gets the strategy and the locks of `lines` ready.
     pub(super) fn load(
         &mut self,

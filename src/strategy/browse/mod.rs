@@ -18,7 +18,7 @@ use crate::words::significant;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Overview {
-    /// The strategy's name, without any folders.
+    /// The strategy's name, without any folders, and any street from which it re-solves.
     pub name: String,
     /// The game's.
     pub game: String,
@@ -44,13 +44,15 @@ impl Strategy {
             let game = if self.score_of(None).lock.is_some() { " in the locked game" } else { "" };
             format!("{level} {unit}{game}").replace(" %", "%")
         });
+        let resolved =
+            self.resolved_street().map(|street| format!(", re-solved from the {street}"));
         Overview {
-            name: without_folders(&self.name).into(),
+            name: format!("{}{}", without_folders(&self.name), resolved.unwrap_or_default()),
             game: self.game_name(),
             params: params.map(|(key, value)| (key.into(), value.into())).collect(),
             seats: self.seats(),
             has_charts: self.with_charts().is_some(),
-            iterations: self.training.as_ref().map(|run| run.iterations),
+            iterations: self.stored().training.as_ref().map(|run| run.iterations),
             exploitability,
         }
     }

@@ -53,7 +53,7 @@ pub struct PokerNode {
     pub value_error: f64,
     /// Set where the advice is poor or untrained.
     pub warning: Option<String>,
-    /// Why there are no values, if more effort would give none.
+    /// Why there are no values, if more effort would give none, or whose they are.
     pub note: Option<String>,
     /// Whether more effort could give the values that are missing.
     pub wants_effort: bool,
@@ -122,6 +122,10 @@ impl Strategy {
         })?;
         let (heads_up, rules) = (HeadsUp { stop: Some(stop), ..heads_up }, heads_up.rules);
         let at @ Situation { betting, player, dealt } = spot.point(rules)?;
+        if let Some((stored, note)) = self.stand_in(&at) {
+            let node = stored.poker_node(spot, effort, stop)?;
+            return Ok(PokerNode { note: node.note.clone().or(Some(note)), ..node });
+        }
         let (ranges, cards_due) = (heads_up.ranges(&at)?, heads_up.cards_due(&at));
         let figures = heads_up.figures(&at, &ranges, effort)?;
         let values = figures.values.as_ref();

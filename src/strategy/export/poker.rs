@@ -14,7 +14,6 @@ use crate::poker::{BettingTree, LineId, Policy, PublicState};
 use crate::strategy::Spot;
 use crate::strategy::poker::HeadsUp;
 use crate::strategy_file::PokerTable;
-use crate::words::unknown;
 use crate::{Error, Result};
 
 /// The decisions whose betting and board start with these, in some rounds.
@@ -31,7 +30,7 @@ impl Subtree {
         let (betting, dealt) = spot.prefix(rules)?;
         let (mut first_round, mut last_round) = (betting.round(), rules.rounds.len() - 1);
         if let Some(street) = street {
-            let round = read_street(rules, street)?;
+            let round = rules.read_street(street)?;
             if round < first_round {
                 return Err(Error::Invalid(format!(
                     "the history `{betting}` is past {}; shorten it, or name a later street",
@@ -111,20 +110,6 @@ impl Subtree {
         let mut traversal = Traversal { subtree: self, heads_up, hands, file, with_values, visit };
         traversal.boards(&[LineId::default()], Dealt::default()).map(drop)
     }
-}
-
-fn read_street(rules: &Rules, street: &str) -> Result<usize> {
-    let names: Vec<_> = (0..rules.rounds.len()).map(|round| rules.street(round)).collect();
-    let typed = street.trim().to_lowercase().replace('-', "");
-    let number = typed.parse().ok().filter(|number| (1..=names.len()).contains(number));
-    let found = number.map(|number| number - 1).or(names.iter().position(|name| *name == typed));
-    found.ok_or_else(|| {
-        Error::Invalid(unknown(
-            "street",
-            street,
-            &names.iter().map(String::as_str).collect::<Vec<_>>(),
-        ))
-    })
 }
 
 /// Each method says whether the visitor wants more.

@@ -25,6 +25,8 @@ pub(in crate::strategy) mod work {
     pub(in crate::strategy) const A_MINUTE: f64 = 1e10;
     /// Some minutes. It covers any checkpoint's tables that one machine can train.
     pub(in crate::strategy) const MINUTES: f64 = 5e10;
+    /// Up to a day.
+    pub(in crate::strategy) const A_DAY: f64 = 2e13;
 }
 
 /// An entry that is found by its key costs as much as this many of a table.
@@ -95,6 +97,12 @@ impl HeadsUp<'_> {
         training.is_some_and(|training| training.setup.entry.has_poker_tables)
     }
 
+    /// Whether values may come from a sample of boards or deals. That saves little where each needs a chunk
+    /// of a table, or a solve.
+    pub(in crate::strategy) fn may_be_sampled(&self) -> bool {
+        !self.is_table() && self.strategy.resolves().is_none()
+    }
+
     /// The size of a walk from the start of `line`, on the boards that start with `dealt`.
     pub(in crate::strategy) fn work(&self, line: LineId, dealt: &Dealt) -> f64 {
         let rounds = self.work_by_round(line, dealt);
@@ -102,21 +110,49 @@ impl HeadsUp<'_> {
         rounds.iter().map(|round| round.boards * round.entries).sum::<f64>() / symmetry
     }
 
+    /// The most entries that follow the start of `round`, on one line and one board.
+    pub(in crate::strategy) fn largest_subgame(&self, round: usize) -> f64 {
+        let (hands, lines) = (self.hand_counts(), self.betting.lines(round));
+        let sizes = lines.map(|line| self.entries_by_round(line, round + 1, hands));
+        let total = |rounds: Vec<RoundSize>| rounds.iter().map(|of| of.boards * of.entries).sum();
+        sizes.map(total).fold(0.0, f64::max)
+    }
+
+    fn hand_counts(&self) -> [f64; 2] {
+        [0, 1].map(|player| self.rules.hands(player).len() as f64)
+    }
+
     fn work_by_round(&self, line: LineId, dealt: &Dealt) -> Vec<RoundSize> {
+        let resolved = self.strategy.resolves().map(|resolving| &resolving.resolver);
+        let mut sizes = self.entries_by_round(line, dealt.rounds, self.hand_counts());
+        for (round, size) in (line.round..).zip(&mut sizes) {
+            size.entries *= match resolved {
+                // Once its first cards are dealt, one solve serves all that follows.
+                Some(resolver) if (dealt.rounds..=round).contains(&resolver.round) => {
+                    resolver.passes()
+                }
+                _ if self.strategy.keyed().is_some() => KEYED_COST,
+                _ => 1.0,
+            };
+        }
+        sizes
+    }
+
+    /// From the start of `line`, where so many rounds have been `dealt`.
+    fn entries_by_round(&self, line: LineId, dealt: usize, hands: [f64; 2]) -> Vec<RoundSize> {
         let rules = self.rules;
-        let hands = [0, 1].map(|player| rules.hands(player).len() as f64);
-        let cost = if self.strategy.keyed().is_some() { KEYED_COST } else { 1.0 };
-        let mut unseen = rules.undealt().without(dealt.cards()).len() - rules.private_cards;
+        let shown: usize = rules.rounds[..dealt].iter().map(|round| round.board_cards).sum();
+        let mut unseen = rules.undealt().len() - shown - rules.private_cards;
         let (mut boards, mut sizes) = (1.0, Vec::new());
         for round in line.round..rules.rounds.len() {
-            let cards = if round < dealt.rounds { 0 } else { rules.rounds[round].board_cards };
+            let cards = if round < dealt { 0 } else { rules.rounds[round].board_cards };
             boards *= choose(unseen, cards) as f64;
             let of_line = |index| {
                 let betting = self.betting.betting(LineId { round, index });
                 (0..2).map(|p| hands[p] * betting.entries(p).max(1) as f64).sum::<f64>()
             };
             let entries: f64 = self.betting.descendants(line, round).map(of_line).sum();
-            sizes.push(RoundSize { boards, entries: cost * entries });
+            sizes.push(RoundSize { boards, entries });
             unseen -= cards;
         }
         sizes

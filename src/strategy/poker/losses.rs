@@ -47,12 +47,11 @@ impl LossSearch<'_> {
         let mut least = self.worst().least();
         let mut reach = vec![0.0; table.entries(player)];
         let mut locked = vec![None; reach.len()];
+        let locks = self.locks.filter(|locks| locks.touches(&found.state, player));
         for (index, hand) in found.hands().enumerate().filter(|&(i, _)| found.reach(i) > 0.0) {
             let alike = self.symmetry.len() / found.symmetry().fixing(hand).len();
             let scale = found.share(index) / alike as f64;
-            self.locks
-                .iter()
-                .for_each(|locks| locks.rows(&found.state, player, &[hand], &mut locked));
+            locks.iter().for_each(|locks| locks.rows(&found.state, player, &[hand], &mut locked));
             for decision in &table.decisions[player] {
                 let entering =
                     decision.parent.entry().map_or(found.reach(index), |entry| reach[entry]);

@@ -64,8 +64,23 @@ impl HeadsUp<'_> {
         Some(table)
     }
 
+    /// Lends `ask` the strategy, if it is kept as a policy.
+    fn with_policy<T>(&self, ask: impl FnOnce(&dyn Policy) -> T) -> Option<T> {
+        match &self.strategy.storage {
+            Storage::Policy(policy) => Some(ask(&**policy)),
+            Storage::Resolving(resolving) => {
+                Some(resolving.with_policy(&|| self.is_stopped(), |policy| ask(&policy)))
+            }
+            Storage::PokerFile(_) | Storage::Keyed(_) => None,
+        }
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed))
+    }
+
     fn check_stop(&self) -> Result<()> {
-        match self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
+        match self.is_stopped() {
             true => Err(Error::Failed("the question was withdrawn".into())),
             false => Ok(()),
         }
@@ -86,9 +101,9 @@ impl HeadsUp<'_> {
         rows: &mut [Option<f32>],
     ) -> Result<()> {
         let keyed = match &self.strategy.storage {
-            Storage::Policy(policy) => {
+            Storage::Policy(_) | Storage::Resolving(_) => {
                 let mut played = vec![0.0; rows.len()];
-                policy.rows(state, player, hands, &mut played)?;
+                self.rows(state, player, hands, &mut played)?;
                 rows.iter_mut().zip(played).for_each(|(to, probability)| *to = Some(probability));
                 return Ok(());
             }
@@ -125,13 +140,7 @@ impl HeadsUp<'_> {
     }
 
     pub(super) fn state_on(&self, line: LineId, dealt: &Dealt) -> PublicState<'_> {
-        let dealt = dealt.first(line.round + 1);
-        PublicState {
-            line,
-            deals: dealt.deals,
-            board: self.rules.public_cards(&dealt),
-            betting: self.betting.betting(line),
-        }
+        PublicState::new(self.rules, self.betting, line, dealt)
     }
 
     /// The probability of each move after `betting`, for each of `hands` in turn, as listed.
@@ -179,11 +188,8 @@ impl HeadsUp<'_> {
 
 impl Policy for HeadsUp<'_> {
     fn symmetry(&self) -> SuitGroup {
-        match &self.strategy.storage {
-            Storage::Policy(policy) => policy.symmetry(),
-            Storage::PokerFile(table) => table.symmetry(),
-            Storage::Keyed(_) => SuitGroup::TRIVIAL,
-        }
+        let of_file = || self.file().map_or(SuitGroup::TRIVIAL, PokerTable::symmetry);
+        self.with_policy(|policy| policy.symmetry()).unwrap_or_else(of_file)
     }
 
     fn tiles(
@@ -194,8 +200,7 @@ impl Policy for HeadsUp<'_> {
         tiles: &mut [Tile],
     ) -> Result<bool> {
         self.check_stop()?;
-        let Storage::Policy(policy) = &self.strategy.storage else { return Ok(false) };
-        policy.tiles(state, player, hands, tiles)
+        self.with_policy(|policy| policy.tiles(state, player, hands, tiles)).unwrap_or(Ok(false))
     }
 
     fn buckets(&self) -> Option<&dyn Buckets> {
@@ -210,8 +215,8 @@ impl Policy for HeadsUp<'_> {
         hands: &[CardSet],
         rows: &mut [f32],
     ) -> Result<()> {
-        if let Storage::Policy(policy) = &self.strategy.storage {
-            return policy.rows(state, player, hands, rows);
+        if let Some(asked) = self.with_policy(|policy| policy.rows(state, player, hands, rows)) {
+            return asked;
         }
         let mut listed = vec![None; rows.len()];
         self.listed_rows(state, player, hands, &mut listed)?;

@@ -158,7 +158,7 @@ impl Study<'_> {
         let is_plain = *details == Details::default() && !self.is_outside();
         if is_plain
             && effort >= Effort::Seconds
-            && !heads_up.is_table()
+            && heads_up.may_be_sampled()
             && !valuation.is_exact_at(effort)
         {
             let deals = SAMPLED_DEALS[usize::from(effort == Effort::Full)];

@@ -10,7 +10,7 @@ use crate::Result;
 use crate::game::poker::betting::Betting;
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::situation::Situation;
-use crate::poker::{Exit, Goal, LaterValues, LineId, Policy, SampledBoards};
+use crate::poker::{Exit, Goal, LaterValues, Policy, SampledBoards};
 use crate::strategy::Effort;
 
 /// Sampled values are the mean of this many estimates, whose spread gives the error.
@@ -123,7 +123,7 @@ impl Valuation<'_> {
         }
         let boards = self.most_work(effort) / self.round.work(&self.exits)[1] / BATCHES as f64;
         let best_responds = self.round.goals.contains(&Some(Goal::Best));
-        let may_sample = effort >= Effort::Seconds && !self.round.heads_up.is_table();
+        let may_sample = effort >= Effort::Seconds && self.round.heads_up.may_be_sampled();
         if !may_sample || best_responds || boards < LEAST_BOARDS {
             return Ok(None);
         }
@@ -171,14 +171,9 @@ impl Valuation<'_> {
             return branches.for_each(|next| self.find_exits(next.betting, next.reach, exits));
         }
         if self.goes_on(&betting) {
-            let line @ LineId { round, .. } = self.round.line;
-            let moves: Vec<_> = betting.moves_in(round).collect();
-            let mut calls = self.round.heads_up.betting.betting(line).calls.iter();
             // Cards that come before any betting follow no call.
-            exits.push(Exit {
-                call: calls.position(|call| call.history == moves).unwrap_or(0),
-                reach,
-            });
+            let call = self.round.heads_up.betting.call(self.round.line, &betting).unwrap_or(0);
+            exits.push(Exit { call, reach });
         }
     }
 

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::output::{Output, columns};
 use crate::score::Units;
-use crate::strategy_args::OneStrategy;
+use crate::strategy_args::{OneStrategy, Resolve};
 use crate::terminal::{Terminal, signed};
 
 const CONNECT_TIME: Duration = Duration::from_secs(10);
@@ -41,12 +41,15 @@ pub(crate) struct Args {
     seed: Option<u64>,
 
     #[command(flatten)]
+    resolve: Resolve,
+
+    #[command(flatten)]
     strategy: OneStrategy,
 }
 
 impl Args {
     pub(crate) fn run(self, output: &Output) -> Result<()> {
-        let strategy = self.strategy.open()?;
+        let strategy = self.resolve.apply(self.strategy.open()?)?;
         // Kept within the integers that any reader of JSON holds exactly.
         let now = || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_micros() as u64);
         let seed = self.seed.unwrap_or_else(now);
@@ -94,6 +97,9 @@ impl Args {
             idle = if terminal.play_hand(&mut table)? { 0 } else { idle + 1 };
         }
         terminal.show("\n");
+        if strategy.resolved_street().is_some() {
+            terminal.say("Valuing your decisions, which solves their subgames again.");
+        }
         Ok((table.winnings(), table.review()?))
     }
 }

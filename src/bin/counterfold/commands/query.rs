@@ -7,7 +7,7 @@ use counterfold::{Error, Result};
 use serde_json::{Value, json};
 
 use crate::output::{Output, note};
-use crate::strategy_args::{OneStrategy, SpotOptions, resolve_command};
+use crate::strategy_args::{OneStrategy, Resolve, SpotOptions, resolve_command};
 use crate::{advice_text, grid};
 
 /// Show what a strategy does at one place, and what each action is worth
@@ -60,12 +60,15 @@ pub(crate) struct Args {
     color: ColorChoice,
 
     #[command(flatten)]
+    resolve: Resolve,
+
+    #[command(flatten)]
     strategy: OneStrategy,
 }
 
 impl Args {
     pub(crate) fn run(self, output: &Output) -> Result<()> {
-        let strategy = self.strategy.open()?;
+        let strategy = self.resolve.apply(self.strategy.open()?)?;
         let spot = self.hand.iter().fold(self.spot.spot(), |spot, hand| spot.with_hand(hand));
         let mut details = Details::default();
         (details.combos, details.categories) = (self.combos, self.categories);

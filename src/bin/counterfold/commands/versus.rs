@@ -8,14 +8,15 @@ use counterfold::words::{grouped, parse_count};
 
 use crate::output::{Output, columns};
 use crate::score::Units;
-use crate::strategy_args::StrategyOptions;
+use crate::strategy_args::{Resolve, StrategyOptions};
 
 /// Play one strategy against another, in every seat
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  counterfold match checkpoints/leduc.cfr always-call\n  \
     counterfold match always-raise uniform --game holdem --sample 1e6 --seed 7")]
 pub(crate) struct Args {
-    /// A checkpoint, a strategy in JSON or CSV, uniform, always-fold, always-call or always-raise
+    /// A checkpoint, a strategy in JSON or CSV, uniform, always-fold, always-call or always-raise. --resolve
+    /// applies to it alone
     a: PathBuf,
 
     /// Its opponent, which takes all the other seats
@@ -30,12 +31,16 @@ pub(crate) struct Args {
     seed: u64,
 
     #[command(flatten)]
+    resolve: Resolve,
+
+    #[command(flatten)]
     options: StrategyOptions,
 }
 
 impl Args {
     pub(crate) fn run(self, output: &Output) -> Result<()> {
         let [a, b] = self.options.open([&self.a, &self.b])?;
+        let a = self.resolve.apply(a)?;
         let mut sampling = Sampling::default();
         (sampling.deals, sampling.seed) = (self.sample, self.seed);
         let result = a.versus(&b, &sampling)?;
@@ -59,6 +64,7 @@ impl Args {
                 ],
                 ["Error".into(), error],
             ];
+            rows.extend(a.resolved_street().map(|street| ["Re-solved from".into(), street]));
             let seats = result.seats.iter().enumerate();
             rows.extend(
                 seats.map(|(seat, &value)| {

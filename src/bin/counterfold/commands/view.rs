@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::output::{Output, note};
 use crate::process;
-use crate::strategy_args::OneStrategy;
+use crate::strategy_args::{OneStrategy, Resolve};
 use crate::view::Server;
 
 /// Study a strategy in your browser: ranges, EVs, combos and runouts
@@ -22,12 +22,16 @@ pub(crate) struct Args {
     no_open: bool,
 
     #[command(flatten)]
+    resolve: Resolve,
+
+    #[command(flatten)]
     strategy: OneStrategy,
 }
 
 impl Args {
     pub(crate) fn run(self, output: &Output) -> Result<()> {
-        let server = Server::bind(self.strategy.open_to_serve()?, self.port.unwrap_or(0))?;
+        let strategy = self.resolve.apply(self.strategy.open_to_serve()?)?;
+        let server = Server::bind(strategy, self.port.unwrap_or(0))?;
         process::catch_stop_signals(|| std::process::exit(0))
             .map_err(Error::io("listen for Ctrl-C"))?;
         let url = server.url();
