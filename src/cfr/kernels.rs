@@ -1,6 +1,6 @@
 //! The arithmetic of an iteration, for eight information sets at once.
 
-use fearless_simd::{Simd, SimdBase, f64x8};
+use fearless_simd::{f64x8, i64x8, prelude::*};
 
 use super::Discounts;
 use crate::tree::{Normaliser, ReachKernel, ReachTile, Row, ValueKernel, ValueTile};
@@ -23,10 +23,21 @@ pub(super) fn expected<S: Simd>(simd: S, strategy: &[Row], values: &[Row]) -> f6
     sum
 }
 
+#[inline(always)]
+fn are_zero<S: Simd>(simd: S, rows: &[Row]) -> bool {
+    let mut bits = i64x8::splat(simd, 0);
+    for row in rows {
+        bits |= row.load(simd).bitcast::<i64x8<S>>();
+    }
+    bits.simd_eq(0).all_true()
+}
+
 /// A built-in rule. It updates the regrets and the strategy.
 pub(super) struct RegretMatching {
     pub discounts: Discounts,
     pub predictive: bool,
+    /// Whether a tile is left as it is if all its values are zero, as where the others never go.
+    pub skips_zeros: bool,
 }
 
 impl ValueKernel<2> for RegretMatching {
@@ -36,19 +47,18 @@ impl ValueKernel<2> for RegretMatching {
         let zero = f64x8::splat(simd, 0.0);
         let positive = f64x8::splat(simd, self.discounts.positive);
         let negative = f64x8::splat(simd, self.discounts.negative);
+        if self.skips_zeros && are_zero(simd, tile.values) {
+            return zero;
+        }
         let value = expected(simd, strategy, tile.values);
-        let mut total = zero;
         for ((regret, weight), action) in regrets.iter_mut().zip(&mut *strategy).zip(tile.values) {
             let instant = action.load(simd) - value;
             let sum = regret.load(simd) + instant;
-            let kept = sum.max(zero) * positive + sum.min(zero) * negative;
+            let kept = sum * sum.bitcast::<i64x8<S>>().simd_lt(0).select(negative, positive);
             regret.store(kept);
-            let played = if self.predictive { kept + instant } else { kept };
-            let played = played.max(zero);
-            weight.store(played);
-            total += played;
+            weight.store(if self.predictive { kept + instant } else { kept }.max(zero));
         }
-        let normaliser = Normaliser::new(simd, total, strategy.len());
+        let normaliser = Normaliser::new(simd, strategy);
         for weight in strategy {
             weight.store(normaliser.probability(weight.load(simd)));
         }
@@ -68,10 +78,6 @@ pub(super) struct Averaging<'a> {
 impl ReachKernel<1> for Averaging<'_> {
     #[inline(always)]
     fn tile<S: Simd>(&self, simd: S, tile: ReachTile<1>, above: f64x8<S>) {
-        // A forced move needs no average.
-        if let [reach] = tile.reach {
-            return reach.store(above);
-        }
         let [sums] = tile.tables;
         let strategy = &self.strategy[tile.rows];
         for ((reach, sum), probability) in tile.reach.iter_mut().zip(sums).zip(strategy) {

@@ -1,4 +1,4 @@
-//! The choice of instruction set.
+//! The choice of instruction set, and prefetching.
 
 use std::sync::OnceLock;
 
@@ -36,4 +36,17 @@ pub(crate) fn levels() -> Vec<(&'static str, Level)> {
     #[cfg(not(target_arch = "x86_64"))]
     let levels = [("native", Some(best))];
     levels.into_iter().filter_map(|(name, level)| Some((name, level?))).collect()
+}
+
+/// Asks for the cache line at `address`, which need not be valid.
+#[inline(always)]
+pub(crate) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 processor has it.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
 }

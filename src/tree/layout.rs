@@ -6,6 +6,9 @@
 //! Each set has one *lane* of its tile, so a sequence's *position* in a table is its row times eight
 //! plus its lane.
 //!
+//! A set with only one action is *forced*. Its rows come before all others, and the passes never
+//! visit them: its sequence has the reach of the one that leads to it, which also takes its value.
+//!
 //! In Kuhn poker, player 1 has three sets after a pass and a bet, and three at the start, all with
 //! two actions. That makes three tiles:
 //!
@@ -50,6 +53,23 @@ pub(super) struct Block {
     pub rows: Range<usize>,
 }
 
+/// What the terms need to know of a layout, and the passes do not.
+pub(super) struct Links {
+    /// Each information set's place among the tiles' lanes.
+    pub lanes: Vec<u32>,
+    /// For each sequence, the position that has its reach and value: its own, unless it is forced.
+    pub stand_ins: Vec<u32>,
+}
+
+impl Links {
+    pub(super) fn bytes(&self) -> usize {
+        bytes(&self.lanes) + bytes(&self.stand_ins)
+    }
+}
+
+/// The depth of the forced sets.
+const FORCED: Reverse<u32> = Reverse(u32::MAX);
+
 /// An information set, in the order of the tables.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct SortKey {
@@ -60,15 +80,17 @@ struct SortKey {
 }
 
 impl Layout {
-    /// Also gives each information set's place among the tiles' lanes.
     pub(super) fn new(
         form: &SequenceForm,
         player: usize,
         columns: &Columns,
-    ) -> Result<(Self, Vec<u32>)> {
+    ) -> Result<(Self, Links)> {
         let infosets = &form.infosets[player];
         let owners = owners(infosets);
-        let places = sorted_places(infosets, &owners, &families(form, player, columns, &owners));
+        let chosen = last_chosen(infosets);
+        // The last set on the way to a sequence that was not forced.
+        let decider = |sequence: u32| owners[chosen[sequence as usize] as usize];
+        let places = sorted_places(infosets, decider, &families(form, player, columns, decider));
         let mut layout = Self {
             positions: vec![0; infosets.sequences()],
             parents: Vec::new(),
@@ -84,16 +106,21 @@ impl Layout {
                     layout.push_block(block, &owners, &mut lanes)?;
                 }
             }
-            layout.levels.push(first_block..layout.blocks.len());
+            if level[0].depth != FORCED {
+                layout.levels.push(first_block..layout.blocks.len());
+            }
         }
         lanes.remove(0);
-        layout.link_parents(infosets, &lanes);
-        Ok((layout, lanes))
+        let stand_ins =
+            chosen.into_iter().map(|chosen| layout.positions[chosen as usize]).collect();
+        let links = Links { lanes, stand_ins };
+        layout.link_parents(infosets, &links);
+        Ok((layout, links))
     }
 
     /// The most memory that [`new`](Self::new) takes, padding aside.
     pub(super) fn working_bytes(infosets: &Infosets, columns: &Columns) -> usize {
-        let indices = 2 * infosets.sequences() + 3 * infosets.sets().len() + columns.count();
+        let indices = 3 * infosets.sequences() + 3 * infosets.sets().len() + columns.count();
         indices * size_of::<u32>() + infosets.sets().len() * size_of::<SortKey>()
     }
 
@@ -118,10 +145,10 @@ impl Layout {
     }
 
     /// Spare lanes hang from the root. Their values are zero, and nothing reads them.
-    fn link_parents(&mut self, infosets: &Infosets, lanes: &[u32]) {
+    fn link_parents(&mut self, infosets: &Infosets, links: &Links) {
         self.parents = vec![[self.positions[0]; LANES]; self.tiles()];
-        for (set, &lane) in infosets.sets().iter().zip(lanes) {
-            self.parents.as_flattened_mut()[lane as usize] = self.positions[set.parent as usize];
+        for (set, &lane) in infosets.sets().iter().zip(&links.lanes) {
+            self.parents.as_flattened_mut()[lane as usize] = links.stand_ins[set.parent as usize];
         }
     }
 
@@ -143,9 +170,23 @@ fn owners(infosets: &Infosets) -> Vec<u32> {
     owners
 }
 
+/// For each sequence, the last on the way to it that was not forced, which may be itself.
+fn last_chosen(infosets: &Infosets) -> Vec<u32> {
+    let mut chosen: Vec<u32> = (0..infosets.sequences() as u32).collect();
+    for set in infosets.sets().iter().filter(|set| set.actions == 1) {
+        chosen[set.first as usize] = chosen[set.parent as usize];
+    }
+    chosen
+}
+
 /// Labels alike the information sets whose payoffs share columns, such as the hands that a player
 /// may hold after one line of betting. Side by side in a tile, they share terms too.
-fn families(form: &SequenceForm, player: usize, columns: &Columns, owners: &[u32]) -> Vec<u32> {
+fn families(
+    form: &SequenceForm,
+    player: usize,
+    columns: &Columns,
+    decider: impl Fn(u32) -> u32,
+) -> Vec<u32> {
     fn find(labels: &mut [u32], mut set: u32) -> u32 {
         while labels[set as usize] != set {
             labels[set as usize] = labels[labels[set as usize] as usize];
@@ -156,7 +197,7 @@ fn families(form: &SequenceForm, player: usize, columns: &Columns, owners: &[u32
     let mut labels: Vec<u32> = (0..=form.infosets[player].sets().len() as u32).collect();
     let mut first_user = vec![u32::MAX; columns.count()];
     for (index, terminal) in form.terminals.iter().enumerate() {
-        let set = find(&mut labels, owners[terminal.sequences[player] as usize]);
+        let set = find(&mut labels, decider(terminal.sequences[player]));
         match &mut first_user[columns.of(index, terminal)] {
             unused @ &mut u32::MAX => *unused = set,
             &mut other => {
@@ -172,11 +213,16 @@ fn families(form: &SequenceForm, player: usize, columns: &Columns, owners: &[u32
     labels
 }
 
-fn sorted_places(infosets: &Infosets, owners: &[u32], families: &[u32]) -> Vec<SortKey> {
+fn sorted_places(
+    infosets: &Infosets,
+    decider: impl Fn(u32) -> u32,
+    families: &[u32],
+) -> Vec<SortKey> {
     let mut places = Vec::with_capacity(families.len());
     places.push(SortKey { depth: Reverse(0), actions: 1, family: 0, first_sequence: 0 });
     for (set, &family) in infosets.sets().iter().zip(&families[1..]) {
-        let depth = Reverse(places[owners[set.parent as usize] as usize].depth.0 + 1);
+        let below = Reverse(places[decider(set.parent) as usize].depth.0 + 1);
+        let depth = if set.actions == 1 { FORCED } else { below };
         places.push(SortKey { depth, actions: set.actions, family, first_sequence: set.first });
     }
     places.sort_unstable();

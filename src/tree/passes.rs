@@ -7,6 +7,7 @@
 //! fused operation, so the results are the same bits everywhere.
 
 use std::ops::Range;
+use std::slice::ChunksExact;
 
 use fearless_simd::{Level, Simd, SimdBase, dispatch, f64x8};
 
@@ -18,6 +19,8 @@ use super::row::{LANES, Row, flat, flat_mut};
 const GRAIN: usize = 50_000;
 /// A row's own arithmetic costs about as much as this many terms.
 const ROW_COST: usize = 6;
+/// The most rows whose terms are added up before the kernel takes them, unless one tile has more.
+const ROWS_AT_ONCE: usize = 32;
 
 /// A tile with two actions or more, in the backward pass.
 pub(crate) struct ValueTile<'a, const N: usize> {
@@ -37,7 +40,7 @@ pub(crate) trait ValueKernel<const N: usize>: Sync {
     fn tile<S: Simd>(&self, simd: S, tile: ValueTile<N>, tally: &mut f64x8<S>) -> f64x8<S>;
 }
 
-/// A tile in the forward pass.
+/// A tile with two actions or more, in the forward pass.
 pub(crate) struct ReachTile<'a, const N: usize> {
     /// Its rows in the player's tables.
     pub rows: Range<usize>,
@@ -103,22 +106,38 @@ impl PlayerForm {
     /// Sets the joint reach of each column.
     fn multiply_reach(&self, inputs: &mut [Row]) {
         let (reach, joint) = flat_mut(inputs).split_at_mut(self.regions.joint * LANES);
-        multiply(reach, &self.factors, self.players, joint);
+        match self.players {
+            // A lone player has one column, in which nobody else moves.
+            1 => joint[0] = 1.0,
+            players => multiply(reach, &self.factors, players - 1, joint),
+        }
     }
 }
 
-fn multiply(reach: &[f64], factors: &[u32], players: usize, products: &mut [f64]) {
+/// Each product has a factor for each of the `others`.
+fn multiply(reach: &[f64], factors: &[u32], others: usize, products: &mut [f64]) {
     if factors.len() > 2 * GRAIN {
-        let half = factors.len() / players / 2;
-        let (factors, products) = (factors.split_at(half * players), products.split_at_mut(half));
+        let half = factors.len() / others / 2;
+        let (factors, products) = (factors.split_at(half * others), products.split_at_mut(half));
         rayon::join(
-            || multiply(reach, factors.0, players, products.0),
-            || multiply(reach, factors.1, players, products.1),
+            || multiply(reach, factors.0, others, products.0),
+            || multiply(reach, factors.1, others, products.1),
         );
-    } else {
-        for (product, factors) in products.iter_mut().zip(factors.chunks_exact(players)) {
-            *product = factors.iter().map(|&input| reach[input as usize]).product();
-        }
+        return;
+    }
+    // With a constant count the inner loop unrolls.
+    match others {
+        2 => multiply_each(reach, factors.chunks_exact(2), products),
+        3 => multiply_each(reach, factors.chunks_exact(3), products),
+        4 => multiply_each(reach, factors.chunks_exact(4), products),
+        _ => multiply_each(reach, factors.chunks_exact(others), products),
+    }
+}
+
+#[inline(always)]
+fn multiply_each(reach: &[f64], factors: ChunksExact<u32>, products: &mut [f64]) {
+    for (product, factors) in products.iter_mut().zip(factors) {
+        *product = factors.iter().map(|&input| reach[input as usize]).product();
     }
 }
 
@@ -199,59 +218,60 @@ struct Backward<'a, K> {
 
 impl<const N: usize, K: ValueKernel<N>> Pass<N> for Backward<'_, K> {
     fn cost(&self, rows: Range<usize>) -> usize {
-        self.form.terms.count(&rows) + ROW_COST * rows.len()
+        self.form.terms.cost(&rows) + ROW_COST * rows.len()
     }
 
-    /// With the commonest action counts fixed, the loops unroll and the values stay in registers.
+    /// Takes a few tiles at a time through the terms and then through the kernel, since two short
+    /// loops keep the processor busier than one long one.
     #[inline(always)]
-    fn block<S: Simd>(&self, simd: S, part: Part<N>, tally: &mut f64x8<S>) {
-        const ON_STACK: usize = 16;
-        match part.blocks[0].actions {
-            1 => {
-                let mut rows =
-                    self.form.terms.apply(part.blocks[0].rows.clone(), flat(self.inputs));
-                for value in part.values {
-                    value.store(rows.next_row(simd));
-                }
-            }
-            2 => self.tiles(simd, part, &mut [Row::ZERO; 2], tally),
-            3 => self.tiles(simd, part, &mut [Row::ZERO; 3], tally),
-            actions => {
-                let mut on_stack = [Row::ZERO; ON_STACK];
-                let mut on_heap = vec![Row::ZERO; if actions > ON_STACK { actions } else { 0 }];
-                let values = on_stack.get_mut(..actions).unwrap_or(&mut on_heap);
-                self.tiles(simd, part, values, tally);
+    fn block<S: Simd>(&self, simd: S, mut part: Part<N>, tally: &mut f64x8<S>) {
+        let (block, inputs) = (&part.blocks[0], flat(self.inputs));
+        if block.actions == 1 {
+            return self.form.terms.apply(simd, block.rows.start, inputs, part.values);
+        }
+        let mut on_stack = [Row::ZERO; ROWS_AT_ONCE];
+        let mut on_heap =
+            vec![Row::ZERO; if block.actions > ROWS_AT_ONCE { block.actions } else { 0 }];
+        let room = if on_heap.is_empty() { &mut on_stack[..] } else { &mut on_heap };
+        let (tiles, at_once) = (block.tiles.len(), room.len() / block.actions);
+        for first in (0..tiles).step_by(at_once) {
+            let values = &mut room[..at_once.min(tiles - first) * block.actions];
+            self.form.terms.apply(simd, block.rows.start + first * block.actions, inputs, values);
+            // With the commonest action counts fixed, the kernel's loops unroll.
+            match block.actions {
+                2 => self.tiles(simd, &mut part, first, values.chunks_exact(2), tally),
+                3 => self.tiles(simd, &mut part, first, values.chunks_exact(3), tally),
+                4 => self.tiles(simd, &mut part, first, values.chunks_exact(4), tally),
+                actions => self.tiles(simd, &mut part, first, values.chunks_exact(actions), tally),
             }
         }
     }
 }
 
 impl<K> Backward<'_, K> {
+    /// Runs the kernel on the block's tiles from the `first` on, which have these action `values`.
     #[inline(always)]
     fn tiles<S: Simd, const N: usize>(
         &self,
         simd: S,
-        mut part: Part<N>,
-        values: &mut [Row],
+        part: &mut Part<N>,
+        first: usize,
+        values: ChunksExact<Row>,
         tally: &mut f64x8<S>,
     ) where
         K: ValueKernel<N>,
     {
-        let (block, actions) = (&part.blocks[0], values.len());
+        let block = &part.blocks[0];
         let reach = &self.inputs[self.form.regions.reach..][block.rows.clone()];
-        let mut action_values = self.form.terms.apply(block.rows.clone(), flat(self.inputs));
-        for (index, value) in part.values.iter_mut().enumerate() {
-            let rows = index * actions..(index + 1) * actions;
-            for value in values.iter_mut() {
-                value.store(action_values.next_row(simd));
-            }
+        for (index, values) in (first..).zip(values) {
+            let rows = index * values.len()..(index + 1) * values.len();
             let tile = ValueTile {
                 infosets: (block.infosets - index * LANES).min(LANES),
                 values,
                 reach: &reach[rows.clone()],
                 tables: rows_of(&mut part.tables, rows),
             };
-            value.store(self.kernel.tile(simd, tile, tally));
+            part.values[index].store(self.kernel.tile(simd, tile, tally));
         }
     }
 }
@@ -272,9 +292,9 @@ impl<const N: usize, K: ReachKernel<N>> Pass<N> for Forward<'_, K> {
     #[inline(always)]
     fn block<S: Simd>(&self, simd: S, part: Part<N>, _tally: &mut f64x8<S>) {
         match part.blocks[0].actions {
-            1 => self.tiles(simd, part, 1),
             2 => self.tiles(simd, part, 2),
             3 => self.tiles(simd, part, 3),
+            4 => self.tiles(simd, part, 4),
             actions => self.tiles(simd, part, actions),
         }
     }

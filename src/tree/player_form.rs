@@ -1,13 +1,13 @@
 //! The sequence form as each player's passes read it.
 //!
-//! The passes share one table of *inputs*. It holds each player's reach in turn, laid out like that
-//! player's other tables. The rest is working space for one player at a time. With more than two
-//! players, that starts with the *joint reach* of each [column](Columns): the product of the others'
-//! reaches. Then comes one row of values for each tile.
+//! The passes share one table of *inputs*. After a row of zeros it holds each player's reach in turn,
+//! laid out like that player's other tables. The rest is working space for one player at a time. With
+//! more than two players, that starts with the *joint reach* of each [column](Columns): the product of
+//! the others' reaches. Then comes one row of values for each tile.
 
 use super::budget::{Budget, bytes, check_count};
 use super::columns::Columns;
-use super::layout::Layout;
+use super::layout::{Layout, Links};
 use super::row::LANES;
 use super::terms::{Coefficient, Coefficients, Terms};
 use super::walk::SequenceForm;
@@ -18,7 +18,7 @@ pub(crate) struct PlayerForm {
     pub layout: Layout,
     pub(super) terms: Terms,
     pub(super) regions: Regions,
-    /// For each joint column, the inputs whose product it is: one for each player.
+    /// For each joint column, the inputs whose product it is: one for each other player.
     pub(super) factors: Vec<u32>,
     pub(super) players: usize,
 }
@@ -34,23 +34,24 @@ pub(super) struct Regions {
 impl PlayerForm {
     pub(super) fn build_all(form: &SequenceForm, budget: &Budget) -> Result<Vec<Self>> {
         let mut held = form.bytes();
-        let (mut layouts, mut drafts) = (Vec::new(), Vec::new());
+        let (mut layouts, mut links, mut drafts) = (Vec::new(), Vec::new(), Vec::new());
         for (player, infosets) in form.infosets.iter().enumerate() {
             let columns = Columns::new(form, player, budget, held)?;
             budget.check(held + columns.bytes() + Layout::working_bytes(infosets, &columns))?;
-            let (layout, lanes) = Layout::new(form, player, &columns)?;
-            held += layout.bytes() + columns.bytes() + bytes(&lanes);
+            let (layout, own_links) = Layout::new(form, player, &columns)?;
+            held += layout.bytes() + columns.bytes() + own_links.bytes();
             layouts.push(layout);
-            drafts.push((columns, lanes));
+            links.push(own_links);
+            drafts.push(columns);
         }
-        let all = Layouts::new(form, layouts);
+        let all = Layouts::new(form, layouts, links);
         let mut parts = Vec::new();
-        for (player, (columns, lanes)) in drafts.into_iter().enumerate() {
+        for (player, columns) in drafts.into_iter().enumerate() {
             let regions = all.regions(player, &columns);
-            let map = ValueMap { all: &all, player, regions, columns: &columns, lanes: &lanes };
+            let map = ValueMap { all: &all, player, regions, columns: &columns };
             let terms = map.terms(budget, held)?;
-            held -= columns.bytes() + bytes(&lanes);
-            let factors = all.factors(columns);
+            held -= columns.bytes();
+            let factors = all.factors(player, columns);
             held += terms.bytes() + bytes(&factors);
             parts.push((terms, regions, factors));
         }
@@ -74,17 +75,18 @@ impl PlayerForm {
 struct Layouts<'a> {
     form: &'a SequenceForm,
     layouts: Vec<Layout>,
+    links: Vec<Links>,
     /// The first row of each player's reach, and the end of the last.
     starts: Vec<usize>,
 }
 
 impl<'a> Layouts<'a> {
-    fn new(form: &'a SequenceForm, layouts: Vec<Layout>) -> Self {
-        let mut starts = vec![0];
+    fn new(form: &'a SequenceForm, layouts: Vec<Layout>, links: Vec<Links>) -> Self {
+        let mut starts = vec![1];
         for (player, layout) in layouts.iter().enumerate() {
             starts.push(starts[player] + layout.rows);
         }
-        Self { form, layouts, starts }
+        Self { form, layouts, links, starts }
     }
 
     fn regions(&self, player: usize, columns: &Columns) -> Regions {
@@ -98,14 +100,18 @@ impl<'a> Layouts<'a> {
 
     #[inline]
     fn reach_input(&self, player: usize, sequence: usize) -> u32 {
-        (self.starts[player] * LANES) as u32 + self.layouts[player].positions[sequence]
+        (self.starts[player] * LANES) as u32 + self.links[player].stand_ins[sequence]
     }
 
-    fn factors(&self, columns: Columns) -> Vec<u32> {
+    fn factors(&self, player: usize, columns: Columns) -> Vec<u32> {
         let Columns::Joint { mut combinations, .. } = columns else { return Vec::new() };
-        for (sequence, player) in combinations.iter_mut().zip((0..self.layouts.len()).cycle()) {
-            *sequence = self.reach_input(player, *sequence as usize);
+        let players = || (0..self.layouts.len()).cycle();
+        for (sequence, owner) in combinations.iter_mut().zip(players()) {
+            *sequence = self.reach_input(owner, *sequence as usize);
         }
+        let mut owners = players();
+        combinations.retain(|_| owners.next() != Some(player));
+        combinations.shrink_to_fit();
         combinations
     }
 }
@@ -116,8 +122,6 @@ struct ValueMap<'a> {
     player: usize,
     regions: Regions,
     columns: &'a Columns,
-    /// Each information set's place among the tiles' lanes.
-    lanes: &'a [u32],
 }
 
 impl ValueMap<'_> {
@@ -134,14 +138,15 @@ impl ValueMap<'_> {
 
 impl Coefficients for ValueMap<'_> {
     fn count(&self) -> usize {
-        self.lanes.len() + self.all.form.terminals.len()
+        self.all.links[self.player].lanes.len() + self.all.form.terminals.len()
     }
 
     #[inline(always)]
     fn each(&self, mut visit: impl FnMut(u32, Coefficient)) {
-        let (form, positions) = (self.all.form, &self.all.layouts[self.player].positions);
-        for (set, lane) in form.infosets[self.player].sets().iter().zip(self.lanes) {
-            let position = positions[set.parent as usize];
+        let (form, Links { lanes, stand_ins }) = (self.all.form, &self.all.links[self.player]);
+        let sets = form.infosets[self.player].sets().iter().zip(lanes);
+        for (set, lane) in sets.filter(|(set, _)| set.actions > 1) {
+            let position = stand_ins[set.parent as usize];
             visit(
                 position,
                 Coefficient::new(position, (self.regions.values * LANES) as u32 + lane, Self::UNIT),
@@ -153,7 +158,7 @@ impl Coefficients for ValueMap<'_> {
                 Columns::Opponent { opponent, .. } => self.all.reach_input(*opponent, column),
                 Columns::Joint { .. } => (self.regions.joint * LANES + column) as u32,
             };
-            let position = positions[terminal.sequences[self.player] as usize];
+            let position = stand_ins[terminal.sequences[self.player] as usize];
             visit(position, Coefficient::new(position, input, terminal.outcome));
         }
     }

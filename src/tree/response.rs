@@ -33,9 +33,14 @@ pub(crate) struct Normaliser<S: Simd> {
 
 impl<S: Simd> Normaliser<S> {
     #[inline(always)]
-    pub(crate) fn new(simd: S, total: f64x8<S>, actions: usize) -> Self {
-        let padding = total.simd_gt(0.0).select(f64x8::splat(simd, 0.0), f64x8::splat(simd, 1.0));
-        Self { padding, total: total + padding * actions as f64 }
+    pub(crate) fn new(simd: S, weights: &[Row]) -> Self {
+        let mut total = weights[0].load(simd);
+        for weight in &weights[1..] {
+            total += weight.load(simd);
+        }
+        let (has_any, each) = (total.simd_gt(0.0), |number| f64x8::splat(simd, number));
+        let padding = has_any.select(each(0.0), each(1.0));
+        Self { padding, total: has_any.select(total, each(weights.len() as f64)) }
     }
 
     #[inline(always)]
@@ -49,15 +54,8 @@ struct Proportional<'a>(&'a [Row]);
 impl ReachKernel<0> for Proportional<'_> {
     #[inline(always)]
     fn tile<S: Simd>(&self, simd: S, tile: ReachTile<0>, above: f64x8<S>) {
-        if let [reach] = tile.reach {
-            return reach.store(above);
-        }
         let weights = &self.0[tile.rows];
-        let mut total = f64x8::splat(simd, 0.0);
-        for weight in weights {
-            total += weight.load(simd);
-        }
-        let normaliser = Normaliser::new(simd, total, weights.len());
+        let normaliser = Normaliser::new(simd, weights);
         for (reach, weight) in tile.reach.iter_mut().zip(weights) {
             reach.store(above * normaliser.probability(weight.load(simd)));
         }

@@ -13,7 +13,7 @@ use crate::{items, number};
 fn a_list_of_losses_that_would_not_fit_is_refused() {
     let sandbox = Sandbox::default();
     for game in ["liars-dice -p sides=6", "holdem -p board=Td9d6h2c -p oop=22+,AT+ -p ip=77+,KQ"] {
-        let line = format!("exploitability uniform --game {game} --memory 24M --losses");
+        let line = format!("exploitability uniform --game {game} --memory 20M --losses");
         sandbox.refuses(&format!("{line} 2000000"), &["--losses", "--memory"]);
         assert_eq!(sandbox.json(&format!("{line} 500"))["losses"].as_array().unwrap().len(), 500);
     }

@@ -224,10 +224,16 @@ impl Solver {
         let Tables { regrets, strategy, memory, .. } = &mut self.players[player];
         match &self.rule {
             Rule::BuiltIn(algorithm) => {
-                if self.iterations.is_multiple_of(FLUSH_EVERY) {
+                let flushes = self.iterations.is_multiple_of(FLUSH_EVERY);
+                if flushes {
                     flush_tiny(flat_mut(regrets), self.least_regret);
                 }
-                let kernel = RegretMatching { discounts, predictive: algorithm.is_predictive() };
+                // With no discount, zero values change no regret. The strategy is then still that of the
+                // regrets, unless a flush has changed them or a lock has changed it.
+                let is_plain = matches!(algorithm, Algorithm::Cfr | Algorithm::CfrPlus);
+                let skips_zeros = is_plain && !flushes && self.locks.is_empty();
+                let predictive = algorithm.is_predictive();
+                let kernel = RegretMatching { discounts, predictive, skips_zeros };
                 form.backward_pass(self.level, &mut self.inputs, [regrets, strategy], &kernel);
             }
             Rule::Batch => unreachable!("no public call makes such a solver"),
@@ -293,7 +299,8 @@ impl Solver {
 
     /// The cumulative regret of each action, after the rule's discounts.
     pub fn regrets(&self, infoset: InfosetId) -> Vec<f64> {
-        self.read(infoset, |tables| &tables.regrets)
+        // Adding zero turns the -0 of a clipped regret into 0.
+        self.read(infoset, |tables| &tables.regrets).iter().map(|regret| regret + 0.0).collect()
     }
 
     /// The probabilities that the next iteration will play.

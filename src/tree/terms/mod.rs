@@ -14,8 +14,14 @@
 //! ```text
 //! b0 * [0, 2/6, 2/6]  +  b1 * [-2/6, 0, 2/6]  +  b2 * [-2/6, -2/6, 0]
 //! ```
+//!
+//! In a large game, two other forms each do the work of several terms. Inputs that have the same
+//! pattern, such as the hands that beat all eight of a tile, are added up first, as a [`Sum`]. Inputs
+//! that each serve one lane, such as the values of the next sets, go side by side, as a [`Gather`].
 
 mod build;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 
@@ -23,24 +29,47 @@ pub(super) use build::{Coefficient, Coefficients};
 use fearless_simd::{Simd, SimdBase, f64x8};
 
 use super::budget::bytes;
-use super::row::Row;
+use super::row::{LANES, Row};
+use crate::system::simd::prefetch;
 
-/// The default term adds nothing.
-#[derive(Clone, Copy, Default)]
-struct Term {
-    input: u32,
+/// The most inputs of a [`Sum`].
+const ADDENDS: usize = 4;
+
+/// Each row prefetches the first input of these later sums, since in a large game they lie far apart.
+const SUMS_AHEAD: Range<usize> = 32..34;
+
+/// `N` inputs and their pattern. Input 0 is always zero, and fills the places that are left over.
+#[derive(Clone, Copy)]
+struct Term<const N: usize> {
+    inputs: [u32; N],
     /// The first position of its weights.
     pattern: u32,
 }
 
-/// Row `r` sums `pairs[starts[r]..starts[r + 1]]`. Pairs keep two running sums going.
+/// The sum of its inputs, times the pattern.
+type Sum = Term<ADDENDS>;
+/// An input for each lane, times that lane's weight.
+type Gather = Term<LANES>;
+/// Two plain terms, which keep two running sums going.
+type Pair = [Term<1>; 2];
+
+/// Where a row starts in each list of terms.
+#[derive(Clone, Copy, Default)]
+struct Starts {
+    sums: u32,
+    gathers: u32,
+    pairs: u32,
+}
+
+/// Row `r` adds up the terms from `starts[r]` to `starts[r + 1]`.
 ///
-/// Invariants: `starts` never falls, and ends at the number of pairs; every term's
-/// pattern starts a row of `patterns`; and the terms of rows up to `r` have inputs below
-/// `inputs_read[r]`.
+/// Invariants: `starts` never falls, and ends at the lists' lengths; every term's pattern starts a
+/// row of `patterns`; and the terms of rows up to `r` have inputs below `inputs_read[r]`.
 pub(super) struct Terms {
-    starts: Vec<u32>,
-    pairs: Vec<[Term; 2]>,
+    starts: Vec<Starts>,
+    sums: Vec<Sum>,
+    gathers: Vec<Gather>,
+    pairs: Vec<Pair>,
     inputs_read: Vec<u32>,
     /// Rows of weights: zeros, then a one in each lane in turn, then the rest.
     patterns: Vec<Row>,
@@ -51,83 +80,88 @@ pub(super) struct Terms {
 }
 
 impl Terms {
-    /// The number of terms in a run of rows.
-    pub(super) fn count(&self, rows: &Range<usize>) -> usize {
-        2 * (self.starts[rows.end] - self.starts[rows.start]) as usize
+    /// The cost of a run of rows, in plain terms.
+    pub(super) fn cost(&self, rows: &Range<usize>) -> usize {
+        let before = |row: usize| {
+            let Starts { sums, gathers, pairs } = self.starts[row];
+            2 * sums as usize + 4 * gathers as usize + 2 * pairs as usize
+        };
+        before(rows.end) - before(rows.start)
     }
 
-    /// Applies a run of rows, which is not empty, to `inputs`.
+    /// Sets the `values` of the rows from the `first` on.
     #[inline(always)]
-    pub(super) fn apply<'a>(&'a self, rows: Range<usize>, inputs: &'a [f64]) -> Values<'a> {
-        Values {
-            inputs: &inputs[..self.inputs_read[rows.end - 1] as usize],
-            start: self.starts[rows.start] as usize,
-            ends: self.starts[rows.start + 1..=rows.end].iter(),
-            pairs: &self.pairs,
-            patterns: &self.patterns,
-            scales: &self.scales,
-            first_scaled: self.first_scaled,
+    pub(super) fn apply<S: Simd>(&self, simd: S, first: usize, inputs: &[f64], values: &mut [Row]) {
+        let starts = &self.starts[first..=first + values.len()];
+        let inputs = &inputs[..self.inputs_read[first + values.len() - 1] as usize];
+        let operands = Operands { inputs, patterns: &self.patterns };
+        let mut sums = &self.sums[starts[0].sums as usize..];
+        let mut gathers = &self.gathers[starts[0].gathers as usize..];
+        let mut pairs = &self.pairs[starts[0].pairs as usize..];
+        for (value, [start, end]) in values.iter_mut().zip(starts.array_windows()) {
+            let (mut even, mut odd) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 0.0));
+            for sum in sums.get(SUMS_AHEAD).unwrap_or_default() {
+                prefetch(inputs.as_ptr().wrapping_add(sum.inputs[0] as usize));
+            }
+            for sum in take(&mut sums, end.sums - start.sums) {
+                let (weights, [a, b, c, d]) = operands.of(simd, sum);
+                even += weights * ((a + b) + (c + d));
+            }
+            for gather in take(&mut gathers, end.gathers - start.gathers) {
+                let (weights, inputs) = operands.of(simd, gather);
+                odd += weights * Row(inputs).load(simd);
+            }
+            let pairs = take(&mut pairs, end.pairs - start.pairs);
+            if let Some(first) = (start.pairs as usize).checked_sub(self.first_scaled) {
+                for ([left, right], scales) in pairs.iter().zip(&self.scales[first..]) {
+                    let (left, right) = (operands.of(simd, left), operands.of(simd, right));
+                    even += left.0 * (left.1[0] * scales[0]);
+                    odd += right.0 * (right.1[0] * scales[1]);
+                }
+            } else {
+                for [left, right] in pairs {
+                    let (left, right) = (operands.of(simd, left), operands.of(simd, right));
+                    even += left.0 * left.1[0];
+                    odd += right.0 * right.1[0];
+                }
+            }
+            value.store(even + odd);
         }
     }
 
     pub(super) fn bytes(&self) -> usize {
         let rows = bytes(&self.starts) + bytes(&self.inputs_read);
-        rows + bytes(&self.pairs) + bytes(&self.patterns) + bytes(&self.scales)
+        let terms = bytes(&self.sums) + bytes(&self.gathers) + bytes(&self.pairs);
+        rows + terms + bytes(&self.patterns) + bytes(&self.scales)
     }
 }
 
-/// Gives the values of a run of rows, one row at a time.
-pub(super) struct Values<'a> {
+#[inline(always)]
+fn take<'a, T>(list: &mut &'a [T], count: u32) -> &'a [T] {
+    let (front, rest) = list.split_at(count as usize);
+    *list = rest;
+    front
+}
+
+/// What the terms of some rows refer to. The inputs reach as far as those rows read.
+struct Operands<'a> {
     inputs: &'a [f64],
-    start: usize,
-    ends: std::slice::Iter<'a, u32>,
-    pairs: &'a [[Term; 2]],
     patterns: &'a [Row],
-    scales: &'a [[f64; 2]],
-    first_scaled: usize,
 }
 
-impl Values<'_> {
+impl Operands<'_> {
+    /// The weights and inputs of a term of one of the rows.
     #[inline(always)]
-    pub(super) fn next_row<S: Simd>(&mut self, simd: S) -> f64x8<S> {
-        let end = self.ends.next().map_or(self.start, |&end| end as usize);
-        let row = std::mem::replace(&mut self.start, end)..end;
-        let (mut even, mut odd) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 0.0));
-        if row.start < self.first_scaled {
-            for pair in row {
-                let [first, second] = self.operands(pair);
-                even += first.0.load(simd) * first.1;
-                odd += second.0.load(simd) * second.1;
-            }
-        } else {
-            for pair in row {
-                let ([first, second], scales) =
-                    (self.operands(pair), self.scales[pair - self.first_scaled]);
-                even += first.0.load(simd) * (first.1 * scales[0]);
-                odd += second.0.load(simd) * (second.1 * scales[1]);
-            }
-        }
-        even + odd
-    }
-
-    /// The weights and inputs of a pair of one of the rows.
-    #[inline(always)]
-    fn operands(&self, pair: usize) -> [(&Row, f64); 2] {
-        // SAFETY: `pair` lies in one of the rows given to `Terms::apply`, which checked that
-        // `inputs` covers them. The invariants of `Terms` put the other indices in bounds.
+    fn of<S: Simd, const N: usize>(&self, simd: S, term: &Term<N>) -> (f64x8<S>, [f64; N]) {
+        let mut inputs = [0.0; N];
+        // SAFETY: the term lies in one of the rows given to `Terms::apply`, which checked that
+        // `inputs` covers them. The invariants of `Terms` put its pattern in bounds.
         unsafe {
-            let [first, second] = *self.pairs.get_unchecked(pair);
-            let weights = self.patterns.as_ptr().cast::<f64>();
-            [
-                (
-                    &*weights.add(first.pattern as usize).cast(),
-                    *self.inputs.get_unchecked(first.input as usize),
-                ),
-                (
-                    &*weights.add(second.pattern as usize).cast(),
-                    *self.inputs.get_unchecked(second.input as usize),
-                ),
-            ]
+            for (input, &index) in inputs.iter_mut().zip(&term.inputs) {
+                *input = *self.inputs.get_unchecked(index as usize);
+            }
+            let weights = self.patterns.as_ptr().cast::<f64>().add(term.pattern as usize);
+            ((*weights.cast::<Row>()).load(simd), inputs)
         }
     }
 }
