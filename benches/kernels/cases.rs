@@ -97,8 +97,8 @@ fn update_tables(bencher: Bencher, name: &str) {
     };
     bencher.counter(ItemsCount::new(TILES * LANES * ENTRIES)).bench_local(|| {
         let terminals = Terminals { own_hands: &classes, sweeps: &sweeps, terms, later: &[] };
-        let backward =
-            Backward { level, blocks, terminals, values: &mut values, staging: &mut staging };
-        backward.update(&mut learner, Prefetch::new(&classes, 0));
+        let (values, staging, next) = (&mut values[..], &mut staging, Prefetch::new(&classes, 0));
+        let backward = Backward { level, blocks, terminals, values, staging, theirs: next };
+        backward.update(&mut learner, next);
     });
 }

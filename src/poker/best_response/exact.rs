@@ -138,13 +138,8 @@ impl<'a> Walk<'a> {
     }
 
     /// The same for one `board`, with values that an `editor` may change on their way back.
-    pub(super) fn add_edited(
-        &self,
-        board: usize,
-        editor: Option<Editor>,
-        sums: &mut [f64],
-    ) -> Result<()> {
-        self.add(&[board], sums, editor, |_| |deals| deals)
+    pub(super) fn add_edited(&self, board: usize, editor: Editor, sums: &mut [f64]) -> Result<()> {
+        self.add(&[board], sums, Some(editor), |_| |deals| deals)
     }
 
     /// The same, from one random runout of each board. This is unbiased for [`Goal::Expected`] only.
@@ -189,7 +184,13 @@ impl<'a> Walk<'a> {
                     (&self.branches[player].lines, rivers.as_mut().map(|r| r as _));
                 let mut traversal =
                     Traversal { last_round, editor, ..self.traversal(player, space) };
-                traversal.visit(&board, lines, lines.range.clone(), [0; 2], sums[player])
+                traversal.visit_each(
+                    std::slice::from_ref(&board),
+                    lines,
+                    lines.range.clone(),
+                    [0; 2],
+                    sums[player],
+                )
             })
         })
     }

@@ -21,7 +21,7 @@ use super::exact::{Question, Walk};
 use super::interval::{margin, mean};
 use super::journal::Journal;
 use super::sampled_subgames::SampledSubgames;
-use super::scoring::{Intervals, Sample, Score, Scoring};
+use super::scoring::{Intervals, Places, Sample, Score, Scoring};
 use crate::game::poker::cards::CardSet;
 use crate::game::poker::symmetry::SuitGroup;
 use crate::poker::kernel::Goal;
@@ -36,16 +36,6 @@ const RUNOUTS: usize = 150;
 const RUNOUTS_BESIDE_SUBGAMES: usize = 600;
 /// The parts into which the draws are split, each scored by the moves chosen on the rest.
 const FOLDS: usize = 20;
-
-/// The places of some goals in a draw. The policy's own values are always at 1.
-#[derive(Clone, Copy)]
-pub(super) struct Places {
-    /// A best response from the flop on, or an estimate of one that is on average no lower.
-    pub upper: usize,
-    /// The same, or on average no higher.
-    pub lower: usize,
-    pub value: usize,
-}
 
 pub(super) fn estimate(scoring: &Scoring, sample: Sample) -> Result<Score> {
     let (goals, places) = match scoring.original {

@@ -13,8 +13,7 @@
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::exact::{Question, Walk};
-use super::sampled::Places;
-use super::scoring::{Original, Scoring};
+use super::scoring::{Original, Places, Scoring};
 use crate::Result;
 use crate::poker::kernel::Goal;
 use crate::poker::policy::{Policy, Subgames};
@@ -73,7 +72,7 @@ impl<'a> SampledSubgames<'a> {
         sums: &mut [f64],
     ) -> Result<()> {
         let edit = |values: EnteringValues| self.correct(values, seed);
-        walk.add_edited(flop, Some(Editor { round: self.original.round, edit: &edit }), sums)?;
+        walk.add_edited(flop, Editor { round: self.original.round, edit: &edit }, sums)?;
         let players: [_; 2] = sums.split_at_mut(walk.branches[0].sums.len()).into();
         for sums in players {
             let width = sums.len() / Self::GOALS.len();

@@ -36,6 +36,16 @@ pub(crate) struct Sample {
     pub seed: u64,
 }
 
+/// The places of some goals in a sampled draw. The policy's own values are always at 1.
+#[derive(Clone, Copy)]
+pub(super) struct Places {
+    /// A best response from the flop on, or an estimate of one that is on average no lower.
+    pub upper: usize,
+    /// The same, or on average no higher.
+    pub lower: usize,
+    pub value: usize,
+}
+
 pub(crate) struct Score {
     pub evaluation: Evaluation,
     /// `None` where the figures are exact.

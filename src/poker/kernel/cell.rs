@@ -27,6 +27,12 @@ pub(in crate::poker) struct Rounding {
 pub(super) trait Cell: Pod {
     fn load<S: Simd>(&self, simd: S) -> Vector<S>;
 
+    /// The same, except that a negative number may come back as any bits with the sign set.
+    #[inline(always)]
+    fn load_weight<S: Simd>(&self, simd: S) -> Vector<S> {
+        self.load(simd)
+    }
+
     fn store<S: Simd>(&mut self, value: Vector<S>, dither: i32);
 
     /// Clears the floats that are decaying into denormals. No code is ever that small.
@@ -63,6 +69,11 @@ impl Cell for Signed {
     fn load<S: Simd>(&self, simd: S) -> Vector<S> {
         const SIGN_AND_CODE: i32 = i32::MIN | 0x7fff << 13;
         ((widen(simd, &self.0) << 13) & SIGN_AND_CODE | LEAST).bitcast()
+    }
+
+    #[inline(always)]
+    fn load_weight<S: Simd>(&self, simd: S) -> Vector<S> {
+        (widen(simd, &self.0) << 13 | LEAST).bitcast()
     }
 
     #[inline(always)]

@@ -66,3 +66,20 @@ macro_rules! unrolled {
     };
 }
 pub(super) use unrolled;
+
+/// Runs `$body` with the number of the decision's actions, which for the common ones is a constant.
+macro_rules! with_width {
+    ($decision:expr, $actions:ident => $body:expr) => {
+        with_width!(@widths [2 3 4] $decision, $actions => $body)
+    };
+    (@widths [$($width:literal)*] $decision:expr, $actions:ident => $body:expr) => {
+        match usize::from($decision.actions) {
+            $($width => {
+                let $actions = $width;
+                $body
+            })*
+            $actions => $body,
+        }
+    };
+}
+pub(super) use with_width;

@@ -1,6 +1,6 @@
 //! Regret matching at one decision, for one tile of hands.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{i32x16, prelude::*};
 
 use super::cell::Cell;
 use super::lanes::{Tile, Vector};
@@ -21,15 +21,15 @@ pub(super) fn play<S: Simd, C: Cell>(
     let (zero, one) = (Vector::splat(simd, 0.0), Vector::splat(simd, 1.0));
     let mut largest = zero;
     for (action, held) in probabilities.iter_mut().enumerate() {
-        held.set(weights[action].load(simd));
+        held.set(weights[action].load_weight(simd));
         let weight = if_free(locks, action, held.get(simd), zero);
-        largest = if action == 0 { weight } else { largest.max(weight) };
+        largest = if action == 0 { weight } else { larger(largest, weight) };
     }
     // The inverse of a denormal is infinite, so such weights count as none.
-    let least = largest.simd_lt(f32::MIN_POSITIVE).select(one, zero);
-    let mut sum = zero;
+    let has_none = largest.bitcast::<i32x16<S>>().simd_lt(f32::MIN_POSITIVE.to_bits() as i32);
+    let (least, mut sum) = (has_none.select(one, zero), zero);
     for (action, held) in probabilities.iter_mut().enumerate() {
-        let weight = if_free(locks, action, held.get(simd).max(least), zero);
+        let weight = if_free(locks, action, larger(held.get(simd), least), zero);
         sum = if action == 0 { weight } else { sum + weight };
         held.set(weight);
     }
@@ -41,6 +41,12 @@ pub(super) fn play<S: Simd, C: Cell>(
             None => free,
         });
     }
+}
+
+/// The larger, unless both are negative. As integers they compare sooner than as floats.
+#[inline(always)]
+fn larger<S: Simd>(left: Vector<S>, right: Vector<S>) -> Vector<S> {
+    left.bitcast::<i32x16<S>>().max(right.bitcast::<i32x16<S>>()).bitcast()
 }
 
 /// `free` for the hands at which `action` is not locked, and `locked` for the others.

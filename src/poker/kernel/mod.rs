@@ -11,12 +11,13 @@ mod hand_map;
 pub(crate) mod lanes;
 mod matching;
 mod prefetch;
-mod regret;
 mod round;
 mod showdown;
+mod strip;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod update;
 
 pub(super) use cell::{Column, Format, Rounding};
 pub(super) use decision::CompiledDecision;
@@ -25,10 +26,10 @@ pub(super) use hand_map::{HandMap, QUAD};
 pub(super) use lanes::{LANES, Tile, flat, flat_mut, to_tiles};
 pub(super) use matching::UNLOCKED;
 pub(super) use prefetch::Prefetch;
-pub(super) use regret::Discounting;
-pub(crate) use regret::Goal;
 pub(super) use round::{Backward, Block, Learner, ReachSink, Staging, propagate_reach};
 #[cfg(any(test, feature = "cuda"))]
 pub(super) use showdown::RUN;
 pub(super) use showdown::{HandClass, NO_CARD, Showdown, Sweep};
+pub(crate) use strip::Goal;
 pub(super) use terms::{Row, Term, Terminals};
+pub(super) use update::Discounting;

@@ -1,4 +1,10 @@
-//! Fetching tables from memory before they are needed.
+//! Fetching tables before they are needed.
+//!
+//! Memory is fastest when long streams are asked for at an even pace. So each busy loop fetches one
+//! table's cells, well before they are used. By then they may be only in the last-level cache, so
+//! they are asked for again just before their turn.
+
+use crate::system::simd::prefetch;
 
 const CACHE_LINE: usize = 64;
 
@@ -16,12 +22,7 @@ impl Prefetch {
     /// Asks for the next cache line.
     #[inline(always)]
     pub(super) fn line(&mut self) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 processor has it.
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(self.0.cast());
-        }
+        prefetch(self.0);
         self.0 = self.0.wrapping_add(CACHE_LINE);
     }
 

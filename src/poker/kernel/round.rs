@@ -13,9 +13,10 @@ use super::cell::{Cell, Column, Format, Signed, Unsigned};
 use super::decision::{CompiledDecision, Sequence};
 use super::lanes::{LANES, STRIP, Strip, Tile, are_zero, copy_strip, transpose, with_simd};
 use super::prefetch::Prefetch;
-use super::regret::{self, Discounting, Goal, RegretUpdate, Strategy, StripLayout};
 use super::showdown::Sweep;
+use super::strip::{self, Goal, Strategy, StripLayout};
 use super::terms::{self, Terminals};
+use super::update::{AverageUpdate, Discounting, RegretUpdate};
 
 /// The least spare room, which holds what a sweep gives for one tile of hands.
 const SPARE_STRIPS: usize = 2 * LANES / STRIP;
@@ -121,7 +122,7 @@ fn propagate_cells<C: Cell>(
                 reach.fill([Tile::ZERO; STRIP]);
             } else {
                 copy_strip(entering, &mut reach[0]);
-                regret::reach(simd, block.strategy(cells, &strip), reach, spare.as_flattened_mut());
+                strip::reach(simd, block.strategy(cells, &strip), reach, spare.as_flattened_mut());
                 is_reached = true;
             }
             first += block.entries + 1;
@@ -171,15 +172,17 @@ pub(in crate::poker) struct Backward<'a> {
     /// Receives the value on entering the round, laid out `[goal][line][tile]`.
     pub values: &'a mut [Tile],
     pub staging: &'a mut Staging,
+    /// The opponent's cells in the next batch, to fetch meanwhile.
+    pub theirs: Prefetch,
 }
 
 impl Backward<'_> {
-    /// Updates the regrets and the average, and meanwhile fetches the table that is read `next`.
-    pub(in crate::poker) fn update(self, learner: &mut Learner, next: Prefetch) {
+    /// Updates the regrets and the average, and meanwhile fetches `mine`, the next batch's regrets.
+    pub(in crate::poker) fn update(self, learner: &mut Learner, mine: Prefetch) {
         match learner.format {
-            Format::Float => self.update_cells::<Tile, Tile>(learner, next),
+            Format::Float => self.update_cells::<Tile, Tile>(learner, mine),
             Format::Signed | Format::Unsigned => {
-                self.update_cells::<Signed, Unsigned>(learner, next)
+                self.update_cells::<Signed, Unsigned>(learner, mine)
             }
         }
     }
@@ -199,38 +202,39 @@ impl Backward<'_> {
         self.blocks.iter().map(|block| block.entries).fold(0, usize::max) + 1
     }
 
-    fn update_cells<R: Cell, A: Cell>(self, learner: &mut Learner, mut next: Prefetch) {
+    fn update_cells<R: Cell, A: Cell>(self, learner: &mut Learner, mut mine: Prefetch) {
         let sequences = self.most_sequences();
-        let Self { level, blocks, terminals, values: results, staging } = self;
+        let Self { level, blocks, terminals, values: results, staging, mut theirs } = self;
         let regrets: &mut [R] = cast_slice_mut(learner.regrets);
         let average: &mut [A] = cast_slice_mut(learner.average);
         let prediction: &mut [R] =
             learner.prediction.as_deref_mut().map_or(&mut [], cast_slice_mut);
-        let [rows, values, spare] =
-            staging.parts([terminals.rows(), sequences, sequences.max(SPARE_STRIPS)]);
+        let [rows, values, played, spare] =
+            staging.parts([terminals.rows(), sequences, sequences, sequences.max(SPARE_STRIPS)]);
         let (tiles, spare, discounting) =
             (terminals.tiles(), spare.as_flattened_mut(), learner.discounting);
         rows[0] = [Tile::ZERO; STRIP];
         with_simd!(level, simd => for strip in strips(tiles) {
-            terminals.stage(simd, &strip, rows, spare, |sweep, tile| {
-                for block in blocks.iter().skip(sweep).step_by(terminals.sweeps.len()) {
-                    Prefetch::new(regrets, block.start(tile)).cells::<R>(block.entries);
-                }
-            });
+            terminals.stage(simd, &strip, rows, spare, &mut theirs);
             terminals.stage_later(terminals.later, strip.start, rows);
             for (index, (block, terms)) in blocks.iter().zip(terminals.terms).enumerate() {
+                let following = blocks.get(index + 1).map_or(blocks[0].start(strip.end), |of| of.start(strip.start));
+                let next = [Prefetch::new(regrets, following), Prefetch::new(average, following)];
                 let (cells, layout) = (block.start(strip.start)..block.start(strip.end), block.layout(&strip));
                 let (regrets, average) = (&mut regrets[cells.clone()], &mut average[cells.clone()]);
                 let prediction = prediction.get_mut(cells).unwrap_or_default();
-                let (locks, is_predictive) = (block.locks(&strip), !prediction.is_empty());
+                let is_predictive = !prediction.is_empty();
+                let weights = if is_predictive { &*prediction } else { &*regrets };
+                let strategy = Strategy { layout, weights, locks: block.locks(&strip) };
+                copy_strip(&block.entering[strip.clone()], &mut values[0]);
+                AverageUpdate { strategy, average, discounting, reach: values, played }.run(simd, spare, &mut mine);
                 terms::add_up(simd, terms, rows, values);
-                let update = RegretUpdate { layout, regrets, prediction, locks, discounting, values };
+                let update = RegretUpdate { layout, regrets, prediction, discounting, played, values };
                 match is_predictive {
-                    true => update.run::<true, _>(simd, spare, &mut next),
-                    false => update.run::<false, _>(simd, spare, &mut next),
+                    true => update.run::<true, _>(simd, next),
+                    false => update.run::<false, _>(simd, next),
                 }
                 copy_strip(&values[0], &mut results[index * tiles..][strip.clone()]);
-                regret::update_average(simd, layout, average, discounting, &block.entering[strip.clone()], values);
                 if discounting.rounding.flush {
                     R::flush(simd, regrets);
                     R::flush(simd, prediction);
@@ -242,21 +246,21 @@ impl Backward<'_> {
 
     fn score_cells<C: Cell>(self, goals: &[Goal], cells: &[C], by_entry: &mut [Tile]) {
         let sequences = self.most_sequences();
-        let Self { level, blocks, terminals, values: results, staging } = self;
+        let Self { level, blocks, terminals, values: results, staging, mut theirs } = self;
         let [rows, values, spare] =
             staging.parts([terminals.rows(), sequences, sequences.max(SPARE_STRIPS)]);
         let spare = spare.as_flattened_mut();
         let (tiles, later_each) = (terminals.tiles(), terminals.later.len() / goals.len());
         rows[0] = [Tile::ZERO; STRIP];
         with_simd!(level, simd => for strip in strips(tiles) {
-            terminals.stage(simd, &strip, rows, spare, |_, _| ());
+            terminals.stage(simd, &strip, rows, spare, &mut theirs);
             let mut passed = 0;
             for (index, (block, terms)) in blocks.iter().zip(terminals.terms).enumerate() {
                 for (place, &goal) in goals.iter().enumerate() {
                     let later = &terminals.later[place * later_each..][..later_each];
                     terminals.stage_later(later, strip.start, rows);
                     terms::add_up(simd, terms, rows, values);
-                    regret::values(simd, block.strategy(cells, &strip), goal, values, spare);
+                    strip::values(simd, block.strategy(cells, &strip), goal, values, spare);
                     let row = &mut results[(place * blocks.len() + index) * tiles..];
                     copy_strip(&values[0], &mut row[strip.clone()]);
                     if place == 0 && !by_entry.is_empty() {

@@ -87,12 +87,14 @@ impl Sweep {
         tile: usize,
         [values, reach]: &mut [[Strip; LANES]; 2],
         spare: &mut [Tile],
+        next: &mut Prefetch,
     ) {
         let (total, weights) = (self.total.get(simd), &self.reach[..]);
         let hands = &own_hands.as_chunks::<LANES>().0[tile];
         let below = &self.below.as_chunks::<LANES>().0[tile];
         let by_hand = &mut spare.as_chunks_mut::<LANES>().0[..2];
         for lane in 0..LANES {
+            next.line();
             let at_end = unblocked(simd, total, &self.by_card, &hands[lane]);
             by_hand[0][lane].set(below[lane].get(simd) - at_end);
             by_hand[1][lane].set(at_end + weights[usize::from(hands[lane].same_hand)].get(simd));

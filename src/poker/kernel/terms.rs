@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::lanes::{LANES, STRIP, Strip, Tile, Vector, copy_strip};
+use super::prefetch::Prefetch;
 use super::showdown::{HandClass, Sweep};
 
 /// A number for each of the player's hands, of which a payoff is a multiple.
@@ -64,8 +65,8 @@ impl Terminals<'_> {
         1 + 2 * LANES * self.sweeps.len() + self.later.len() / self.tiles().max(1)
     }
 
-    /// Fills the sweeps' `rows` for the tiles of a `strip`. That reads no table, so `meanwhile` is
-    /// called with each sweep and tile, to fetch some.
+    /// Fills the sweeps' `rows` for the tiles of a `strip`. That reads no table, so it fetches a
+    /// cache line of the `next` for each hand.
     #[inline(always)]
     pub(super) fn stage<S: Simd>(
         &self,
@@ -73,13 +74,12 @@ impl Terminals<'_> {
         strip: &Range<usize>,
         rows: &mut [Strip],
         spare: &mut [Tile],
-        meanwhile: impl Fn(usize, usize),
+        next: &mut Prefetch,
     ) {
         let pairs = rows[1..].as_chunks_mut::<LANES>().0.as_chunks_mut::<2>().0;
-        for (index, (sweep, pair)) in self.sweeps.iter().zip(pairs).enumerate() {
+        for (sweep, pair) in self.sweeps.iter().zip(pairs) {
             for tile in strip.clone() {
-                meanwhile(index, tile);
-                sweep.finish(simd, self.own_hands, tile, pair, spare);
+                sweep.finish(simd, self.own_hands, tile, pair, spare, next);
             }
         }
     }

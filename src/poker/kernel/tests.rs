@@ -1,5 +1,7 @@
 //! Each kernel against a plain version, on every instruction set that the machine has.
 
+use std::ops::Range;
+
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -56,7 +58,8 @@ fn the_sweep_equals_comparing_every_pair() {
         showdown.run(level, std::slice::from_mut(&mut sweep), &mut Prefetch::new(&weights, 0));
         let mut rows = [[[Tile::ZERO; STRIP]; LANES]; 2];
         with_simd!(level, simd => for tile in 0..2 {
-            sweep.finish(simd, &classes, tile, &mut rows, &mut [Tile::ZERO; 2 * LANES]);
+            let (spare, next) = (&mut [Tile::ZERO; 2 * LANES], &mut Prefetch::new(&weights, 0));
+            sweep.finish(simd, &classes, tile, &mut rows, spare, next);
         });
         let [values, unblocked] = rows;
         for ((own, (rank, cards)), lane) in
@@ -79,10 +82,7 @@ fn the_sweep_equals_comparing_every_pair() {
 fn reach_follows_regret_matching_at_decisions_of_any_width() {
     let mut random = ChaCha8Rng::seed_from_u64(2);
     for ((name, level), actions) in levels().into_iter().flat_map(|l| (1..9).map(move |n| (l, n))) {
-        let decisions = [
-            CompiledDecision { parent: Sequence::EMPTY, first: 0, actions: 2 },
-            CompiledDecision { parent: Sequence::ending_in(1), first: 2, actions },
-        ];
+        let decisions = two_decisions(actions);
         let (tiles, entries) = (STRIP + 1, 2 + usize::from(actions));
         let mut regrets = random_tiles(&mut random, entries * tiles, -1.0);
         // Denormal regrets count as none.
@@ -95,18 +95,94 @@ fn reach_follows_regret_matching_at_decisions_of_any_width() {
             ReachSink::Rows { sequences: &[Sequence::ending_in(entries - 1)], rows: &mut reach };
         propagate_reach(level, Column::of_tiles(&regrets), &[block], sink, &mut Staging::default());
         for (hand, (&found, &entering)) in flat(&reach).iter().zip(flat(&entering)).enumerate() {
-            let last_of = |own: std::ops::Range<usize>| {
-                let positive =
-                    |entry: usize| regrets[hand / LANES * entries + entry].0[hand % LANES].max(0.0);
-                let sum: f32 = own.clone().map(positive).sum();
-                if sum > 0.0 { positive(own.end - 1) / sum } else { 1.0 / own.len() as f32 }
-            };
+            let regret = |entry: usize| regrets[hand / LANES * entries + entry].0[hand % LANES];
+            let last_of = |own: Range<usize>| plain_probability(own.clone(), own.end - 1, regret);
             assert!(
                 (found - entering * last_of(0..2) * last_of(2..entries)).abs() < 1e-6,
                 "{name}"
             );
         }
     }
+}
+
+/// One decision, whose last action leads to another with this many `actions`.
+fn two_decisions(actions: u16) -> [CompiledDecision; 2] {
+    [
+        CompiledDecision { parent: Sequence::EMPTY, first: 0, actions: 2 },
+        CompiledDecision { parent: Sequence::ending_in(1), first: 2, actions },
+    ]
+}
+
+#[test]
+fn an_update_equals_plain_discounted_cfr_at_decisions_of_any_width() {
+    let mut random = ChaCha8Rng::seed_from_u64(5);
+    let rounding = Rounding { dither: 0, flush: false };
+    let discounting = Discounting { positive: 0.9, negative: 0.5, keep: 0.7, rounding };
+    for ((name, level), actions) in levels().into_iter().flat_map(|l| (1..9).map(move |n| (l, n))) {
+        let (decisions, tiles, entries) = (two_decisions(actions), STRIP + 1, 2 + actions as usize);
+        let old = [-1.0, 0.0].map(|least| random_tiles(&mut random, entries * tiles, least));
+        let entering = random_tiles(&mut random, tiles, 0.0);
+        // Each sequence is worth one row of these.
+        let later = random_tiles(&mut random, (1 + entries) * tiles, -1.0);
+        let terms = (0..=entries).map(|row| Term::new(Row::Later(row), 0, 1.0, true)).collect();
+        let own_hands = &vec![HandClass::default(); tiles * LANES];
+        let ([mut regrets, mut average], mut values) = (old.clone(), vec![Tile::ZERO; tiles]);
+        let backward = Backward {
+            level,
+            blocks: &[Block {
+                decisions: &decisions,
+                entries,
+                at: 0,
+                entering: &entering,
+                locks: None,
+            }],
+            terminals: Terminals { own_hands, sweeps: &[], terms: &[terms], later: &later },
+            values: &mut values,
+            staging: &mut Staging::default(),
+            theirs: Prefetch::new(&later, 0),
+        };
+        let mut learner = Learner {
+            discounting,
+            format: Format::Float,
+            regrets: bytemuck::cast_slice_mut(&mut regrets),
+            average: bytemuck::cast_slice_mut(&mut average),
+            prediction: None,
+        };
+        backward.update(&mut learner, Prefetch::new(&later, 0));
+
+        for hand in 0..tiles * LANES {
+            let cell = |table: &[Tile], entry: usize| {
+                table[hand / LANES * entries + entry].0[hand % LANES]
+            };
+            let check = |found: f32, plain: f32| assert!((found - plain).abs() < 1e-5, "{name}");
+            // Checks one decision's cells, and gives its value.
+            let decide = |own: Range<usize>, reach: f32, worth: &dyn Fn(usize) -> f32| {
+                let played = |entry| plain_probability(own.clone(), entry, |at| cell(&old[0], at));
+                let value: f32 = own.clone().map(|entry| played(entry) * worth(entry)).sum();
+                for entry in own.clone() {
+                    let sum = cell(&old[0], entry) + worth(entry) - value;
+                    check(cell(&regrets, entry), sum * if sum > 0.0 { 0.9 } else { 0.5 });
+                    check(
+                        cell(&average, entry),
+                        0.7 * cell(&old[1], entry) + reach * played(entry),
+                    );
+                }
+                value
+            };
+            let (reach, row) = (flat(&entering)[hand], |row| flat(&later[row * tiles..])[hand]);
+            let onward = reach * plain_probability(0..2, 1, |at| cell(&old[0], at));
+            let second = decide(2..entries, onward, &|entry| row(1 + entry));
+            let first = decide(0..2, reach, &|entry| row(1 + entry) + entry as f32 * second);
+            check(flat(&values)[hand], row(0) + first);
+        }
+    }
+}
+
+/// What regret matching gives `entry`, among a decision's `own` entries.
+fn plain_probability(own: Range<usize>, entry: usize, regret: impl Fn(usize) -> f32) -> f32 {
+    let positive = |entry| Some(regret(entry)).filter(|&regret| regret > 1e-30).unwrap_or(0.0);
+    let sum: f32 = own.clone().map(positive).sum();
+    if sum > 0.0 { positive(entry) / sum } else { 1.0 / own.len() as f32 }
 }
 
 /// The mean over all dithers of what comes back from a cell, checked against the scalar decoding.

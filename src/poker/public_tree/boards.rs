@@ -1,5 +1,8 @@
 //! The tree of public cards, up to suit symmetry.
 
+use std::sync::OnceLock;
+
+use super::all_in::AllIn;
 use super::hands::{Hands, Holdings};
 use super::rounds::{PublicState, PublicTree};
 use super::table_index::ByDepth;
@@ -40,6 +43,8 @@ pub(in crate::poker) struct Board {
     /// The classes of hands on this board and all that follow it, and the tiles that they fill.
     pub classes: ByDepth<usize>,
     pub tiles: ByDepth<usize>,
+    /// For each player, once it is first needed.
+    all_in: [OnceLock<Box<AllIn>>; 2],
 }
 
 impl Board {
@@ -75,6 +80,12 @@ impl Board {
 
     pub(in crate::poker) fn hands(&self, player: usize) -> &Hands {
         &self.holdings.hands[player]
+    }
+
+    pub(in crate::poker) fn all_in(&self, tree: &PublicTree, player: usize) -> &AllIn {
+        let hands = |player| self.hands(player);
+        let build = || AllIn::new(tree, self.cards, [hands(player), hands(1 - player)], player);
+        self.all_in[player].get_or_init(|| Box::new(build()))
     }
 
     /// The least hand of each of `player`'s classes.
@@ -131,6 +142,7 @@ impl Board {
             next: Vec::new(),
             classes,
             tiles,
+            all_in: Default::default(),
         }
     }
 }

@@ -5,6 +5,9 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
+use super::all_in::AllIn;
 use super::boards::{Board, Deal};
 use super::rounds::PublicTree;
 
@@ -36,6 +39,18 @@ impl FirstRound {
     /// A board of the second round, with all that follow it.
     pub(in crate::poker) fn board(&self, index: usize) -> Board {
         self.root.after(&self.tree, self.deals[index], &mut |_, deals| deals)
+    }
+
+    /// The first `count` such boards, built on all threads with any tables of all-ins.
+    pub(in crate::poker) fn boards_to_keep(&self, count: usize) -> Vec<Board> {
+        let build = |index| {
+            let board = self.board(index);
+            for player in (0..2).filter(|_| AllIn::serves(&self.tree, board.depth)) {
+                board.all_in(&self.tree, player);
+            }
+            board
+        };
+        (0..count).into_par_iter().map(build).collect()
     }
 
     pub(in crate::poker) fn jobs_a_board(&self) -> usize {

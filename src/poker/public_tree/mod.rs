@@ -2,6 +2,7 @@
 //!
 //! It is the product of a tree of betting lines and a tree of boards, and is stored as those two.
 
+mod all_in;
 mod betting_tree;
 mod boards;
 mod first_round;
@@ -10,6 +11,7 @@ mod round_program;
 mod rounds;
 mod table_index;
 
+pub(super) use all_in::AllIn;
 pub(crate) use betting_tree::{BettingTree, Decision, Ending, LineId, RoundBetting};
 pub(super) use boards::{Board, Deal, deals};
 pub(super) use first_round::{FirstRound, Job, JobId};

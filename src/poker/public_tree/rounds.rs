@@ -91,7 +91,7 @@ impl Start {
     }
 
     /// The sum, over pairs of hands that share no card, of the product of their weights.
-    pub(crate) fn pair_weight(&self) -> f64 {
+    fn pair_weight(&self) -> f64 {
         let weights =
             || self.hands.iter().map(|hand| (hand.cards, hand.weights.map(|w| w.unwrap_or(0.0))));
         let (mut total, mut by_card) = (0.0, [0.0; 52]);
@@ -168,6 +168,8 @@ pub(in crate::poker) struct PublicTree {
     pub reach_scale: [f64; 2],
     /// [That](Start::pair_weight) of the start.
     pub pair_weight: f64,
+    /// How many hands each player may hold.
+    pub held: [usize; 2],
     /// Whether the players may hold the same hands.
     pub same_hands: bool,
     pub level: Level,
@@ -216,6 +218,8 @@ impl PublicTree {
             chip_scale: scale_to_one(largest_stake(betting, start.line, rules.rounds.len() - 1)),
             reach_scale: [0, 1].map(|player| scale_to_one(start.weight(player))),
             pair_weight: start.pair_weight(),
+            held: [0, 1]
+                .map(|p| start.hands.iter().filter(|hand| hand.weights[p].is_some()).count()),
             same_hands: start.hands.iter().all(is_shared),
             level: crate::system::simd::level(),
             compiled,
@@ -235,6 +239,11 @@ impl PublicTree {
 
     pub(in crate::poker) fn betting(&self, depth: usize, line: usize) -> &RoundBetting {
         line_betting(&self.compiled.tree, &self.rounds[depth], line)
+    }
+
+    /// Whether nobody has a decision on this line.
+    pub(in crate::poker) fn is_all_in(&self, depth: usize, line: usize) -> bool {
+        self.index.entries(depth, line..line + 1) == [0; 2]
     }
 
     pub(in crate::poker) fn stake(&self, depth: usize, line: usize) -> f64 {
@@ -273,8 +282,7 @@ impl PublicTree {
 
     /// The most tiles that one player's hands fill.
     pub(in crate::poker) fn widest(&self) -> usize {
-        let held = |p: usize| self.start.hands.iter().filter(move |hand| hand.weights[p].is_some());
-        held(0).count().max(held(1).count()).div_ceil(LANES)
+        self.held[0].max(self.held[1]).div_ceil(LANES)
     }
 
     /// What turns a scaled value of `player` into chips times the opponent's weights.

@@ -16,7 +16,7 @@ use crate::game::poker::symmetry::SuitGroup;
 use crate::poker::kernel::LANES;
 use crate::poker::options::Options;
 use crate::poker::policy::Locks;
-use crate::poker::public_tree::{Board, ByDepth, Deal, PublicTree, Start, deals};
+use crate::poker::public_tree::{AllIn, Board, ByDepth, Deal, PublicTree, Start, deals};
 use crate::poker::traversal::sweeps_a_batch;
 
 /// Past this many deals in one round, one of them stands for all. No machine holds such a game.
@@ -254,8 +254,11 @@ impl Counter<'_> {
         }
         let padded = classes.map(|count| count.next_multiple_of(LANES as u128));
         let listed = padded[0] + if self.tree.same_hands { 0 } else { padded[1] };
+        // A table of all-ins has a byte for each own class and each of the opponent's hands.
+        let pairs = (padded[0] * classes[1] + padded[1] * classes[0]) * symmetry.len() as u128;
+        let all_ins = if AllIn::serves(self.tree, depth) { pairs as f64 } else { 0.0 };
         hands.padded[depth] = padded;
-        Hands { board_bytes: BYTES_A_BOARD + BYTES_A_HAND * listed as f64, ..hands }
+        Hands { board_bytes: BYTES_A_BOARD + BYTES_A_HAND * listed as f64 + all_ins, ..hands }
     }
 
     /// The deals that follow, and how many times each is counted.

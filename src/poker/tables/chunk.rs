@@ -6,6 +6,8 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::Slice;
 use crate::poker::kernel::LANES;
 use crate::poker::options::{Options, Precision, Table};
@@ -14,6 +16,9 @@ use crate::{Error, Result};
 
 #[cfg(target_endian = "big")]
 compile_error!("tables are saved as they lie in memory, which must be little-endian");
+
+/// Threads share the tables of a chunk this large.
+const PARALLEL_BYTES: usize = 256 << 10;
 
 /// Some lines of a board, which one chunk holds.
 #[derive(Clone)]
@@ -44,9 +49,23 @@ impl<'a> Chunk<'a> {
         self.tree.index.numbers(self.board, self.lines.clone())[player] * options.entry_bytes()
     }
 
+    fn bytes(&self, options: &Options) -> usize {
+        options.tables().len() * (self.table_bytes(options, 0) + self.table_bytes(options, 1))
+    }
+
     pub(in crate::poker) fn save(&self, slice: &Slice, saved: &mut Vec<u8>) {
-        for (player, table) in slice.options.each_table() {
-            self.save_table(&slice.options, player, slice.bytes[player][table as usize], saved);
+        let options = &slice.options;
+        let mut rest = grow(saved, self.bytes(options));
+        let with_room = |(player, table): (usize, Table)| {
+            let room = rest.split_off_mut(..self.table_bytes(options, player)).unwrap_or_default();
+            (player, &*slice.bytes[player][table as usize], room)
+        };
+        let tables: Vec<_> = options.each_table().map(with_room).collect();
+        let pack = |(player, cells, room)| self.pack_table(options, player, cells, room);
+        if self.bytes(options) < PARALLEL_BYTES {
+            tables.into_iter().for_each(pack);
+        } else {
+            tables.into_par_iter().for_each(pack);
         }
     }
 
@@ -58,12 +77,13 @@ impl<'a> Chunk<'a> {
         cells: &[u8],
         saved: &mut Vec<u8>,
     ) {
-        let (start, length) = (saved.len(), self.table_bytes(options, player));
-        saved.reserve_exact(length);
-        saved.resize(start + length, 0);
+        self.pack_table(options, player, cells, grow(saved, self.table_bytes(options, player)));
+    }
+
+    fn pack_table(&self, options: &Options, player: usize, cells: &[u8], saved: &mut [u8]) {
         match options.entry_bytes() {
-            4 => self.pack::<4>(player, cells, &mut saved[start..]),
-            _ => self.pack::<2>(player, cells, &mut saved[start..]),
+            4 => self.pack::<4>(player, cells, saved),
+            _ => self.pack::<2>(player, cells, saved),
         }
     }
 
@@ -116,8 +136,7 @@ impl<'a> Chunk<'a> {
 
     /// Refuses bytes that no run could have saved for this chunk.
     pub(in crate::poker) fn check(&self, options: &Options, saved: &[u8]) -> Result<()> {
-        let expected =
-            options.tables().len() * (self.table_bytes(options, 0) + self.table_bytes(options, 1));
+        let expected = self.bytes(options);
         if saved.len() != expected {
             let found = saved.len();
             return Err(Error::Invalid(format!(
@@ -179,6 +198,14 @@ impl<'a> Chunk<'a> {
             }
         });
     }
+}
+
+/// Adds `length` bytes, and gives them.
+fn grow(bytes: &mut Vec<u8>, length: usize) -> &mut [u8] {
+    let start = bytes.len();
+    bytes.reserve_exact(length);
+    bytes.resize(start + length, 0);
+    &mut bytes[start..]
 }
 
 type Visitor<'a> = dyn FnMut(Range<usize>, usize, &[usize]) + 'a;

@@ -196,6 +196,38 @@ fn every_instruction_set_and_thread_count_gives_the_same_bits() {
     }
 }
 
+fn no_limit_spot(params: &[(&'static str, &'static str)]) -> Rules {
+    no_limit::rules(&|key| params.iter().find(|pair| pair.0 == key).map(|pair| pair.1)).unwrap()
+}
+
+#[test]
+fn more_threads_than_rivers_share_each_river_and_give_the_same_bits() {
+    let no_limit = [("board", "Qs8s4s2s"), ("stack", "900"), ("bets", "33%,a"), ("raises", "3x")];
+    for rules in [spot("Qs8s4s2s", "random", "random", "4"), no_limit_spot(&no_limit)] {
+        let run = |threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| {
+                let mut solver = trained(&rules, &Options::default(), 12);
+                (solver.evaluate().unwrap(), chunks(&mut solver))
+            })
+        };
+        assert!(run(64) == run(1));
+    }
+}
+
+/// A walk over a saved strategy sweeps every river, where the solver has a table of all-ins.
+#[test]
+fn all_ins_from_their_table_equal_those_swept_on_each_river() {
+    for board in ["Ks7s2s", "Td9d6h", "8h8d3c"] {
+        let ranges = [("oop", "99+,AQs+,76s:0.3,KQo"), ("ip", "TT-77,AJs+:0.6,T9s,AKo")];
+        let sizes = [("board", board), ("stack", "130"), ("bets", "a"), ("raises", "")];
+        let rules = no_limit_spot(&[&ranges[..], &sizes].concat());
+        let mut solver = trained(&rules, &Options::default(), 5);
+        let swept = evaluate(&rules, &saved(&rules, &mut solver, Iterate::Average)).unwrap();
+        assert_alike(&solver.evaluate().unwrap().unwrap(), &swept, 1e-7 * stakes(&rules), board);
+    }
+}
+
 #[test]
 fn a_loaded_solver_goes_on_as_the_saved_one_does() {
     for (seed, options) in (100..124).zip(every_storage().cycle()) {
@@ -260,15 +292,7 @@ fn sixteen_bits_converge_as_thirty_two_do() {
 
 #[test]
 fn tables_of_another_no_limit_tree_are_refused() {
-    let rules = |bets| {
-        no_limit::rules(&|key| {
-            [("board", "KsTh7d4c2s"), ("bets", bets)]
-                .iter()
-                .find(|pair| pair.0 == key)
-                .map(|pair| pair.1)
-        })
-        .unwrap()
-    };
+    let rules = |bets| no_limit_spot(&[("board", "KsTh7d4c2s"), ("bets", bets)]);
     let [mut saved, mut other] =
         ["66%", "67%"].map(|bets| trained(&rules(bets), &Options::default(), 0));
     assert_eq!(chunks(&mut saved), chunks(&mut other));

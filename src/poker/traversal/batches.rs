@@ -10,9 +10,6 @@ use crate::poker::public_tree::PublicTree;
 /// The sweeps that lines may share. More would leave fewer lanes empty, but overflow the caches.
 const SHARED_SWEEPS: usize = 2;
 
-/// A sweep with this few empty lanes takes no more lines into a second.
-const FEW_EMPTY_LANES: usize = 2;
-
 /// The most lines in a batch that sweeps nothing.
 const UNREACHED_LINES: usize = 4;
 
@@ -105,10 +102,7 @@ impl Batch {
 /// Puts each line into the first batch that has enough empty lanes. That keeps the large lines in
 /// the order of their tables, and fills the gaps with small ones such as all-ins.
 fn pack(lines: &[usize], lanes_of: impl Fn(usize) -> usize) -> Vec<Vec<usize>> {
-    let room = |used: usize| match used.next_multiple_of(LANES) - used {
-        empty if empty <= FEW_EMPTY_LANES => empty,
-        empty => empty.max((SHARED_SWEEPS * LANES).saturating_sub(used)),
-    };
+    let room = |used: usize| used.next_multiple_of(LANES).max(SHARED_SWEEPS * LANES) - used;
     let mut batches: Vec<(usize, Vec<usize>)> = Vec::new();
     for &line in lines {
         let lanes = lanes_of(line);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::batches::Batch;
 use crate::poker::kernel::{LANES, Tile, flat, flat_mut};
-use crate::poker::public_tree::FirstRound;
+use crate::poker::public_tree::{FirstRound, PublicTree};
 
 /// Consecutive lines as they enter a round, in one player's pass. Hands are the classes of the
 /// previous board.
@@ -53,6 +53,18 @@ impl Lines {
         let (hands, unscale) = (first.root.hands(player), first.tree.unscale(player));
         let classes = sums.iter().zip(flat(&hands.sizes)).take(hands.len());
         classes.map(|(sum, &size)| sum * unscale / f64::from(size)).collect()
+    }
+
+    /// The same lines after the first round, of which a pass of `player` runs only a `part`.
+    pub(in crate::poker) fn batching_only(
+        &self,
+        tree: &PublicTree,
+        player: usize,
+        part: Range<usize>,
+    ) -> Self {
+        let batches = Batch::all(tree, player, 1, part, |line| self.is_live(line));
+        let (range, live, reach) = (self.range.clone(), self.live.clone(), self.reach.clone());
+        Self { range, live, reach, tiles: self.tiles, batches }
     }
 
     pub(in crate::poker) fn is_live(&self, line: usize) -> bool {

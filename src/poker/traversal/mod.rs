@@ -6,6 +6,7 @@ mod hand_values;
 mod interleaved;
 mod lines;
 mod pass;
+mod round;
 mod strategies;
 mod workers;
 

@@ -6,7 +6,7 @@ use super::lines::Lines;
 use crate::Result;
 use crate::game::poker::cards::CardSet;
 use crate::poker::kernel::{
-    self, Block, Column, Discounting, LANES, Learner, QUAD, Tile, UNLOCKED,
+    self, Block, Column, Discounting, LANES, Learner, Prefetch, QUAD, Tile, UNLOCKED,
 };
 use crate::poker::options::Table;
 use crate::poker::policy::{Locks, Policy};
@@ -45,13 +45,25 @@ impl<'a> Strategies<'a> {
         Self::Learn { theirs: column(theirs, options.played()), mine }
     }
 
-    /// The table of `player`'s average, in a pass of that player; empty where there are no tables.
-    pub(super) fn average(&self, player: usize) -> Column<'_> {
-        match self {
-            Self::Learn { mine, .. } => Column { format: mine.format, bytes: mine.average },
-            Self::Averages(averages) => averages[player],
-            Self::Policies(_) => Column::of_tiles(&[]),
-        }
+    /// Where to fetch from for a `cell` of `side`, in a pass of `player`: in the player's average, or
+    /// in the table that the opponent plays by.
+    pub(super) fn prefetch(
+        &self,
+        loaded: &[Side; 2],
+        player: usize,
+        side: usize,
+        cell: usize,
+    ) -> Prefetch {
+        let table = match self {
+            Self::Learn { mine, .. } if side == player => {
+                Column { format: mine.format, bytes: mine.average }
+            }
+            Self::Learn { theirs, .. } => *theirs,
+            Self::Averages(averages) => averages[side],
+            // With no tables, this is at least quick to fetch.
+            Self::Policies(_) => return Prefetch::new(&loaded[1 - player].asked, 0),
+        };
+        Prefetch::new(table.bytes, cell * table.format.cell_bytes())
     }
 
     /// The weights that `side` plays in proportion to, in a pass of `player`.
@@ -82,7 +94,12 @@ pub(super) struct Visit<'a> {
 
 impl Visit<'_> {
     pub(super) fn block_start(&self, line: usize, player: usize) -> usize {
-        self.at[player] + self.tree.index.blocks(self.board, self.first..line)[player]
+        self.block_starts(line)[player]
+    }
+
+    pub(super) fn block_starts(&self, line: usize) -> [usize; 2] {
+        let passed = self.tree.index.blocks(self.board, self.first..line);
+        [self.at[0] + passed[0], self.at[1] + passed[1]]
     }
 }
 

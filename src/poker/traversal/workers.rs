@@ -9,6 +9,9 @@ use super::pass::Workspace;
 use crate::Result;
 use crate::poker::public_tree::PublicTree;
 
+/// The additions in one task, when the threads' sums are put together.
+const ADDITIONS_A_TASK: usize = 1 << 15;
+
 /// Each thread's buffers, and its part of the sums.
 pub(in crate::poker) struct Workers(Vec<(Workspace, Sums)>);
 
@@ -37,7 +40,12 @@ impl Workers {
             part.resize(sums.len(), 0.0);
             work(space, part)
         })?;
-        self.0.iter().for_each(|(_, part)| add_sums(sums, part));
+        // On one thread of many, this would take longer than the jobs did.
+        let parts: Vec<_> = self.0.iter().map(|(_, part)| part).collect();
+        let piece = ADDITIONS_A_TASK.div_ceil(parts.len());
+        sums.par_chunks_mut(piece).enumerate().for_each(|(index, sums)| {
+            parts.iter().for_each(|part| add_sums(sums, &part[index * piece..]));
+        });
         Ok(())
     }
 }

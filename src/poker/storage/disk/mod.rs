@@ -70,7 +70,7 @@ impl Disk {
             options: *options,
             locations,
             entries,
-            boards: (0..kept_boards).into_par_iter().map(|index| first.board(index)).collect(),
+            boards: first.boards_to_keep(kept_boards),
             resident: Tables::new(*options, resident_cells)?,
             scratch,
             in_flight: (0..in_flight)

@@ -64,7 +64,7 @@ struct Unsigned {
     }
 };
 
-// The constants of a round. After unrolling, every index that they write_reach is known to the compiler,
+// The constants of a round. After unrolling, every index that they give is known to the compiler,
 // so the arrays of a hand's numbers are registers.
 template <int LEVEL, int PLAYER_> struct Side {
     static constexpr int PLAYER = PLAYER_;

@@ -68,7 +68,7 @@ template <class S> INLINE void total_runs(const Arguments &args, const Node &nod
         cell<S>(1 + piece)[place] = sum_piece<S>(lists, lists.runs[piece], place);
     }
     __syncthreads();
-    // The long sum over the pieces has its warps to itself, while the others read_showdowns the cards.
+    // The long sum over the pieces has its warps to itself, while the others total the cards.
     const int first_card = (ranges + WARP - 1) / WARP * WARP;
     ROLLED for (int task = threadIdx.x; task < first_card + node.cards * ranges; task += S::THREADS) {
         const int run = lists.pieces + (task - first_card) / ranges;
