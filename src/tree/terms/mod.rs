@@ -35,7 +35,9 @@ use crate::system::simd::prefetch;
 /// The most inputs of a [`Sum`].
 const ADDENDS: usize = 4;
 
-/// Each row prefetches the first input of these later sums, since in a large game they lie far apart.
+/// In a large game the inputs of short rows lie far apart. So a row with at most this many sums
+/// prefetches the first input of two sums that are well ahead.
+const FEW_SUMS: u32 = 8;
 const SUMS_AHEAD: Range<usize> = 32..34;
 
 /// `N` inputs and their pattern. Input 0 is always zero, and fills the places that are left over.
@@ -98,18 +100,24 @@ impl Terms {
         let mut sums = &self.sums[starts[0].sums as usize..];
         let mut gathers = &self.gathers[starts[0].gathers as usize..];
         let mut pairs = &self.pairs[starts[0].pairs as usize..];
+        let is_combined = !sums.is_empty() || !gathers.is_empty();
         for (value, [start, end]) in values.iter_mut().zip(starts.array_windows()) {
             let (mut even, mut odd) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 0.0));
-            for sum in sums.get(SUMS_AHEAD).unwrap_or_default() {
-                prefetch(inputs.as_ptr().wrapping_add(sum.inputs[0] as usize));
-            }
-            for sum in take(&mut sums, end.sums - start.sums) {
-                let (weights, [a, b, c, d]) = operands.of(simd, sum);
-                even += weights * ((a + b) + (c + d));
-            }
-            for gather in take(&mut gathers, end.gathers - start.gathers) {
-                let (weights, inputs) = operands.of(simd, gather);
-                odd += weights * Row(inputs).load(simd);
+            if is_combined {
+                if end.sums - start.sums <= FEW_SUMS
+                    && let Some([first, second]) = sums.get(SUMS_AHEAD)
+                {
+                    prefetch(inputs.as_ptr().wrapping_add(first.inputs[0] as usize));
+                    prefetch(inputs.as_ptr().wrapping_add(second.inputs[0] as usize));
+                }
+                for sum in take(&mut sums, end.sums - start.sums) {
+                    let (weights, [a, b, c, d]) = operands.of(simd, sum);
+                    even += weights * ((a + b) + (c + d));
+                }
+                for gather in take(&mut gathers, end.gathers - start.gathers) {
+                    let (weights, inputs) = operands.of(simd, gather);
+                    odd += weights * Row(inputs).load(simd);
+                }
             }
             let pairs = take(&mut pairs, end.pairs - start.pairs);
             if let Some(first) = (start.pairs as usize).checked_sub(self.first_scaled) {
