@@ -54,7 +54,9 @@ impl ValueKernel<2> for RegretMatching {
         for ((regret, weight), action) in regrets.iter_mut().zip(&mut *strategy).zip(tile.values) {
             let instant = action.load(simd) - value;
             let sum = regret.load(simd) + instant;
-            let kept = sum * sum.bitcast::<i64x8<S>>().simd_lt(0).select(negative, positive);
+            let discount = sum.bitcast::<i64x8<S>>().simd_lt(0).select(negative, positive);
+            // Adding zero turns the -0 of a clipped regret into 0.
+            let kept = sum * discount + zero;
             regret.store(kept);
             weight.store(if self.predictive { kept + instant } else { kept }.max(zero));
         }

@@ -299,8 +299,7 @@ impl Solver {
 
     /// The cumulative regret of each action, after the rule's discounts.
     pub fn regrets(&self, infoset: InfosetId) -> Vec<f64> {
-        // Adding zero turns the -0 of a clipped regret into 0.
-        self.read(infoset, |tables| &tables.regrets).iter().map(|regret| regret + 0.0).collect()
+        self.read(infoset, |tables| &tables.regrets)
     }
 
     /// The probabilities that the next iteration will play.

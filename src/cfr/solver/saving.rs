@@ -88,13 +88,9 @@ impl Engine for Solver {
 
     fn save_chunk(&mut self, index: usize, bytes: &mut Vec<u8>) -> Result<()> {
         let Chunk { player, table, sequences } = self.chunk(index)?;
-        // Adding 0 turns the -0 of a clipped regret into 0, and adding -0 changes nothing.
-        let zero = if matches!(self.rule, Rule::BuiltIn(_)) { 0.0 } else { -0.0 };
         let table = flat(self.players[player].in_saved_order()[table]);
         let order = &self.tree.player_forms()[player].layout.positions[sequences];
-        bytes.extend(
-            order.iter().flat_map(|&position| (table[position as usize] + zero).to_le_bytes()),
-        );
+        bytes.extend(order.iter().flat_map(|&position| table[position as usize].to_le_bytes()));
         Ok(())
     }
 
