@@ -94,11 +94,10 @@ impl<'a> SampledSubgames<'a> {
         }
 
         let draw = if self.takes_all { 0.0 } else { uniform(&state, seed) };
-        let is_all_in = state.betting.entries(0) + state.betting.entries(1) == 0;
         let wholes = [0, 1].map(|side| self.subgames.whole_weight(state.board, side));
         // Most subgames are ruled out by the reach that the walk has, before the ranges are worked out.
         let most = RATE * (1.0 + LEAST_REACH) * values.opposing / wholes[1 - player];
-        if is_all_in || own.is_empty() || draw > most {
+        if state.betting.is_all_in() || own.is_empty() || draw > most {
             return Ok(());
         }
         let start = self.subgames.start([self.original.policy; 2], state.line, state.dealt())?;

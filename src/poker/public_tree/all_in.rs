@@ -27,29 +27,28 @@ impl AllIn {
     /// The first round has none, as it runs on one thread, and a rake would need a second table.
     pub(in crate::poker) fn serves(tree: &PublicTree, depth: usize) -> bool {
         let is_turn = tree.is_no_limit && depth > 0 && tree.is_last(depth + 1);
-        let is_all_in = |line| tree.is_all_in(depth + 1, line);
+        let is_all_in = |line| tree.betting(depth + 1, line).is_all_in();
         is_turn
             && tree.rake.is_none()
             && tree.held[0] * tree.held[1] <= MOST_PAIRS
             && tree.index.lines(depth + 1).rev().any(is_all_in)
     }
 
-    /// `hands` are the `player`'s, and then the opponent's.
+    /// For the `own` classes of `player`, each given by one of its hands.
     pub(super) fn new(
         tree: &PublicTree,
         board: CardSet,
-        hands: [&Hands; 2],
         player: usize,
+        own: Vec<CardSet>,
+        opponent: &Hands,
     ) -> Self {
-        let least = |&index: &u16| tree.start.hands[usize::from(index)].cards;
-        let own: Vec<CardSet> = hands[0].indices.iter().map(least).collect();
         let held =
             tree.start.hands.iter().enumerate().filter(|(_, hand)| {
                 hand.weights[1 - player].is_some() && !hand.cards.overlaps(board)
             });
         let (classes, theirs): (Vec<_>, Vec<_>) =
-            held.map(|(index, hand)| (hands[1].class_of(index), hand.cards)).unzip();
-        let width = hands[0].tiles() * LANES;
+            held.map(|(index, hand)| (opponent.class_of(index), hand.cards)).unzip();
+        let width = own.len().next_multiple_of(LANES);
         let mut margins = vec![0; theirs.len() * width];
         for river in tree.unseen.without(board).cards() {
             let [own, theirs] = ranks(tree, board.with(river), [&own, &theirs]);

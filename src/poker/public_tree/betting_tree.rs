@@ -89,6 +89,11 @@ impl RoundBetting {
         self.decisions[player].last().map_or(0, |last| last.entries().end)
     }
 
+    /// Whether nobody has a decision.
+    pub(crate) fn is_all_in(&self) -> bool {
+        self.decisions.iter().all(Vec::is_empty)
+    }
+
     /// The decision that follows `betting`, which must be in this round and not over.
     pub(crate) fn decision(&self, betting: &Betting) -> &Decision {
         let moves: Vec<_> = betting.moves_in(betting.round()).collect();

@@ -83,9 +83,10 @@ impl Board {
     }
 
     pub(in crate::poker) fn all_in(&self, tree: &PublicTree, player: usize) -> &AllIn {
-        let hands = |player| self.hands(player);
-        let build = || AllIn::new(tree, self.cards, [hands(player), hands(1 - player)], player);
-        self.all_in[player].get_or_init(|| Box::new(build()))
+        self.all_in[player].get_or_init(|| {
+            let own = self.least_hands(tree, player).collect();
+            Box::new(AllIn::new(tree, self.cards, player, own, self.hands(1 - player)))
+        })
     }
 
     /// The least hand of each of `player`'s classes.

@@ -241,11 +241,6 @@ impl PublicTree {
         line_betting(&self.compiled.tree, &self.rounds[depth], line)
     }
 
-    /// Whether nobody has a decision on this line.
-    pub(in crate::poker) fn is_all_in(&self, depth: usize, line: usize) -> bool {
-        self.index.entries(depth, line..line + 1) == [0; 2]
-    }
-
     pub(in crate::poker) fn stake(&self, depth: usize, line: usize) -> f64 {
         self.compiled.tree.stake(self.line_id(depth, line))
     }

@@ -6,7 +6,7 @@ use super::batches::{Batch, sweeps_a_batch};
 use super::hand_values::{Editor, Observer};
 use super::interleaved::Interleaved;
 use super::lines::{Branch, Lines, Sums};
-use super::strategies::{Needs, Side, Strategies, Visit, part};
+use super::strategies::{Needs, Side, Strategies, Visit, part, plus};
 use crate::Result;
 use crate::poker::kernel::{self, Goal, ReachSink, Staging, Sweep, Tile};
 use crate::poker::policy::Locks;
@@ -148,7 +148,7 @@ impl<'a> Traversal<'a> {
         if let Some(last) = self.last_round.as_mut().filter(|_| tree.is_last(board.depth + 1)) {
             last.run(&self.pass, board, &mut branch);
         }
-        let at = plus(visit.at, tree.index.blocks(board, group.clone()));
+        let at = visit.block_starts(group.end);
         self.visit_each(
             &board.next,
             &branch.lines,
@@ -246,7 +246,9 @@ impl<'a> Traversal<'a> {
     pub(super) fn skips_rivers(&self, board: &Board, line: usize) -> bool {
         let (tree, has_tables) =
             (self.pass.tree, !matches!(self.strategies, Strategies::Policies(_)));
-        has_tables && tree.is_all_in(board.depth + 1, line) && AllIn::serves(tree, board.depth)
+        has_tables
+            && tree.betting(board.depth + 1, line).is_all_in()
+            && AllIn::serves(tree, board.depth)
     }
 
     fn learns(&self) -> bool {
@@ -265,8 +267,4 @@ impl<'a> Traversal<'a> {
 
 fn root<'a>(first: &'a FirstRound, start: &'a Lines) -> Visit<'a> {
     Visit { tree: &first.tree, board: &first.root, lines: start, first: 0, at: [0; 2] }
-}
-
-fn plus(at: [usize; 2], cells: [usize; 2]) -> [usize; 2] {
-    [at[0] + cells[0], at[1] + cells[1]]
 }

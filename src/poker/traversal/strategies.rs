@@ -98,9 +98,12 @@ impl Visit<'_> {
     }
 
     pub(super) fn block_starts(&self, line: usize) -> [usize; 2] {
-        let passed = self.tree.index.blocks(self.board, self.first..line);
-        [self.at[0] + passed[0], self.at[1] + passed[1]]
+        plus(self.at, self.tree.index.blocks(self.board, self.first..line))
     }
+}
+
+pub(super) fn plus(at: [usize; 2], cells: [usize; 2]) -> [usize; 2] {
+    [at[0] + cells[0], at[1] + cells[1]]
 }
 
 /// What a [`Side`] should get ready.

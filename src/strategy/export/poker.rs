@@ -134,7 +134,7 @@ impl Traversal<'_, '_> {
         for dealt in deals {
             for &line in lines {
                 let state = self.heads_up.state_on(line, &dealt);
-                let is_all_in = state.betting.decisions.iter().all(Vec::is_empty);
+                let is_all_in = state.betting.is_all_in();
                 if is_all_in || self.file.is_some_and(|file| !file.lists_from(&state)) {
                     continue;
                 }
